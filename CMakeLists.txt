@@ -3,6 +3,8 @@ project(Larmor VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A Newton-Krylov IMEX m
 
 option(LARMOR_NATIVE "Use every vector instruction of the machine that builds" ON)
 option(LARMOR_UNITY "Compile each folder as one file" ON)
+option(LARMOR_GMSH "Read Gmsh's meshes, through its library" ON)
+option(LARMOR_EXODUS "Read Exodus II meshes, through its library" ON)
 option(LARMOR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -123,7 +123,7 @@ TEST(Deck, SizeAndNestingHaveLimits) {
 }
 
 TEST(Deck, TheReferenceIsWhatTheProgramPrints) {
-  EXPECT_EQ(call({"check", "--keys"}).out, InputFiles{Communicator()}.read(LARMOR_SOURCE "/docs/keys.md"));
+  EXPECT_EQ(call({"check", "--keys"}).out, read_input_file(Communicator(), LARMOR_SOURCE "/docs/keys.md"));
 }
 
 TEST(CommandLine, RefusesWhatItDoesNotKnow) {

@@ -40,7 +40,8 @@ TEST(Tableau, KnowsTheNamesOfTempus) { EXPECT_EQ(find_tableau("IMEX RK ARS 233")
 TEST(Schedule, LeavesNoSliver) {
   EXPECT_EQ(steps_to_cover(0.1 + 0.2, 0.1), 3);
   EXPECT_EQ(steps_to_cover(0.31, 0.1), 4);
-  EXPECT_EQ(output_time(3, 0.3, 0.9), 0.9);
+  EXPECT_EQ(next_multiple(0.6, 0.3, 0.9), 0.9);
+  EXPECT_EQ(next_multiple(0.3, 0.1, 0.9), 4 * 0.1);
 }
 
 }  // namespace

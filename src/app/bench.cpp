@@ -62,7 +62,7 @@ class Bench {
              system.explicit_terms(0, u, *rate);
              combine({{1.0, &u}, {1e-3, rate.get()}}, *next);
            }));
-    require("the steady flow's rate", norm(*rate) / norm(u), 8 * std::pow(gas.box.cells[0], -gas.order));
+    require("the steady flow's rate", norm(*rate) / norm(u), 8 * std::pow(std::cbrt(gas.mesh.cells), -gas.order));
   }
 
   void residuals(const Simulation& simulation) {

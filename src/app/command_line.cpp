@@ -8,13 +8,17 @@
 #include "app/read_problem.hpp"
 #include "core/error.hpp"
 #include "core/runtime.hpp"
+#include "io/input_files.hpp"
 
 namespace larmor {
 namespace {
 
 const char* const usage = R"(Usage, alone or under mpirun:
-  larmor run DECK [--output DIR] [--set 'List/Key=value']...
+  larmor run DECK [--output DIR] [--set 'List/Key=value']... [--restart]
       Runs the deck. Results go to DIR, else to Output/Directory, else to results/<the deck's name>.
+      With --restart it goes on from the checkpoint there.
+  larmor plot DIR... [--output DIR] [--time T] [--only NAME]...
+      Draws the history, the samples and 2D fields as PNG. Several runs are laid over each other.
   larmor check DECK [--set 'List/Key=value']...
       Validates the deck; prints its sizes and each term's fastest rate times the step.
   larmor check --keys
@@ -38,7 +42,7 @@ struct Invocation {
   }
 };
 
-/// What follows the command. Every option takes a value, after a space or '='.
+/// What follows the command. Every option but --restart takes a value, after a space or '='.
 Invocation parse(const Names& arguments, const Names& options, std::size_t operands) {
   Invocation call;
   for (const std::string& name : options) call.options[name];
@@ -51,6 +55,11 @@ Invocation parse(const Names& arguments, const Names& options, std::size_t opera
     const std::string name = next->substr(0, equals);
     if (!contains(options, name))
       throw InputError(text("there is no option '", name, "'. ", suggestion(name, options)));
+    if (name == "--restart") {
+      if (equals != std::string::npos) throw InputError("--restart takes no value; it reads the output directory");
+      call.options[name].emplace_back();
+      continue;
+    }
     if (equals == std::string::npos && ++next == arguments.end()) throw InputError(name + " needs a value");
     call.options[name].push_back(equals == std::string::npos ? *next : next->substr(equals + 1));
   }
@@ -63,10 +72,9 @@ Invocation parse(const Names& arguments, const Names& options, std::size_t opera
 }
 
 Problem load(const Invocation& call, const Communicator& comm) {
-  const std::string& path = call.operands.front();
-  Entry deck = parse_xml_deck(InputFiles{comm}.read(path), path);
+  Entry deck = read_deck(comm, call.operands.front());
   for (const std::string& setting : call.options.at("--set")) apply_setting(deck, setting);
-  return read_problem(deck, {comm, std::filesystem::path(path).parent_path()});
+  return read_problem(std::move(deck), comm);
 }
 
 void dispatch(const Names& arguments, const Communicator& comm, const Console& console) {
@@ -77,11 +85,12 @@ void dispatch(const Names& arguments, const Communicator& comm, const Console& c
   } else if (command == "--version") {
     console.out << version() << "\n";
   } else if (command == "run") {
-    const Invocation call = parse(arguments, {"--output", "--set"}, 1);
+    Interruptions interruptions;
+    const Invocation call = parse(arguments, {"--output", "--set", "--restart"}, 1);
     const Problem problem = load(call, comm);
     std::filesystem::path directory = call.option("--output", problem.output.directory.string());
     if (directory.empty()) directory = "results" / std::filesystem::path(call.operands.front()).stem();
-    run(problem, directory, comm, console);
+    run(problem, {directory, !call.options.at("--restart").empty(), interruptions}, comm, console);
   } else if (arguments == Names{"check", "--keys"}) {
     print_keys(console.out);
   } else if (command == "check") {
@@ -93,7 +102,7 @@ void dispatch(const Names& arguments, const Communicator& comm, const Console& c
     bench({call.option("--cells", "20"), call.option("--order", "2"), call.option("--json")}, comm, console);
   } else {
     throw InputError(text("there is no command '", command, "'. ",
-                          suggestion(command, {"run", "check", "graph", "bench", "--help", "--version"})));
+                          suggestion(command, {"run", "check", "graph", "plot", "bench", "--help", "--version"})));
   }
 }
 

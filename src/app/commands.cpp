@@ -2,6 +2,7 @@
 
 #include <iomanip>
 
+#include "app/checkpoint.hpp"
 #include "app/results.hpp"
 #include "core/error.hpp"
 #include "core/runtime.hpp"
@@ -11,16 +12,27 @@
 namespace larmor {
 namespace {
 
-void describe_problem(const Problem& problem, const Simulation& simulation, std::ostream& out) {
+double next_output(const Problem& problem, const Simulation& simulation) {
+  return next_multiple(simulation.time(), problem.output.interval, problem.time.end);
+}
+
+double first_step(const Problem& problem, const Simulation& simulation) {
+  return simulation.step_towards(next_output(problem, simulation));
+}
+
+void describe_problem(const Problem& problem, const Simulation& simulation, const Console& console) {
   const Equations& equations = simulation.equations();
   const Communicator& comm = equations.model.domain->mesh.comm;
-  Names cells;
-  for (const int count : problem.box.cells) cells.push_back(text(count));
-  out << version() << "\n"
-      << joined(cells, " x ") << " cells of order " << problem.order << ", " << global_size(*equations.layout->map())
-      << " unknowns on " << comm.size() << (comm.size() == 1 ? " rank" : " ranks") << "\n"
-      << problem.time.tableau.name << " to t = " << problem.time.end << ", first step "
-      << simulation.step_towards(problem.output.interval) << "\n";
+  const MeshPlan& mesh = problem.mesh;
+  console.out << version() << "\n"
+              << mesh.size << " " << mesh.shape.name() << " of order " << problem.order << ", "
+              << global_size(*equations.layout->map()) << " unknowns on " << comm.size()
+              << (comm.size() == 1 ? " rank" : " ranks") << "\n";
+  if (!mesh.regions.empty())
+    console.out << "sides: " << joined(names_in(mesh.sides)) << "\nregions: " << joined(names_in(mesh.regions)) << "\n";
+  console.out << problem.time.tableau.name << " from t = " << simulation.time() << " to " << problem.time.end
+              << ", first step " << first_step(problem, simulation) << "\n";
+  if (!mesh.remark.empty()) console.warn(mesh.where + ": " + mesh.remark);
 }
 
 void list_terms(const Equations& equations, std::ostream& out) {
@@ -37,7 +49,7 @@ void warn_of_locking(const Problem& problem, const Simulation& simulation, const
   constexpr double locks_above = 10;
   const auto& maxwell = problem.plasma.maxwell;
   Model model = simulation.equations().model;
-  const int dimension = model.domain->mesh.dimension;
+  const int dimension = model.domain->mesh.dimension();
   if (!maxwell || maxwell->reduced_coupling || dimension == 1) return;
   std::vector<Monitor::Request> requests{{quantity::magnetic_field_squared, Summary::largest}};
   for (const FluidBlock& fluid : problem.plasma.fluids) {
@@ -60,70 +72,105 @@ void warn_of_locking(const Problem& problem, const Simulation& simulation, const
                     "/Coupling to reduced"));
 }
 
-void step_to_end(const Problem& problem, Simulation& simulation, Results& results, const Console& console) {
-  Progress progress(console, problem.time.end);
+/// Returns what interrupted the run, if anything did.
+std::string step_to_end(const Problem& problem, Simulation& simulation, Results& results, Interruptions& interruptions,
+                        const Console& console) {
+  const Communicator& comm = simulation.equations().model.domain->mesh.comm;
+  const double end = problem.time.end;
   const Work& work = simulation.work();
-  results.write_history(0, 0, 0);
-  results.write_samples();
-  for (std::int64_t output = 1; simulation.time() < problem.time.end && !results.has_stopped(); ++output) {
-    const double until = output_time(output, problem.output.interval, problem.time.end);
-    while (simulation.time() < until && !results.has_stopped()) {
-      const std::int64_t nonlinear = work.nonlinear_iterations;
-      const std::int64_t linear = work.linear_iterations;
-      double dt = 0;
-      try {
-        dt = simulation.advance(until);
-      } catch (const RunError& error) {
-        throw RunError(
-            text("step ", simulation.steps() + 1, " from t = ", simulation.time(), ": ", error.what(),
-                 ". Try a finer mesh, Shock Capturing or floors; 'larmor check' shows which terms are fast"));
-      }
-      results.write_history(dt, work.nonlinear_iterations - nonlinear, work.linear_iterations - linear);
-      progress.show(simulation.steps(), simulation.time(), dt, work.nonlinear_iterations - nonlinear,
-                    work.linear_iterations - linear);
+  const double checkpoint_interval = problem.output.checkpoint_interval.value_or(end);
+  Progress progress(console, simulation.time(), end);
+  interruptions.reason(comm, {});
+  double output_time = next_output(problem, simulation);
+  double checkpoint_time = next_multiple(simulation.time(), checkpoint_interval, end);
+  while (simulation.time() < end * (1 - 1e-12) && !results.has_stopped()) {
+    const std::int64_t nonlinear = work.nonlinear_iterations;
+    const std::int64_t linear = work.linear_iterations;
+    double dt = 0;
+    try {
+      dt = simulation.advance(output_time);
+    } catch (const RunError& error) {
+      throw RunError(text("step ", simulation.steps() + 1, " from t = ", simulation.time(), ": ", error.what(),
+                          ". Try a finer mesh, Shock Capturing or floors; 'larmor check' shows which terms are fast"));
     }
-    results.write_samples();
+    results.write_history(dt, work.nonlinear_iterations - nonlinear, work.linear_iterations - linear);
+    progress.show(simulation.steps(), simulation.time(), dt, work.nonlinear_iterations - nonlinear,
+                  work.linear_iterations - linear);
+    if (simulation.time() == end || results.has_stopped()) break;
+    if (simulation.time() == output_time) {
+      results.write_output();
+      output_time = next_output(problem, simulation);
+    }
+    if (simulation.time() >= checkpoint_time - step_slack * dt) {
+      results.write_checkpoint();
+      checkpoint_time = next_multiple(simulation.time(), checkpoint_interval, end);
+    }
+    if (std::string reason = interruptions.reason(comm, problem.time.wall_seconds); !reason.empty()) return reason;
   }
+  results.write_output();
+  return "";
 }
 
 }  // namespace
 
-void run(const Problem& problem, const std::filesystem::path& directory, const Communicator& comm,
-         const Console& console) {
-  const Kokkos::Timer clock;
-  Simulation simulation(problem, comm, console);
+void run(const Problem& problem, const RunOptions& options, const Communicator& comm, const Console& console) {
+  std::optional<Checkpoint> checkpoint;
+  std::function<Snapshot(const Equations&)> resume;
+  std::optional<std::vector<double>> output_times;
+  if (options.restarts) {
+    output_times = checkpoint.emplace(options.directory / checkpoint_name, problem, comm).output_times();
+    resume = [&](const Equations& equations) { return checkpoint.value().read(equations); };
+  }
+  Simulation simulation(problem, comm, console, resume);
+  checkpoint.reset();
   Results results(problem, simulation);
-  simulation.splitting().judge(console, simulation.step_towards(problem.output.interval));
-  describe_problem(problem, simulation, console.out);
+  const Work before = simulation.work();
+  simulation.splitting().judge(console, first_step(problem, simulation));
+  simulation.work() = before;
+  describe_problem(problem, simulation, console);
   list_terms(simulation.equations(), console.out);
-  results.open(directory, console);
-  simulation.work() = {};
-  const double setup_seconds = clock.seconds();
+  results.open(options.directory, console, output_times);
+
+  Interruptions& interruptions = options.interruptions;
+  const double setup_seconds = interruptions.seconds();
+  const bool keeps_checkpoints = options.restarts || problem.output.checkpoint_interval || problem.time.wall_seconds;
+  std::string reason;
   try {
-    step_to_end(problem, simulation, results, console);
+    if (!options.restarts) {
+      results.write_history(0, 0, 0);
+      results.write_output();
+    }
+    if (problem.output.checkpoint_interval) results.write_checkpoint();
+    reason = step_to_end(problem, simulation, results, interruptions, console);
+    if (keeps_checkpoints || !reason.empty()) results.write_checkpoint();
   } catch (const CollectiveError& error) {
-    results.write_summary(error.what(), setup_seconds, clock.seconds());
+    try {
+      results.write_summary({"failed", error.what()}, setup_seconds, interruptions.seconds());
+    } catch (const RunError& too) {
+      console.warn(too.what());
+    }
     throw;
   }
-  results.write_summary("", setup_seconds, clock.seconds());
+  results.write_summary({reason.empty() ? "done" : "interrupted", reason}, setup_seconds, interruptions.seconds());
   if (results.has_stopped()) console.out << "Stop When holds at t = " << simulation.time() << "\n";
+  if (!reason.empty())
+    console.out << reason << " ends the run at t = " << simulation.time() << "; --restart goes on from there\n";
   if (simulation.rejected_steps() > 0 && problem.time.step) {
     console.warn(text(simulation.rejected_steps(),
                       " steps failed and were taken again shorter; Time Step is too long for this problem"));
   }
-  console.out << simulation.steps() << " steps in " << describe_duration(clock.seconds()) << "; results are in "
-              << directory.string() << std::endl;
+  console.out << simulation.steps() << " steps in " << describe_duration(interruptions.seconds()) << "; results are in "
+              << options.directory.string() << std::endl;
 }
 
 void check(const Problem& problem, const Communicator& comm, const Console& console) {
   Simulation simulation(problem, comm, console);
   const Results results(problem, simulation);
-  const Equations& equations = simulation.equations();
-  describe_problem(problem, simulation, console.out);
-  const double bytes = comm.sum(equations.model.domain->mesh.owned_cells) * equations.bytes_per_cell(problem);
+  describe_problem(problem, simulation, console);
+  const double bytes = problem.mesh.cells * Equations::in_miniature(problem).bytes_per_cell(problem);
   console.out << "about " << std::ceil(bytes / 1e6) << " MB of memory for the problem's data\n\n";
 
-  const double dt = simulation.step_towards(problem.output.interval);
+  const double dt = first_step(problem, simulation);
   simulation.splitting().print_table(console.out, dt);
   warn_of_locking(problem, simulation, console);
   simulation.splitting().judge(console, dt);
@@ -132,7 +179,7 @@ void check(const Problem& problem, const Communicator& comm, const Console& cons
 void graph(const Problem& problem, const Console& console) {
   const Equations equations = Equations::in_miniature(problem);
   const Layout& layout = *equations.layout;
-  const Names& sides = equations.model.domain->mesh.side_names;
+  const Parts& sides = problem.mesh.sides;
   std::vector<DagGroup> groups;
   for (const Treatment treatment : {Treatment::explicitly, Treatment::implicitly}) {
     const auto dag_at = [&](Place place, int side) {
@@ -144,7 +191,7 @@ void graph(const Problem& problem, const Console& console) {
                      make_dag(equations.model, reduced_parts(equations.terms(treatment)), layout, layout, Place::cell)},
                     {"faces", dag_at(Place::interior_face, Mesh::no_side)}}};
     for (int side = 0; side < static_cast<int>(sides.size()); ++side) {
-      group.dags.emplace_back("side " + sides[side], dag_at(Place::boundary_face, side));
+      group.dags.emplace_back("side " + joined(sides[side], " and "), dag_at(Place::boundary_face, side));
     }
     groups.push_back(group);
   }

@@ -1,13 +1,19 @@
 #pragma once
 
+#include "app/interruptions.hpp"
 #include "app/problem.hpp"
 #include "io/progress.hpp"
 
 namespace larmor {
 
-/// Steps to the end, writing results to `directory`. After a RunError too, summary.json is there.
-void run(const Problem& problem, const std::filesystem::path& directory, const Communicator& comm,
-         const Console& console);
+struct RunOptions {
+  std::filesystem::path directory;
+  bool restarts;  ///< From the checkpoint in the directory.
+  Interruptions& interruptions;
+};
+
+/// Steps to the end or until it is interrupted, and writes results. After a RunError too, summary.json is there.
+void run(const Problem& problem, const RunOptions& options, const Communicator& comm, const Console& console);
 
 /// Sets the problem up, and prints its sizes and each term's fastest rate.
 void check(const Problem& problem, const Communicator& comm, const Console& console);

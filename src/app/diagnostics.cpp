@@ -96,7 +96,7 @@ void Diagnostics::measure(double time, const Array& u, const std::vector<Additio
   row_ = {monitor_(quantity::total_energy)};
   for (const FluidBlock& fluid : problem_.plasma.fluids) row_.push_back(monitor_(of(fluid.name, "density")));
   const double field = gauss_ ? monitor_(quantity::magnetic_field_squared) : 0;
-  row_.push_back(field > 0 ? model_.domain->mesh.dimension * std::sqrt(monitor_(quantity::divergence_squared) / field)
+  row_.push_back(field > 0 ? model_.domain->mesh.dimension() * std::sqrt(monitor_(quantity::divergence_squared) / field)
                            : 0);
   row_.push_back(gauss_ ? gauss_->residual(u) : 0);
   for (const auto& measure : problem_.output.measures)

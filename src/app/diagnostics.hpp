@@ -18,6 +18,11 @@ class Diagnostics {
   /// keeps its last results.
   void measure(double time, const Array& u, const std::vector<Addition>& from_floors);
 
+  std::vector<double> left_charge() const { return gauss_ ? gauss_->left_charge() : std::vector<double>(); }
+  void set_left_charge(const std::vector<double>& by_cell) {
+    if (gauss_) gauss_->set_left_charge(by_cell);
+  }
+
   /// The columns of history.csv from `energy` on.
   Names columns() const;
   const std::vector<double>& row() const { return row_; }

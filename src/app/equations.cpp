@@ -6,7 +6,7 @@
 #include "assembly/basic_nodes.hpp"
 #include "core/error.hpp"
 #include "core/runtime.hpp"
-#include "mesh/cell_map.hpp"
+#include "mesh/box.hpp"
 
 namespace larmor {
 namespace {
@@ -32,25 +32,24 @@ std::vector<Treatment> choose_treatments(const Problem& problem, const std::vect
 
 void refuse_if_too_large(const Problem& problem, const Communicator& comm) {
   constexpr double most_unknowns_per_rank = 2e8;  // Dof packs an index and its flags into an int.
-  const Equations cell = Equations::in_miniature(problem);
-  double cells = 1;
-  for (const int count : problem.box.cells) cells *= count;
-  const double needed = cells * cell.bytes_per_cell(problem) / comm.size();
+  const Equations few = Equations::in_miniature(problem);
+  const double cells = problem.mesh.cells;
+  const double needed = cells * few.bytes_per_cell(problem) / comm.size();
   const double available = memory_per_rank(comm);
   if (needed > available) {
-    throw InputError(text(problem.where_cells, std::setprecision(3), ": ", cells, " cells need about ", needed / 1e9,
+    throw InputError(text(problem.mesh.where_size, std::setprecision(3), ": ", cells, " cells need about ", needed / 1e9,
                           " GB on each rank, and there are ", available / 1e9, " GB. Use fewer cells or more nodes"));
   }
-  if (cells * cell.layout->owned_size() / comm.size() > most_unknowns_per_rank) {
+  if (cells * few.layout->owned_size() / few.model.domain->mesh.cells() / comm.size() > most_unknowns_per_rank) {
     throw InputError(
-        text(problem.where_cells, ": a rank can hold ", most_unknowns_per_rank, " unknowns. Use more ranks"));
+        text(problem.mesh.where_size, ": a rank can hold ", most_unknowns_per_rank, " unknowns. Use more ranks"));
   }
 }
 
 }  // namespace
 
-Equations::Equations(const Problem& problem, Mesh mesh)
-    : model(make_model(problem.plasma, std::make_shared<Domain>(std::move(mesh), problem.order))),
+Equations::Equations(const Problem& problem, const DomainPtr& domain)
+    : model(make_model(problem.plasma, domain)),
       layout(std::make_shared<Layout>(model.domain, model.fields)),
       requested(choose_treatments(problem, model.terms)),
       treatments(requested) {
@@ -68,16 +67,23 @@ Equations::Equations(const Problem& problem, Mesh mesh)
 }
 
 Equations Equations::in_miniature(const Problem& problem) {
-  Box box{std::vector<int>(problem.box.cells.size(), 1)};
-  box.periodic = problem.box.periodic;
-  return {problem, make_box_mesh(Communicator(MPI_COMM_SELF), box)};
+  Box box{std::vector<int>(problem.mesh.shape.dimension, 1)};
+  box.periodic = {true, true, true};
+  box.simplex = problem.mesh.shape.simplex;
+  Mesh mesh = make_box_mesh(Communicator(MPI_COMM_SELF), box);
+  mesh.side_parts = problem.mesh.sides;
+  return {problem, std::make_shared<Domain>(std::move(mesh), problem.order)};
 }
 
 Equations Equations::in_full(const Problem& problem, const Communicator& comm) {
   refuse_if_too_large(problem, comm);
-  Mesh mesh = make_box_mesh(comm, problem.box);
-  if (const std::string flaw = find_flaw(mesh); !flaw.empty()) throw InputError(problem.where_mesh + ": " + flaw);
-  return {problem, std::move(mesh)};
+  DomainPtr domain;
+  try {
+    domain = std::make_shared<Domain>(problem.mesh.build(comm), problem.order);
+  } catch (const InputError& error) {
+    throw InputError(problem.mesh.where + ": " + error.what());
+  }
+  return {problem, domain};
 }
 
 std::vector<Term> Equations::terms(Treatment treatment) const {
@@ -97,18 +103,19 @@ Treatment Equations::treatment(const std::string& term) const {
 double Equations::bytes_per_cell(const Problem& problem) const {
   constexpr double number = sizeof(double);
   constexpr double matrix_entry = number + sizeof(int);
-  const int dimension = model.domain->mesh.dimension;
+  const int dimension = model.domain->mesh.dimension();
   const double nodes = model.domain->quadrature.size();
+  const double cells = model.domain->mesh.owned_cells;
   double unknowns = 0;
   double channels = 0;
   double shared_entries = 0;
   for (const FieldPtr& field : model.fields) {
     const int width = field->element().width(Derivative::value);
-    unknowns += field->is_l2() ? field->copies() * nodes : width * std::pow(problem.order, dimension);
+    unknowns += field->copies() * field->space->owned() / cells;
     channels += field->copies() * width * (field->strong ? 1 : 2);
     if (!field->strong) shared_entries += std::pow(field->element().size(), 2) + nodes * nodes;
   }
-  const double mesh = 150.0 * model.domain->mesh.corners_per_cell();
+  const double mesh = 150.0 * model.domain->mesh.shape.corners();
   const int stages = problem.time.tableau.stages();
   const std::vector<Term> implicit = terms(Treatment::implicitly);
   if (implicit.empty()) return mesh + (stages + 5) * unknowns * number;

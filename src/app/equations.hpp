@@ -6,16 +6,16 @@ namespace larmor {
 
 /// A problem's model on a mesh, with the side that each term is on.
 struct Equations {
-  Equations(const Problem& problem, Mesh mesh);
+  Equations(const Problem& problem, const DomainPtr& domain);
 
-  /// On a single cell, on each rank by itself: cheap, and enough to know the terms and what a cell costs.
+  /// On one periodic brick, on each rank by itself: cheap, and enough to know the terms and what a cell costs.
   static Equations in_miniature(const Problem& problem);
   /// On the problem's mesh. Throws an InputError before building any of it if it cannot fit.
   static Equations in_full(const Problem& problem, const Communicator& comm);
 
   std::vector<Term> terms(Treatment treatment) const;
   Treatment treatment(const std::string& term) const;
-  /// A rough count of the bytes that a run needs for each cell.
+  /// In miniature: a rough count of the bytes that a run needs for each cell.
   double bytes_per_cell(const Problem& problem) const;
 
   Model model;

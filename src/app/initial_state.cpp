@@ -16,13 +16,13 @@ using quantity::initial;
 using quantity::of;
 
 void check_values(const Model& model, const LayoutPtr& layout, const Array& u, const std::vector<Given<Bound>>& checks,
-                  const Site& site) {
+ const Site& site, double time = 0) {
   if (checks.empty()) return;
   std::vector<Monitor::Request> requests;
   requests.reserve(checks.size());
   for (const auto& check : checks) requests.emplace_back(check.name, Summary::smallest);
   Monitor monitor(model, layout, requests, site);
-  monitor.measure(0, u);
+  monitor.measure(time, u);
   for (const auto& [name, bound, where] : checks) {
     const double least = monitor(name, Summary::smallest);
     const std::string flaw = std::isnan(least)                           ? "it is not finite"
@@ -41,7 +41,7 @@ class InitialData {
         model_(equations.model),
         layout_(equations.layout),
         u_(layout_->make_array()),
-        interpolation_(Site::interpolation(model_.domain->mesh.dimension, problem.order + 2)) {
+        interpolation_(model_.domain->interpolation()) {
     for (const auto& given : problem.initial) model_.closures.push_back(formula_node(initial(given.name), given.value));
   }
 
@@ -108,6 +108,10 @@ class InitialData {
 
 }  // namespace
 
+void check_coefficients(const Problem& problem, const Equations& equations, double time, const Array& u) {
+  check_values(equations.model, equations.layout, u, problem.coefficients, equations.model.domain->quadrature, time);
+}
+
 ArrayPtr initial_state(const Problem& problem, const Equations& equations, const Console& console) {
   constexpr double worth_a_warning = 1e-3;
   const auto& maxwell = problem.plasma.maxwell;
@@ -118,8 +122,7 @@ ArrayPtr initial_state(const Problem& problem, const Equations& equations, const
                       std::setprecision(2), 100 * change, "%"));
   }
   BoundaryValues(equations.model, equations.layout).set(0, *data.state());
-  check_values(equations.model, equations.layout, *data.state(), problem.coefficients,
-               equations.model.domain->quadrature);
+  check_coefficients(problem, equations, 0, *data.state());
   if (const double net = maxwell ? GaussLaw(equations, problem.plasma).enforce(*data.state()) : 0;
       net > worth_a_warning) {
     console.warn(text("the closed or periodic domain has a net charge, ", std::setprecision(3), 100 * net,

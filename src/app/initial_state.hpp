@@ -9,4 +9,7 @@ namespace larmor {
 /// Throws an InputError that names an initial value or a coefficient that is not finite, or not positive if it must be.
 ArrayPtr initial_state(const Problem& problem, const Equations& equations, const Console& console);
 
+/// Throws an InputError if a coefficient is out of its bounds in this state.
+void check_coefficients(const Problem& problem, const Equations& equations, double time, const Array& u);
+
 }  // namespace larmor

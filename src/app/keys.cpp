@@ -7,7 +7,9 @@ namespace larmor {
 namespace {
 
 struct Key {
-  std::string name, fallback, meaning;  ///< A name that ends in "_x..z" stands for three.
+  std::string name;      ///< One that ends in "_x..z" stands for three.
+  std::string fallback;  ///< In backquotes, the value that the key has if it is not given.
+  std::string meaning;
 };
 
 struct KeyList {
@@ -18,10 +20,11 @@ struct KeyList {
 const std::vector<KeyList> key_lists{
     {"Deck",
      "",
-     {{"Definitions", "", "Name = number or expression. A later one may use an earlier one."},
+     {{"Include", "", "Decks that this one starts from, {base.xml, ...}. Its own entries change theirs."},
+{"Definitions", "", "Name = number or expression. A later one may use an earlier one."},
       {"Mesh", "required", "See below."},
       {"Physics", "required", "`Order`, and a list for each block."},
-      {"Terms", "`*.flux` explicit, the rest implicit",
+      {"Terms", "explicit for `*.flux`, else implicit",
        "Term name or `*` pattern = `explicit`, `implicit`, `off` or `auto`. A later entry overrides an "
        "earlier one."},
       {"Initial Conditions", "0", "Field = expression. A fluid's `n` and `p` are required."},
@@ -30,25 +33,26 @@ const std::vector<KeyList> key_lists{
       {"Solver", "", "See below."},
       {"Output", "", "See below."}}},
     {"Mesh",
-     "",
-     {{"Cells", "required", "{nx[, ny[, nz]]}. Its length is the dimension."},
-      {"Lower", "{0, 0, 0}", "A corner of the box."},
-      {"Upper", "{1, 1, 1}", "The opposite corner."},
-      {"Periodic", "{}", "Axes, such as {x, y}. The other sides are `xmin` ... `zmax`."},
-      {"Cell Type", "tensor", "Lines, quadrilaterals or hexahedra."},
-      {"Map_x..z", "x, y, z", "Expressions of the place that move the vertices."}}},
+     "Give either `Cells` or `File`. [Meshes](meshes.md) has the details.",
+     {{"Cells", "", "{nx[, ny[, nz]]} for a box. Its length is the dimension."},
+      {"Lower", "`{0, 0, 0}`", "A corner of the box."},
+      {"Upper", "`{1, 1, 1}`", "The opposite corner."},
+      {"Cell Type", "`tensor`", "Or `simplex`, which cuts each cell of the box into 2 triangles or 6 tetrahedra."},
+      {"File", "", "A Gmsh or Exodus II mesh, with its own sides and regions."},
+      {"Periodic", "`{}`", "Axes, such as {x, y}; with a file also pairs of sides, such as {left:right}."},
+      {"Map_x..z", "x, y, z", "Expressions of the coordinates that move the nodes."}}},
     {"Physics",
      "Every other entry is a block. Its name is yours, and prefixes the block's fields and terms.",
-     {{"Order", "2", "The degree of the polynomials, 1 to 4."}}},
+     {{"Order", "`2`", "The degree of the polynomials, 1 to 4."}}},
     {"Fluid",
      "Fields `n`, `u_x..z`, `p`; expressions can also read `T`. Terms `flux`, `electric`, `magnetic`,"
      " `viscous`, and each source.",
      {{"Type", "required", "`Fluid`"},
       {"Mass", "required", "Of one particle."},
-      {"Charge", "0", "Of one particle."},
-      {"Gamma", "5/3", "The ratio of specific heats."},
-      {"Face Flux", "Rusanov", "Or `HLLC`, which smears contacts and shear layers less."},
-      {"Shock Capturing", "false", "Damps oscillations at jumps, and keeps n and p positive."},
+      {"Charge", "`0`", "Of one particle."},
+      {"Gamma", "`5/3`", "The ratio of specific heats."},
+      {"Face Flux", "`Rusanov`", "Or `HLLC`, which smears contacts and shear layers less."},
+      {"Shock Capturing", "`false`", "Damps oscillations at jumps, and keeps n and p positive."},
       {"Density Floor", "none", "The least n after a step. `history.csv` has what floors have added."},
       {"Pressure Floor", "none", "The least p after a step."},
       {"Viscosity", "none", "Dynamic. It may depend on place, time and the fluids' fields."},
@@ -64,13 +68,13 @@ const std::vector<KeyList> key_lists{
      "Fields `E_x..z`, `B_x..z`; expressions can also read `J_x..z` and `charge_density`. Terms "
      "`curl`, `conduction`, `drive`.",
      {{"Type", "required", "`Maxwell`"},
-      {"Permittivity", "1", "It may depend on the place."},
-      {"Permeability", "1", "It may depend on the place."},
+      {"Permittivity", "`1`", "It may depend on the place."},
+      {"Permeability", "`1`", "It may depend on the place."},
       {"Conductivity", "none", "Gives a current along E. It may depend on place, time and state."},
       {"Current_x..z", "none", "A driven current density, which may depend on the same."},
       {"External B_x..z", "none", "A static field that acts on the fluids besides `B`, and has no current or energy."},
-      {"Background Charge", "0", "A fixed charge density. It may depend on the place."},
-      {"Coupling", "full", "Or `reduced`, for cells that are far wider than the ion skin depth."}}},
+      {"Background Charge", "`0`", "A fixed charge density. It may depend on the place."},
+      {"Coupling", "`full`", "Or `reduced`, for cells that are far wider than the ion skin depth."}}},
     {"Collisions",
      "Term `exchange`.",
      {{"Type", "required", "`Collisions`"},
@@ -86,8 +90,8 @@ const std::vector<KeyList> key_lists{
        "volume and time."},
       {"Rate Table", "", "Instead, a text file of two columns: an argument, and the rate coefficient."},
       {"Table Argument", "required with a table", "An expression, such as `electron.T/eV`."},
-      {"Interpolation", "linear", "Or `logarithmic`, in both columns. Beyond its ends a table is constant."},
-      {"Energy Cost", "0", "The energy that one reaction takes up; negative if it gives some off."},
+      {"Interpolation", "`linear`", "Or `logarithmic`, in both columns. Beyond its ends a table is constant."},
+      {"Energy Cost", "`0`", "The energy that one reaction takes up; negative if it gives some off."},
       {"Paid By", "the first reactant", "The fluid whose energy that is."}}},
     {"Solid",
      "Term `penalty`.",
@@ -101,7 +105,8 @@ const std::vector<KeyList> key_lists{
     {"Time",
      "Give one of `Time Step`, `CFL` and `Tolerance`.",
      {{"Final Time", "required", "A run starts at 0."},
-      {"Method", "ARK3", "A built-in method."},
+{"Wall Time", "none", "Seconds, or h:mm:ss. Before they are up, the run writes a checkpoint and ends well."},
+      {"Method", "`ARK3`", "A built-in method."},
       {"Tableau", "", "Instead, a method of your own."},
       {"Time Step", "", "The longest step."},
       {"CFL", "", "The step as a share of the longest at which the explicit terms are stable."},
@@ -122,15 +127,17 @@ const std::vector<KeyList> key_lists{
      {{"Nonlinear Tolerance", "1e-6, or `Time/Tolerance` if less",
        "Relative to a stage's first residual. A floor at round-off is added."},
       {"Linear Tolerance", "chosen for each Newton step", "Relative."},
-      {"Jacobian", "matrix-free", "Or `assembled`."},
+      {"Jacobian", "`matrix-free`", "Or `assembled`."},
       {"Belos", "", "Passed to Belos's GMRES as it is."},
       {"MueLu", "", "Passed to MueLu as it is."}}},
     {"Output",
      "",
      {{"Directory", "results/ and the deck's name", "`--output` overrides it."},
       {"Interval", "the final time", "Between outputs. The start and the end are always written."},
+      {"Checkpoint Interval", "none", "A checkpoint follows the first step past each multiple, the start and the end."},
+      {"Fields", "`true`", "Whether each output adds to `fields.pvd`."},
       {"Samples", "", "A list for each line or plane of points, whose name is that of its CSV file."},
-      {"Quantities", "", "Name = expression: more columns for the samples, such as `em.J_z`."},
+      {"Quantities", "", "Name = expression: more for the samples and the fields, such as `em.J_z`."},
       {"Integrals", "", "Name = expression: its integral is a column of `history.csv`."},
       {"Maxima", "", "Likewise its largest value at a quadrature point."},
       {"Minima", "", "Likewise its smallest."},
@@ -146,13 +153,40 @@ const std::vector<KeyList> key_lists{
      "The integral of the outward part of a vector.",
      {{"Sides", "required", "Where."}, {"Flux_x..z", "0", "Expressions of place, time and the state just inside."}}}};
 
-}  // namespace
-
-Names keys_of(const std::string& title) {
+const std::vector<Key>& keys_in(const std::string& title) {
   const auto found =
       std::find_if(key_lists.begin(), key_lists.end(), [&](const KeyList& list) { return list.title == title; });
+  return key_lists.at(found - key_lists.begin()).keys;
+}
+
+}  // namespace
+
+Section with_defaults(const Section& section, const std::string& title) {
+  std::map<std::string, std::string> defaults;
+  for (const Key& key : keys_in(title)) {
+    if (key.fallback[0] == '`') defaults[key.name] = key.fallback.substr(1, key.fallback.size() - 2);
+  }
+  return section.with_defaults(defaults);
+}
+
+Section checked(const Section& section, const std::string& title) {
+  const Names valid = keys_of(title);
+  for (const std::string& key : section.keys()) {
+    if (place_among(valid, key)) continue;
+    Names homes;
+    for (const KeyList& list : key_lists) {
+      if (contains(keys_of(list.title), key)) homes.push_back(list.title);
+    }
+    if (!homes.empty())
+      section.refuse(key, text("unknown key here; it belongs in ", joined(homes, " or "), ". ", suggestion(key, valid)));
+  }
+  section.allow(valid);
+  return with_defaults(section, title);
+}
+
+Names keys_of(const std::string& title) {
   Names names;
-  for (const Key& key : key_lists.at(found - key_lists.begin()).keys) {
+  for (const Key& key : keys_in(title)) {
     const std::size_t end = key.name.find("_x..z");
     if (end == std::string::npos) names.push_back(key.name);
     for (int axis = 0; axis < 3 && end != std::string::npos; ++axis)

@@ -1,11 +1,27 @@
 #include <unistd.h>
 
+#include <cstring>
+#include <filesystem>
 #include <iostream>
 
 #include "app/command_line.hpp"
 #include "core/runtime.hpp"
 
+namespace {
+
+/// `larmor plot` is a Python program, which lies at the same place from this one when built and when installed.
+int plot(char** argv) {
+  std::string tool = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../share/larmor/plot/larmor-plot";
+  argv[1] = tool.data();
+  execv(argv[1], argv + 1);
+  std::cerr << "error: cannot start " << tool << ": " << std::strerror(errno) << std::endl;
+  return larmor::run_failed;
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
+  if (argc > 1 && std::strcmp(argv[1], "plot") == 0) return plot(argv);
   const larmor::Runtime runtime(argc, argv);
   const larmor::Communicator world;
   std::ostream nowhere(nullptr);

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "mesh/box.hpp"
+#include "io/deck.hpp"
 #include "physics/plasma.hpp"
 #include "solvers/settings.hpp"
 #include "timeint/tableau.hpp"
@@ -21,10 +21,21 @@ struct Given {
   std::string where;
 };
 
+/// What is known of a mesh before the ranks have their cells.
+struct MeshPlan {
+  CellShape shape;
+  double cells = 0;
+  Parts sides, regions;
+  std::string size;    ///< "16 x 8", or the number of cells.
+  std::string remark;  ///< Worth a warning, unless it is empty.
+  std::function<Mesh(const Communicator&)> build;
+  std::string where, where_size;
+};
+
 struct TimeSettings {
   double end = 0;
   Tableau tableau;
-  std::optional<double> step, cfl, tolerance;
+  std::optional<double> step, cfl, tolerance, wall_seconds;
   std::optional<Given<Expression>> stop;
   std::string where_step;
   std::string where_method;
@@ -47,17 +58,19 @@ struct BoundaryFlux {
 struct OutputSettings {
   std::filesystem::path directory;  ///< Empty if the deck names none.
   double interval = 0;
+  std::optional<double> checkpoint_interval;
+  bool writes_fields = false;
   std::vector<Given<std::vector<Position>>> samples;
   std::vector<Given<Expression>> quantities;
   std::vector<Given<Measure>> measures;
   std::vector<Given<BoundaryFlux>> fluxes;
 };
 
-/// All that a deck says, checked as far as that needs no mesh.
+/// All that a deck says, checked as far as that needs no distributed mesh.
 struct Problem {
-  Box box;
-  std::string where_mesh, where_cells;
-  int order = 2;
+  Entry deck;  ///< With the defaults that were used.
+  MeshPlan mesh;
+  int order = 0;
   std::vector<Given<Expression>> definitions;  ///< Those that are not constants.
   Plasma plasma;
   std::vector<Given<Bound>> coefficients;    ///< Quantities that are checked in the initial state.

@@ -1,6 +1,7 @@
 #include "app/read_conditions.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/error.hpp"
 
@@ -44,7 +45,7 @@ Condition read_condition(const Section& section, const Bounded& block, const Voc
     keys.push_back(key);
     if (!section.has(key)) continue;
     condition.scalars[value] = vocabulary.read(section, key, block.dependence);
-    if (condition.scalars[value].constant()) section.positive(key);
+    if (condition.scalars[value].constant().value_or(1) <= 0) section.refuse(key, "expected a positive number");
   }
   return condition;
 }
@@ -62,11 +63,18 @@ void refuse_if_idle(const Section& section, const FluidBlock& fluid) {
 
 }  // namespace
 
-std::vector<int> read_sides(const Section& section, const Names& sides) {
-  return section.places("Sides", sides, "side, or it is periodic:");
+std::vector<int> read_sides(const Section& section, const Parts& sides) {
+  const Names names = names_in(sides);
+  std::set<int> parts;
+  for (const int named : section.places("Sides", names, "side, or it is periodic:")) {
+    for (int part = 0; part < static_cast<int>(sides.size()); ++part) {
+      if (contains(sides[part], names[named])) parts.insert(part);
+    }
+  }
+  return {parts.begin(), parts.end()};
 }
 
-void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, const Names& sides, Plasma& plasma) {
+void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, const Parts& sides, Plasma& plasma) {
   std::vector<Bounded> blocks;
   for (FluidBlock& fluid : plasma.fluids)
     blocks.push_back({fluid.name, &fluid_kinds, Dependence::state, &fluid.conditions});
@@ -89,7 +97,7 @@ void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, co
       if (condition.kind == "prescribed" && condition.gives("E") && condition.gives("B"))
         section.refuse(block.name, "prescribe either E or B, not both");
       for (const int side : read_sides(section, sides)) {
-        if (block.covers(side)) section.refuse(block.name, text("side ", sides[side], " has a condition already"));
+        if (block.covers(side)) section.refuse(block.name, text("side ", joined(sides[side], " and "), " has a condition already"));
         condition.sides.push_back(side);
       }
     }
@@ -97,11 +105,11 @@ void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, co
   for (const Bounded& block : blocks) {
     Names bare;
     for (int side = 0; side < static_cast<int>(sides.size()); ++side) {
-      if (!block.covers(side)) bare.push_back(sides[side]);
+      if (!block.covers(side)) bare.push_back(joined(sides[side], " and "));
     }
     if (bare.empty()) continue;
     conditions.refuse("", text("'", block.name, "' has no condition on ", joined(bare),
-                               ". Give it one, or list the axis in Mesh/Periodic"));
+                               ". Give it one, or list it in Mesh/Periodic"));
   }
 }
 
@@ -116,8 +124,8 @@ void read_initial(const Section& section, const Vocabulary& vocabulary, Problem&
   keys.insert(keys.end(), potential.begin(), potential.end());
   section.allow(keys);
   for (const FluidBlock& fluid : problem.plasma.fluids) {
-    section.word(of(fluid.name, "n"));
-    section.word(of(fluid.name, "p"));
+    section.require(of(fluid.name, "n"));
+    section.require(of(fluid.name, "p"));
   }
   const bool has_potential =
       std::any_of(potential.begin(), potential.end(), [&](const auto& k) { return section.has(k); });

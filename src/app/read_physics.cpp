@@ -6,6 +6,7 @@
 #include "app/keys.hpp"
 #include "core/error.hpp"
 #include "io/function_table.hpp"
+#include "io/input_files.hpp"
 
 namespace larmor {
 
@@ -15,29 +16,28 @@ using quantity::of;
 
 class BlockReader {
  public:
-  BlockReader(const Section& physics, const Vocabulary& vocabulary, const InputFiles& files, Problem& problem)
-      : physics_(physics), vocabulary_(vocabulary), files_(files), problem_(problem) {}
+  BlockReader(const Section& physics, const Vocabulary& vocabulary, const Communicator& comm, Problem& problem)
+      : physics_(physics), vocabulary_(vocabulary), comm_(comm), problem_(problem) {}
 
   void read(FluidBlock& fluid) const {
     const Section block = open(fluid.name, "Fluid");
     fluid.mass = block.positive("Mass");
-    fluid.charge = block.real("Charge", fluid.charge);
-    fluid.gamma = block.real("Gamma", fluid.gamma);
+    fluid.charge = block.real("Charge");
+    fluid.gamma = block.real("Gamma");
     if (fluid.gamma <= 1) block.refuse("Gamma", text("expected a number over 1, not ", fluid.gamma));
     if (fluid.charge != 0 && !problem_.plasma.maxwell)
       block.refuse("Charge", "a charged fluid needs a block of Type Maxwell");
-    fluid.hllc = block.choice("Face Flux", {"Rusanov", "HLLC"}, "Rusanov") == "HLLC";
+    fluid.hllc = block.choice("Face Flux", {"Rusanov", "HLLC"}) == "HLLC";
     fluid.captures_shocks = block.flag("Shock Capturing");
     if (block.has("Density Floor")) fluid.least_number = block.positive("Density Floor");
     if (block.has("Pressure Floor")) fluid.least_pressure = block.positive("Pressure Floor");
-    fluid.viscosity = coefficient(block, "Viscosity", Dependence::state, Bound::not_negative);
-    fluid.heat_conductivity = coefficient(block, "Heat Conductivity", Dependence::state, Bound::not_negative);
+    fluid.viscosity = coefficient_if_given(block, "Viscosity", Dependence::state, Bound::not_negative);
+    fluid.heat_conductivity = coefficient_if_given(block, "Heat Conductivity", Dependence::state, Bound::not_negative);
     const Section sources = block.list("Sources");
     for (const std::string& name : sources.keys()) {
       if (contains({"flux", "electric", "magnetic", "viscous"}, name))
         sources.refuse(name, "a built-in term has this name");
-      const Section source = sources.list(name);
-      source.allow(keys_of("Source"));
+      const Section source = checked(sources.list(name), "Source");
       if (source.entries().empty()) source.refuse("", "expected at least one of " + joined(keys_of("Source")));
       fluid.sources.push_back({name, vocabulary_.read_if_given(source, "Mass", Dependence::state),
                                vocabulary_.read_if_given(source, "Energy", Dependence::state),
@@ -49,15 +49,15 @@ class BlockReader {
   void read(MaxwellBlock& maxwell) const {
     const Section block = open(maxwell.name, "Maxwell");
     maxwell.permittivity =
-        coefficient(block, "Permittivity", Dependence::place, Bound::positive).value_or(maxwell.permittivity);
+        coefficient(block, "Permittivity", Dependence::place, Bound::positive);
     maxwell.permeability =
-        coefficient(block, "Permeability", Dependence::place, Bound::positive).value_or(maxwell.permeability);
+        coefficient(block, "Permeability", Dependence::place, Bound::positive);
     maxwell.background_charge =
-        coefficient(block, "Background Charge", Dependence::place, Bound::none).value_or(Expression{});
-    maxwell.conductivity = coefficient(block, "Conductivity", Dependence::state, Bound::not_negative);
+        coefficient(block, "Background Charge", Dependence::place, Bound::none);
+    maxwell.conductivity = coefficient_if_given(block, "Conductivity", Dependence::state, Bound::not_negative);
     maxwell.current = vocabulary_.read_vector(block, "Current", Dependence::state);
     maxwell.external_field = vocabulary_.read_vector(block, "External B", Dependence::place);
-    maxwell.reduced_coupling = block.choice("Coupling", {"full", "reduced"}, "full") == "reduced";
+    maxwell.reduced_coupling = block.choice("Coupling", {"full", "reduced"}) == "reduced";
   }
 
   void read(CollisionBlock& collisions) const {
@@ -66,8 +66,7 @@ class BlockReader {
     if (species.size() != 2 || species[0] == species[1])
       block.refuse("Species", "expected two different fluids, {a, b}");
     collisions.species = {species[0], species[1]};
-    block.word("Frequency");
-    collisions.frequency = coefficient(block, "Frequency", Dependence::state, Bound::not_negative).value();
+    collisions.frequency = coefficient(block, "Frequency", Dependence::state, Bound::not_negative);
   }
 
   void read(ReactionBlock& reaction) const {
@@ -82,12 +81,12 @@ class BlockReader {
     if (block.has("Rate Table")) {
       read_table(block, reaction);
     } else {
-      reaction.rate = coefficient(block, "Rate", Dependence::state, Bound::not_negative).value();
+      reaction.rate = coefficient(block, "Rate", Dependence::state, Bound::not_negative);
       for (const char* key : {"Table Argument", "Interpolation"}) {
         if (block.has(key)) block.refuse(key, "this goes with a Rate Table");
       }
     }
-    reaction.energy_cost = block.real("Energy Cost", 0);
+    reaction.energy_cost = block.real("Energy Cost");
     const std::vector<int> payers =
         block.has("Paid By") ? fluids(block, "Paid By") : std::vector{reaction.reactants.front()};
     if (payers.size() > 1) block.refuse("Paid By", "expected one fluid");
@@ -96,22 +95,19 @@ class BlockReader {
 
   void read(SolidBlock& solid) const {
     const Section block = open(solid.name, "Solid");
-    block.word("Level Set");
-    solid.level_set = coefficient(block, "Level Set", Dependence::time, Bound::none).value();
+    solid.level_set = coefficient(block, "Level Set", Dependence::time, Bound::none);
     solid.rate = block.positive("Rate");
     solid.species.resize(problem_.plasma.fluids.size());
     std::iota(solid.species.begin(), solid.species.end(), 0);
     if (block.has("Species")) solid.species = fluids(block, "Species");
     if (solid.species.empty()) block.refuse("", "a solid acts on fluids, and there is none");
     solid.velocity = vocabulary_.read_vector(block, "Velocity", Dependence::time).value_or(VectorExpression{});
-    solid.temperature = coefficient(block, "Temperature", Dependence::time, Bound::positive);
+    solid.temperature = coefficient_if_given(block, "Temperature", Dependence::time, Bound::positive);
   }
 
  private:
   Section open(const std::string& name, const std::string& type) const {
-    Section block = physics_.list(name);
-    block.allow(keys_of(type));
-    return block;
+    return checked(physics_.list(name), type);
   }
 
   std::vector<int> fluids(const Section& block, const std::string& key) const {
@@ -121,10 +117,14 @@ class BlockReader {
   }
 
   /// The model calls a coefficient by its key in lower case.
-  std::optional<Expression> coefficient(const Section& block, const std::string& key, Dependence allowed,
-                                        Bound bound) const {
+  Expression coefficient(const Section& block, const std::string& key, Dependence allowed, Bound bound) const {
     if (block.has(key)) problem_.coefficients.push_back({of(block.name(), lower_case(key)), bound, block.where(key)});
-    return vocabulary_.read_if_given(block, key, allowed);
+    return vocabulary_.read(block, key, allowed);
+  }
+
+  std::optional<Expression> coefficient_if_given(const Section& block, const std::string& key, Dependence allowed,
+                                                 Bound bound) const {
+    return block.has(key) ? std::optional(coefficient(block, key, allowed, bound)) : std::nullopt;
   }
 
   void refuse_unless_balanced(const Section& block, const ReactionBlock& reaction, double FluidBlock::*property,
@@ -145,11 +145,11 @@ class BlockReader {
 
   void read_table(const Section& block, ReactionBlock& reaction) const {
     reaction.rate = vocabulary_.read(block, "Table Argument", Dependence::state);
-    reaction.logarithmic = block.choice("Interpolation", {"linear", "logarithmic"}, "linear") == "logarithmic";
-    const std::string& file = block.word("Rate Table");
+    reaction.logarithmic = block.choice("Interpolation", {"linear", "logarithmic"}) == "logarithmic";
+    const std::string file = block.path("Rate Table");
     FunctionTable table;
     try {
-      table = parse_function_table(files_.read(file), files_.path(file));
+      table = parse_function_table(read_input_file(comm_, file), file);
     } catch (const InputError& error) {
       block.refuse("Rate Table", error.what());
     }
@@ -164,7 +164,7 @@ class BlockReader {
 
   const Section& physics_;
   const Vocabulary& vocabulary_;
-  const InputFiles& files_;
+  Communicator comm_;
   Problem& problem_;
 };
 
@@ -192,10 +192,10 @@ Plasma outline_physics(const Section& physics) {
   return plasma;
 }
 
-void read_physics(const Section& physics, const Vocabulary& vocabulary, const InputFiles& files, Problem& problem) {
+void read_physics(const Section& physics, const Vocabulary& vocabulary, const Communicator& comm, Problem& problem) {
   Plasma& plasma = problem.plasma;
-  problem.order = physics.integer("Order", 1, 4, problem.order);
-  const BlockReader reader(physics, vocabulary, files, problem);
+  problem.order = with_defaults(physics, "Physics").integer("Order", 1, 4);
+  const BlockReader reader(physics, vocabulary, comm, problem);
   for (FluidBlock& block : plasma.fluids) reader.read(block);
   if (plasma.maxwell) reader.read(*plasma.maxwell);
   for (CollisionBlock& block : plasma.collisions) reader.read(block);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/vocabulary.hpp"
-#include "io/input_files.hpp"
 
 namespace larmor {
 
@@ -9,6 +8,6 @@ namespace larmor {
 Plasma outline_physics(const Section& physics);
 
 /// Fills in the problem's outlined plasma.
-void read_physics(const Section& physics, const Vocabulary& vocabulary, const InputFiles& files, Problem& problem);
+void read_physics(const Section& physics, const Vocabulary& vocabulary, const Communicator& comm, Problem& problem);
 
 }  // namespace larmor

@@ -5,56 +5,14 @@
 
 #include "app/keys.hpp"
 #include "app/read_conditions.hpp"
+#include "app/read_mesh.hpp"
 #include "app/read_physics.hpp"
 #include "core/error.hpp"
 
 namespace larmor {
 namespace {
 
-constexpr int most_cells_along_axis = 1'000'000'000;
 constexpr int most_sample_points = 1'000'000;
-
-/// Coordinates along invariant axes may be given, and mean nothing.
-Position read_position(const Section& section, const std::string& key, std::size_t dimension) {
-  const std::vector<double> values = section.reals(key);
-  if (values.size() < dimension || values.size() > 3) {
-    section.refuse(key, text("expected ", dimension, " coordinates, as the mesh has dimensions, not ", values.size()));
-  }
-  Position position{};
-  std::copy(values.begin(), values.end(), position.begin());
-  return position;
-}
-
-Box read_box(const Section& mesh, const std::shared_ptr<const Vocabulary>& vocabulary) {
-  mesh.allow(keys_of("Mesh"));
-  mesh.choice("Cell Type", {"tensor"}, "tensor");
-  Box box{mesh.integers("Cells", 1, most_cells_along_axis)};
-  const std::size_t dimension = box.cells.size();
-  if (dimension < 1 || dimension > 3) mesh.refuse("Cells", "expected one, two or three numbers");
-  if (mesh.has("Lower")) box.lower = read_position(mesh, "Lower", dimension);
-  if (mesh.has("Upper")) box.upper = read_position(mesh, "Upper", dimension);
-
-  const Names axes(axis_names.begin(), axis_names.begin() + dimension);
-  for (const std::string& given : mesh.has("Periodic") ? mesh.words("Periodic") : Names{}) {
-    const std::string axis = lower_case(given);
-    if (!contains(axes, axis)) mesh.refuse("Periodic", text("'", given, "' is not among the axes ", joined(axes)));
-    box.periodic.at(axis[0] - 'x') = true;
-  }
-  std::map<std::size_t, Expression> maps;
-  for (std::size_t d = 0; d < 3; ++d) {
-    const std::string key = component_name("Map", static_cast<int>(d));
-    if (d < dimension && box.upper[d] <= box.lower[d]) mesh.refuse("Upper", "it must be above Lower along " + axes[d]);
-    if (d >= dimension && mesh.has(key)) mesh.refuse(key, "the mesh does not have this axis");
-    if (mesh.has(key)) maps[d] = vocabulary->read(mesh, key, Dependence::place);
-  }
-  if (maps.empty()) return box;
-  box.map = [maps, vocabulary](const Position& from) {
-    Position to = from;
-    for (const auto& [axis, expression] : maps) to.at(axis) = vocabulary->value_at(expression, from);
-    return to;
-  };
-  return box;
-}
 
 Butcher read_butcher(const Section& section, const std::string& part, std::size_t stages) {
   const std::string key = part + " A";
@@ -78,7 +36,6 @@ Butcher read_butcher(const Section& section, const std::string& part, std::size_
 Tableau read_tableau(const Section& section) {
   constexpr std::size_t most_stages = 20;
   constexpr double typed_accuracy = 1e-8;
-  section.allow(keys_of("Tableau"));
   const std::size_t stages = section.reals("Explicit b").size();
   if (stages < 1 || stages > most_stages) section.refuse("Explicit b", text("expected 1 to ", most_stages, " weights"));
   Tableau tableau{"the deck's tableau", section.integer("Order", 1, 6), read_butcher(section, "Explicit", stages), {}};
@@ -102,13 +59,25 @@ Tableau read_tableau(const Section& section) {
   return tableau;
 }
 
+double read_duration(const Section& section, const std::string& key) {
+  const std::string& word = section.word(key);
+  if (word.find(':') == std::string::npos || word.find('?') != std::string::npos) return section.positive(key);
+  std::istringstream parts(word);
+  std::array<double, 3> counts{};
+  std::array<char, 2> colons{};
+  parts >> counts[0] >> colons[0] >> counts[1] >> colons[1] >> counts[2];
+  const double seconds = 3600 * counts[0] + 60 * counts[1] + counts[2];
+  if (parts.fail() || !parts.eof() || colons != std::array{':', ':'} || seconds <= 0)
+    section.refuse(key, text("expected seconds, or hours:minutes:seconds, not '", word, "'"));
+  return seconds;
+}
+
 TimeSettings read_time(const Section& section) {
-  section.allow(keys_of("Time"));
   TimeSettings time;
   time.end = section.positive("Final Time");
   if (section.has("Tableau") && section.has("Method")) section.refuse("Method", "give either this or a Tableau");
-  time.tableau = section.has("Tableau") ? read_tableau(section.list("Tableau"))
-                                        : find_tableau(section.choice("Method", method_names(), "ARK3"));
+  time.tableau = section.has("Tableau") ? read_tableau(checked(section.list("Tableau"), "Tableau"))
+                                        : find_tableau(section.choice("Method", method_names()));
   time.where_method = section.where(section.has("Tableau") ? "Tableau" : "Method");
   int given = 0;
   for (const auto& [key, value] :
@@ -124,21 +93,21 @@ TimeSettings read_time(const Section& section) {
   if (time.tolerance && !time.tableau.has_embedded()) {
     section.refuse("Tolerance", time.tableau.name + " has no embedded weights; ARK2, ARK3, ARK4 and ARK5 have");
   }
+  if (section.has("Wall Time")) time.wall_seconds = read_duration(section, "Wall Time");
   if (section.has("Stop When")) time.stop = {"", section.expression("Stop When"), section.where("Stop When")};
   return time;
 }
 
 SolverSettings read_solver(const Section& section, const TimeSettings& time) {
-  section.allow(keys_of("Solver"));
   const auto tolerance = [&](const std::string& key) {
     if (section.positive(key) >= 1) section.refuse(key, "it is relative, so expected a number under 1");
     return section.real(key);
   };
   SolverSettings solver;
-  solver.nonlinear_tolerance = std::min(solver.nonlinear_tolerance, time.tolerance.value_or(1));
-  if (section.has("Nonlinear Tolerance")) solver.nonlinear_tolerance = tolerance("Nonlinear Tolerance");
+  section.fill_in("Nonlinear Tolerance", std::min(solver.nonlinear_tolerance, time.tolerance.value_or(1)));
+  solver.nonlinear_tolerance = tolerance("Nonlinear Tolerance");
   if (section.has("Linear Tolerance")) solver.linear_tolerance = tolerance("Linear Tolerance");
-  solver.assembled_jacobian = section.choice("Jacobian", {"matrix-free", "assembled"}, "matrix-free") == "assembled";
+  solver.assembled_jacobian = section.choice("Jacobian", {"matrix-free", "assembled"}) == "assembled";
   solver.belos = section.list("Belos").parameters();
   solver.muelu = section.list("MueLu").parameters();
   return solver;
@@ -153,7 +122,6 @@ void append_line(const Position& from, const Position& to, int count, std::vecto
 }
 
 std::vector<Position> read_sample(const Section& sample, std::size_t dimension) {
-  sample.allow(keys_of("Sample"));
   const int count = sample.integer("Count", 1, most_sample_points);
   const Position from = read_position(sample, "From", dimension);
   const Position to = count == 1 && !sample.has("To") ? from : read_position(sample, "To", dimension);
@@ -169,10 +137,12 @@ std::vector<Position> read_sample(const Section& sample, std::size_t dimension) 
 
 OutputSettings read_output(const Section& section, const Vocabulary& vocabulary, const Problem& problem) {
   constexpr double most_outputs = 1e9;
-  section.allow(keys_of("Output"));
   OutputSettings output;
-  if (section.has("Directory")) output.directory = section.word("Directory");
-  output.interval = std::min(section.positive("Interval", problem.time.end), problem.time.end);
+  if (section.has("Directory")) output.directory = section.path("Directory");
+  output.writes_fields = section.flag("Fields");
+  if (section.has("Checkpoint Interval")) output.checkpoint_interval = section.positive("Checkpoint Interval");
+  section.fill_in("Interval", problem.time.end);
+  output.interval = std::min(section.positive("Interval"), problem.time.end);
   if (problem.time.end / output.interval > most_outputs) {
     section.refuse("Interval", text("it asks for more than ", most_outputs, " outputs"));
   }
@@ -181,7 +151,7 @@ OutputSettings read_output(const Section& section, const Vocabulary& vocabulary,
     if (name.find_first_of("/\\") != std::string::npos || lower_case(name) == "history") {
       samples.refuse(name, "a sample names a file, so it cannot hold a slash or be 'history'");
     }
-    output.samples.push_back({name, read_sample(samples.list(name), problem.box.cells.size()), samples.where(name)});
+    output.samples.push_back({name, read_sample(checked(samples.list(name), "Sample"), problem.mesh.shape.dimension), samples.where(name)});
   }
   const Section quantities = section.list("Quantities");
   for (const std::string& name : quantities.keys()) {
@@ -197,11 +167,10 @@ OutputSettings read_output(const Section& section, const Vocabulary& vocabulary,
   }
   const Section fluxes = section.list("Boundary Fluxes");
   for (const std::string& name : fluxes.keys()) {
-    const Section flux = fluxes.list(name);
-    flux.allow(keys_of("Boundary Flux"));
+    const Section flux = checked(fluxes.list(name), "Boundary Flux");
     const auto vector = vocabulary.read_vector(flux, "Flux", Dependence::state);
     if (!vector) flux.refuse("", "expected Flux_x, Flux_y or Flux_z");
-    output.fluxes.push_back({name, {read_sides(flux, side_names(problem.box)), *vector}, flux.where()});
+    output.fluxes.push_back({name, {read_sides(flux, problem.mesh.sides), *vector}, flux.where()});
   }
   return output;
 }
@@ -219,27 +188,26 @@ std::vector<Given<Treatment>> read_term_rules(const Section& section) {
 
 }  // namespace
 
-Problem read_problem(const Entry& deck, const InputFiles& files) {
-  const auto vocabulary = std::make_shared<Vocabulary>();
-  const Section root(deck, vocabulary->constants());
-  root.allow(keys_of("Deck"));
+Problem read_problem(Entry deck, const Communicator& comm) {
+  Vocabulary vocabulary;
+  const Section root = checked({deck, vocabulary.constants()}, "Deck");
   Problem problem;
   problem.plasma = outline_physics(root.list("Physics"));
-  vocabulary->add_fields(problem.plasma.outputs());
-  vocabulary->add_fields(problem.plasma.derived());
-  vocabulary->read_definitions(root.list("Definitions"));
-  problem.definitions = vocabulary->definitions();
-  problem.box = read_box(root.list("Mesh"), vocabulary);
-  problem.where_mesh = root.where("Mesh");
-  problem.where_cells = root.list("Mesh").where("Cells");
-  read_physics(root.list("Physics"), *vocabulary, files, problem);
-  read_boundaries(root.list("Boundary Conditions"), *vocabulary, side_names(problem.box), problem.plasma);
-  read_initial(root.list("Initial Conditions"), *vocabulary, problem);
+  problem.mesh = read_mesh_file(root.list("Mesh"), comm);
+  vocabulary.set_regions(problem.mesh.regions);
+  vocabulary.add_fields(problem.plasma.outputs());
+  vocabulary.add_fields(problem.plasma.derived());
+  vocabulary.read_definitions(root.list("Definitions"));
+  problem.definitions = vocabulary.definitions();
+  finish_mesh(root.list("Mesh"), vocabulary, problem.mesh);
+  read_physics(root.list("Physics"), vocabulary, comm, problem);
+  read_boundaries(root.list("Boundary Conditions"), vocabulary, problem.mesh.sides, problem.plasma);
+  read_initial(root.list("Initial Conditions"), vocabulary, problem);
   problem.term_rules = read_term_rules(root.list("Terms"));
-  problem.time = read_time(root.list("Time"));
-  problem.solver = read_solver(root.list("Solver"), problem.time);
-  problem.output = read_output(root.list("Output"), *vocabulary, problem);
-  if (!problem.output.directory.empty()) problem.output.directory = files.folder / problem.output.directory;
+  problem.time = read_time(checked(root.list("Time"), "Time"));
+  problem.solver = read_solver(checked(root.list("Solver"), "Solver"), problem.time);
+  problem.output = read_output(checked(root.list("Output"), "Output"), vocabulary, problem);
+  problem.deck = std::move(deck);
   return problem;
 }
 

@@ -1,38 +1,21 @@
 #include "app/results.hpp"
 
+#include "app/checkpoint.hpp"
+#include "app/result_folder.hpp"
 #include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "io/json.hpp"
 
 namespace larmor {
-namespace {
-
-namespace fs = std::filesystem;
-
-/// Returns where earlier files of these names went, if there were any.
-std::string make_room(const fs::path& directory, const Names& files) {
-  std::error_code error;
-  fs::create_directories(directory, error);
-  if (error) throw InputError(text("cannot make the output directory ", directory.string(), ": ", error.message()));
-  fs::path attic;
-  for (const std::string& file : files) {
-    if (!fs::is_regular_file(directory / file)) continue;
-    for (int n = 1; attic.empty(); ++n) {
-      if (const fs::path name = directory / text("earlier-", n); !fs::exists(name) && fs::create_directory(name))
-        attic = name;
-    }
-    fs::rename(directory / file, attic / file);
-  }
-  return attic.string();
-}
-
-}  // namespace
 
 Results::Results(const Problem& problem, Simulation& simulation)
     : problem_(problem),
       simulation_(simulation),
       comm_(simulation.equations().model.domain->mesh.comm),
-      history_columns_{"step", "t", "dt", "nonlinear_iterations", "linear_iterations"} {
+      model_(simulation.equations().model),
+      history_columns_{"step", "t", "dt", "nonlinear_iterations", "linear_iterations"},
+      quantities_(problem.plasma.outputs()),
+      quantity_names_(quantities_) {
   const Names measured = simulation.diagnostics().columns();
   history_columns_.insert(history_columns_.end(), measured.begin(), measured.end());
   const auto refuse_doubles = [&](const auto& columns) {
@@ -49,50 +32,88 @@ Results::Results(const Problem& problem, Simulation& simulation)
                           suggestion(name, history_columns_)));
   }
 
-  const Equations& equations = simulation.equations();
-  Model model = equations.model;
-  Names quantities = problem.plasma.outputs();
-  for (const auto& [name, expression, where] : problem.output.quantities)
-    quantities.push_back(model.define("output " + name, expression));
+  for (const auto& [name, expression, where] : problem.output.quantities) {
+    quantities_.push_back(model_.define("output " + name, expression));
+    quantity_names_.push_back(name);
+  }
   for (const auto& sample : problem.output.samples) {
     try {
-      samplers_.emplace_back(model, equations.layout, quantities, sample.value);
+      samplers_.emplace_back(model_, simulation.equations().layout, quantities_, sample.value);
     } catch (const InputError& error) {
       throw InputError(sample.where + ": " + error.what());
     }
   }
 }
 
-void Results::open(const fs::path& directory, const Console& console) {
-  directory_ = directory;
-  Names files{"history.csv", "summary.json"};
-  for (const auto& sample : problem_.output.samples) files.push_back(sample.name + ".csv");
-  const std::string attic = comm_.on_root([&] { return make_room(directory, files); });
-  if (!attic.empty()) console.out << "The earlier results are now in " << attic << "\n";
+/// Each term is listed by itself, and the folder is the one that the deck lies in.
+std::string Results::deck_as_run() const {
+  Entry deck = problem_.deck;
+  std::list<Entry>& terms = deck.child("Terms")->children;
+  terms.clear();
+  for (std::size_t i = 0; i < model_.terms.size(); ++i) {
+    const Treatment requested = simulation_.equations().requested[i];
+    terms.push_back({model_.terms[i].name, "", false, "", treatment_names.at(static_cast<int>(requested))});
+  }
+  apply_setting(deck, "Output/Directory=.");
+  return to_xml(deck);
+}
 
-  history_.emplace(comm_, directory / "history.csv", history_columns_);
+void Results::open(const std::filesystem::path& directory, const Console& console,
+                   const std::optional<std::vector<double>>& output_times) {
+  directory_ = directory;
   Names columns{"t", "x", "y", "z"};
-  for (const std::string& name : problem_.plasma.outputs()) columns.push_back(name);
-  for (const auto& quantity : problem_.output.quantities) columns.push_back(quantity.name);
+  columns.insert(columns.end(), quantity_names_.begin(), quantity_names_.end());
+  TableColumns tables{{history_name, history_columns_}};
+  for (const auto& sample : problem_.output.samples) tables[sample.name + ".csv"] = columns;
+  const std::string attic = comm_.on_root([&] {
+    return output_times ? resume_folder(directory, tables, deck_as_run(), simulation_.time())
+                        : start_folder(directory, tables, deck_as_run());
+  });
+  if (!attic.empty()) console.out << "Earlier files that would be overwritten are now in " << attic << "\n";
+
+  output_times_ = output_times.value_or(std::vector<double>());
+  history_.emplace(comm_, directory / history_name, history_columns_);
   for (const auto& sample : problem_.output.samples)
     sample_files_.emplace_back(comm_, directory / (sample.name + ".csv"), columns);
+  if (problem_.output.writes_fields)
+    fields_.emplace(model_, simulation_.equations().layout, quantities_, quantity_names_, directory, output_times_);
+  if (!output_times) return;
+  checkpointed_ = {simulation_.steps(), output_times_.size()};
+  note_row(0, 0, 0);
+}
+
+std::vector<double> Results::note_row(double dt, std::int64_t nonlinear_iterations, std::int64_t linear_iterations) {
+  std::vector<double> row{static_cast<double>(simulation_.steps()), simulation_.time(), dt,
+                          static_cast<double>(nonlinear_iterations), static_cast<double>(linear_iterations)};
+  row.insert(row.end(), simulation_.diagnostics().row().begin(), simulation_.diagnostics().row().end());
+  const auto column = [&](const std::string& name) { return row.at(place_among(history_columns_, name).value()); };
+  const auto& stop = problem_.time.stop;
+  // Without a step, what is asked of its length or its iterations cannot be told.
+  const bool is_known = stop && (dt > 0 || std::none_of(&history_columns_[2], &history_columns_[5], [&](const auto& name) {
+                                   return contains(stop->value.variables, name);
+                                 }));
+  stopped_ = stop && is_known && simulation_.steps() > 0 && stop->value.value<double>(column) != 0;
+  return row;
 }
 
 void Results::write_history(double dt, std::int64_t nonlinear_iterations, std::int64_t linear_iterations) {
   const Timed timed(simulation_.work().seconds, "output");
-  std::vector<double> row{static_cast<double>(simulation_.steps()), simulation_.time(), dt,
-                          static_cast<double>(nonlinear_iterations), static_cast<double>(linear_iterations)};
-  row.insert(row.end(), simulation_.diagnostics().row().begin(), simulation_.diagnostics().row().end());
-  history_.value().append(row);
-  const auto column = [&](const std::string& name) {
-    return row.at(std::find(history_columns_.begin(), history_columns_.end(), name) - history_columns_.begin());
-  };
-  stopped_ = problem_.time.stop && simulation_.steps() > 0 && problem_.time.stop->value.value<double>(column) != 0;
+  history_.value().append(note_row(dt, nonlinear_iterations, linear_iterations));
 }
 
-void Results::write_samples() {
+void Results::write_checkpoint() {
+  const std::pair now{simulation_.steps(), output_times_.size()};
+  if (std::exchange(checkpointed_, now) == now) return;
+  const Timed timed(simulation_.work().seconds, "checkpoints");
+  larmor::write_checkpoint(directory_ / checkpoint_name, problem_, simulation_, output_times_);
+}
+
+void Results::write_output() {
+  if (!output_times_.empty() && output_times_.back() == simulation_.time()) return;
   const Timed timed(simulation_.work().seconds, "output");
-  const std::size_t width = problem_.plasma.outputs().size() + problem_.output.quantities.size();
+  if (fields_) fields_->write(output_times_.size(), simulation_.time(), simulation_.state());
+  output_times_.push_back(simulation_.time());
+  const std::size_t width = quantities_.size();
   for (std::size_t s = 0; s < samplers_.size(); ++s) {
     const std::vector<double> values = samplers_[s].measure(simulation_.time(), simulation_.state());
     const double* next = values.data();
@@ -106,12 +127,12 @@ void Results::write_samples() {
   }
 }
 
-void Results::write_summary(const std::string& failure, double setup_seconds, double total_seconds) const {
+void Results::write_summary(const Ending& ending, double setup_seconds, double total_seconds) const {
   const Equations& equations = simulation_.equations();
   const Work& work = simulation_.work();
   Json summary;
-  summary["status"] = failure.empty() ? "done" : "failed";
-  if (!failure.empty()) summary["error"] = failure;
+  summary["status"] = ending.status;
+  if (!ending.reason.empty()) summary[ending.status == "failed" ? "error" : "interrupted_by"] = ending.reason;
   summary["stopped_early"] = stopped_;
   summary["time"] = simulation_.time();
   summary["steps"] = simulation_.steps();
@@ -124,19 +145,13 @@ void Results::write_summary(const std::string& failure, double setup_seconds, do
   for (std::size_t i = 0; i < equations.treatments.size(); ++i) {
     summary["terms"][equations.model.terms[i].name] = treatment_names.at(static_cast<int>(equations.treatments[i]));
   }
-  summary["nonlinear_iterations"] = work.nonlinear_iterations;
-  summary["linear_solves"] = work.linear_solves;
-  summary["linear_iterations"] = work.linear_iterations;
-  summary["multigrid_cycles"] = work.multigrid_cycles;
-  summary["preconditioner_builds"] = work.preconditioner_builds;
-  summary["mass_solves"] = work.mass_solves;
-  summary["mass_iterations"] = work.mass_iterations;
+  for (const auto& [name, count] : work_counts) summary[name] = work.*count;
   summary["seconds"]["setup"] = setup_seconds;
   summary["seconds"]["stepping"] = total_seconds - setup_seconds;
   summary["seconds"]["total"] = total_seconds;
   for (const auto& [phase, seconds] : work.seconds) summary["seconds"][phase] = seconds;
   summary["peak_memory_bytes"] = std::llround(peak_memory(comm_));
-  write_json(comm_, directory_ / "summary.json", summary);
+  write_json(comm_, directory_ / summary_name, summary);
 }
 
 }  // namespace larmor

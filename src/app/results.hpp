@@ -1,10 +1,16 @@
 #pragma once
 
+#include "app/field_output.hpp"
 #include "app/simulation.hpp"
 #include "assembly/sampler.hpp"
 #include "io/csv.hpp"
 
 namespace larmor {
+
+/// How a run ended: "done", "interrupted" or "failed", and why if it is not done.
+struct Ending {
+  std::string status, reason;
+};
 
 /// The files of a run.
 class Results {
@@ -12,25 +18,34 @@ class Results {
   /// Checks the deck's outputs, and touches no file.
   Results(const Problem& problem, Simulation& simulation);
 
-  /// Starts the files. Those of an earlier run are moved to a folder within, not overwritten.
-  void open(const std::filesystem::path& directory, const Console& console);
+  /// Starts the files, or with the times of the outputs so far, goes on with them.
+  void open(const std::filesystem::path& directory, const Console& console,
+            const std::optional<std::vector<double>>& output_times);
 
   void write_history(double dt, std::int64_t nonlinear_iterations, std::int64_t linear_iterations);
   /// Whether the last row of the history met the condition to stop.
   bool has_stopped() const { return stopped_; }
-  void write_samples();
-  /// `failure` is empty if the run ended well.
-  void write_summary(const std::string& failure, double setup_seconds, double total_seconds) const;
+  /// Samples and fields. Like a checkpoint, they are not written twice for one time.
+  void write_output();
+  void write_checkpoint();
+  void write_summary(const Ending& ending, double setup_seconds, double total_seconds) const;
 
  private:
+  std::vector<double> note_row(double dt, std::int64_t nonlinear_iterations, std::int64_t linear_iterations);
+  std::string deck_as_run() const;
+
   const Problem& problem_;
   Simulation& simulation_;
   Communicator comm_;
-  Names history_columns_;
+  Model model_;
+  Names history_columns_, quantities_, quantity_names_;
   std::vector<Sampler> samplers_;
   std::filesystem::path directory_;
   std::optional<CsvFile> history_;
   std::vector<CsvFile> sample_files_;
+  std::optional<FieldOutput> fields_;
+  std::vector<double> output_times_;
+  std::optional<std::pair<std::int64_t, std::size_t>> checkpointed_;  ///< The numbers of steps and outputs then.
   bool stopped_ = false;
 };
 

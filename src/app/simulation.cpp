@@ -7,10 +7,11 @@
 
 namespace larmor {
 
-Simulation::Simulation(const Problem& problem, const Communicator& comm, const Console& console)
+Simulation::Simulation(const Problem& problem, const Communicator& comm, const Console& console,
+ const std::function<Snapshot(const Equations&)>& resume)
     : problem_(problem),
       equations_(Equations::in_full(problem, comm)),
-      u_(initial_state(problem, equations_, console)),
+      u_(resume ? equations_.layout->make_array() : initial_state(problem, equations_, console)),
       next_(zeros_like(*u_)),
       machinery_(problem, equations_),
       scaling_(equations_.model, equations_.layout),
@@ -19,20 +20,46 @@ Simulation::Simulation(const Problem& problem, const Communicator& comm, const C
       from_floors_(problem.plasma.fluids.size()) {
   constexpr double most_steps = 1e12;
   const TimeSettings& time = problem.time;
-  machinery_.limiter.limit(0, 0, *u_, machinery_.mass);
-  machinery_.limiter.apply_floors(*u_, from_floors_);
-  diagnostics_.measure(0, *u_, from_floors_);
   if (time.tolerance) {
     control_.for_accuracy = 1e-3 * time.end;
     error_ = zeros_like(*u_);
   }
-  review_split();
+  if (resume) {
+    start_from(resume(equations_));
+  } else {
+    machinery_.limiter.limit(0, 0, *u_, machinery_.mass);
+    machinery_.limiter.apply_floors(*u_, from_floors_);
+    diagnostics_.measure(0, *u_, from_floors_);
+    splitting_.review(wanted_step());
+    work() = {};
+  }
+  split_system();
   if (time.cfl && !system_->has_explicit_terms())
     throw InputError(time.where_step + ": no term is explicit, so none limits the step. Give a Time Step");
   if (time.cfl && std::isinf(allowed_step()))
     throw InputError(time.where_step + ": no explicit term has a rate, so none limits the step. Give a Time Step");
   if (time.end / allowed_step() > most_steps)
     throw InputError(text(time.where_step, ": steps of ", allowed_step(), " would number more than ", most_steps));
+}
+
+void Simulation::start_from(const Snapshot& snapshot) {
+  u_ = snapshot.state;
+  time_ = snapshot.time;
+  steps_ = snapshot.steps;
+  rejected_steps_ = snapshot.rejected_steps;
+  from_floors_ = snapshot.from_floors;
+  control_ = snapshot.control.value_or(control_);
+  check_coefficients(problem_, equations_, time_, *u_);
+  diagnostics_.set_left_charge(snapshot.left_charge);
+  diagnostics_.measure(time_, *u_, from_floors_);
+  splitting_.review(wanted_step());
+  splitting_.restore(snapshot.terms);
+  work() = snapshot.work;
+}
+
+Snapshot Simulation::snapshot() const {
+  return {u_, diagnostics_.left_charge(), time_, steps_, rejected_steps_, machinery_.work, from_floors_, control_,
+          splitting_.placements()};
 }
 
 const Array& Simulation::weights() {
@@ -46,12 +73,18 @@ double Simulation::rate_of(const Term& term) {
   return fastest_rate(form, machinery_.mass, weights(), time_, machinery_.limiter.admissible(*u_));
 }
 
-void Simulation::review_split() {
-  const double wanted = std::min(problem_.time.step.value_or(control_.for_accuracy), problem_.output.interval);
-  if (!splitting_.review(wanted) && system_) return;
+double Simulation::wanted_step() const {
+  return std::min(problem_.time.step.value_or(control_.for_accuracy), problem_.output.interval);
+}
+
+void Simulation::split_system() {
   stepper_.reset();
   stepper_.emplace(system_.emplace(equations_, problem_.solver, machinery_), problem_.time.tableau, *u_,
                    problem_.time.tolerance.has_value());
+}
+
+void Simulation::review_split() {
+  if (splitting_.review(wanted_step())) split_system();
 }
 
 double Simulation::allowed_step() const {

@@ -6,11 +6,25 @@
 
 namespace larmor {
 
+/// All that a simulation has to remember between two steps.
+struct Snapshot {
+  ArrayPtr state;
+  std::vector<double> left_charge;
+  double time = 0;
+  std::int64_t steps = 0, rejected_steps = 0;
+  Work work;
+  std::vector<Addition> from_floors;
+  std::optional<StepControl> control;
+  Placements terms;
+};
+
 /// A problem on its way through time. It writes no files.
 class Simulation {
  public:
   /// Throws an InputError if the problem cannot be set up. The problem must outlive this.
-  Simulation(const Problem& problem, const Communicator& comm, const Console& console);
+  /// It starts from the initial conditions unless there is something to `resume`.
+  Simulation(const Problem& problem, const Communicator& comm, const Console& console,
+             const std::function<Snapshot(const Equations&)>& resume = {});
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
@@ -22,6 +36,8 @@ class Simulation {
   std::int64_t steps() const { return steps_; }
   std::int64_t rejected_steps() const { return rejected_steps_; }
   Work& work() { return machinery_.work; }
+  /// Collective. Its state is the simulation's own, and lasts until the next step.
+  Snapshot snapshot() const;
 
   /// The step that would be tried now on the way to `until`: the longest allowed that leaves no sliver.
   double step_towards(double until) const;
@@ -34,6 +50,9 @@ class Simulation {
   const Array& weights();
   double rate_of(const Term& term);
   double allowed_step() const;
+  void start_from(const Snapshot& snapshot);
+  double wanted_step() const;
+  void split_system();
   void review_split();
   bool try_step(double dt, double end);
 

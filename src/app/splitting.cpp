@@ -88,6 +88,21 @@ bool Splitting::review(double wanted) {
   return chooses && std::exchange(equations_.treatments, place(wanted)) != equations_.treatments;
 }
 
+Placements Splitting::placements() const {
+  Placements all;
+  for (std::size_t i = 0; i < terms_.size(); ++i) all[terms_[i].name] = {equations_.treatments[i], rates_[i]};
+  return all;
+}
+
+void Splitting::restore(const Placements& earlier) {
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    const auto found = earlier.find(terms_[i].name);
+    if (found == earlier.end() || rates_[i] > 2 * found->second.rate) continue;
+    rates_[i] = found->second.rate;
+    equations_.treatments[i] = found->second.side;
+  }
+}
+
 void Splitting::print_table(std::ostream& out, double dt) {
   std::size_t longest = 4;
   for (std::size_t i = 0; i < terms_.size(); ++i) {

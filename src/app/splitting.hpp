@@ -5,6 +5,13 @@
 
 namespace larmor {
 
+/// What the last review found of a term.
+struct Placement {
+  Treatment side;
+  double rate;
+};
+using Placements = std::map<std::string, Placement>;
+
 /// Knows how fast each term is, and from that the stable step and the side for each automatic term.
 class Splitting {
  public:
@@ -16,6 +23,9 @@ class Splitting {
   /// Estimates again the rates that the step or a side depends on, and places the automatic terms for steps of
   /// `wanted` unless the deck gives a CFL number. Returns whether any has moved.
   bool review(double wanted);
+  Placements placements() const;
+  /// Goes back to an earlier review, for the terms whose rates have not doubled since.
+  void restore(const Placements& earlier);
   /// The longest step at which the explicit terms are stable, by the rates of the last review.
   double stable_step() const { return limit_ / explicit_rate(equations_.treatments); }
 

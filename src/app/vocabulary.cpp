@@ -3,6 +3,21 @@
 #include "core/error.hpp"
 
 namespace larmor {
+namespace {
+
+const std::string elsewhere = "elsewhere";
+const std::string region_in_source = "cell.region";
+
+/// The source that picks among some parts' sources by bisection, which keeps it shallow.
+std::string choice_among(const Names& sources, int first, int end) {
+  if (end - first == 1) return "(" + sources[first] + ")";
+  const int middle = (first + end) / 2;
+  const std::string lower = choice_among(sources, first, middle);
+  const std::string upper = choice_among(sources, middle, end);
+  return lower == upper ? lower : text("(", region_in_source, " < ", middle, " ? ", lower, " : ", upper, ")");
+}
+
+}  // namespace
 
 void Vocabulary::add_fields(const Names& names) {
   for (const std::string& name : names) variables_[name] = Dependence::state;
@@ -20,14 +35,15 @@ void Vocabulary::read_definitions(const Section& section) {
       constants_[name] = *value;
       continue;
     }
-    Dependence& most = variables_[name] = Dependence::place;
-    for (const std::string& used : expression.variables) most = std::max(most, variables_.at(used));
+    Dependence& most = variables_[name] = Dependence::coordinates;
+    for (const std::string& used : expression.variables) most = std::max(most, used == quantity::region ? Dependence::place : variables_.at(used));
     definitions_.push_back({name, expression, section.where(name)});
   }
 }
 
 Expression Vocabulary::read(const Section& section, const std::string& key, Dependence allowed,
                             const Names& also) const {
+  if (section.has_list(key)) return read_by_region(section.list(key), allowed, also);
   Expression expression = section.expression(key);
   for (const std::string& name : expression.variables) {
     const auto found = variables_.find(name);
@@ -38,7 +54,7 @@ Expression Vocabulary::read(const Section& section, const std::string& key, Depe
       section.refuse(key, text("'", name, "' is not defined before this. ", suggestion(name, known)));
     }
     if (found->second > allowed && !contains(also, name)) {
-      section.refuse(key, text("this cannot depend on ", found->second == Dependence::time ? "time" : "the state",
+      section.refuse(key, text("this cannot depend on ", found->second == Dependence::place ? "the region" : found->second == Dependence::time ? "time" : "the state",
                                ", as it does through '", name, "'"));
     }
   }
@@ -60,15 +76,52 @@ std::optional<VectorExpression> Vocabulary::read_vector(const Section& section, 
   return vector;
 }
 
-double Vocabulary::value_at(const Expression& expression, const Position& position) const {
-  Constants values{{"x", position[0]}, {"y", position[1]}, {"z", position[2]}};
-  const auto lookup = [&](const std::string& name) { return values.at(name); };
-  for (const auto& definition : definitions_) {
-    if (variables_.at(definition.name) != Dependence::place) continue;
-    const auto value = definition.value.value<double>(lookup);
-    values[definition.name] = value;
+Expression Vocabulary::read_by_region(const Section& list, Dependence allowed, const Names& also) const {
+  Names names = names_in(regions_);
+  if (names.empty() || allowed < Dependence::place)
+    list.refuse("", "expected a value. A list gives one for each region, which only a coefficient on a Mesh/File can have");
+  names.push_back(elsewhere);
+  Names sources(regions_.size(), list.has(elsewhere) ? list.word(elsewhere) : "");
+  for (const std::string& key : list.keys()) {
+    const std::optional<int> place = place_among(names, key);
+    if (!place) list.refuse(key, text("there is no region '", key, "'. ", suggestion(key, names)));
+    const std::string& source = list.word(key);
+    read(list, key, allowed, also);
+    for (std::size_t part = 0; part < regions_.size(); ++part) {
+      if (contains(regions_[part], names[*place])) sources[part] = source;
+    }
   }
-  return expression.value<double>(lookup);
+  for (std::size_t part = 0; part < regions_.size(); ++part) {
+    if (!sources[part].empty()) continue;
+    list.refuse("", text("there is no value for ", regions_[part].empty() ? "the cells in no region" : joined(regions_[part], " or "),
+                         ". Give one, or one for '", elsewhere, "'"));
+  }
+  Expression expression = list.parse("", choice_among(sources, 0, static_cast<int>(sources.size())));
+  std::replace(expression.variables.begin(), expression.variables.end(), region_in_source, quantity::region);
+  return expression;
+}
+
+std::function<Position(const Position&)> Vocabulary::as_function(const VectorExpression& expressions) const {
+  Names slots{"x", "y", "z"};
+  std::vector<std::vector<Instruction>> codes;
+  const auto add = [&](const Expression& expression) {
+    for (Instruction& step : codes.emplace_back(expression.code)) {
+      if (step.op == Op::variable) step.variable = place_among(slots, expression.variables[step.variable]).value();
+    }
+  };
+  for (const auto& definition : definitions_) {
+    if (variables_.at(definition.name) != Dependence::coordinates) continue;
+    add(definition.value);
+    slots.push_back(definition.name);
+  }
+  std::for_each(expressions.begin(), expressions.end(), add);
+  return [codes](const Position& position) {
+    std::vector<double> values(position.begin(), position.end());
+    values.reserve(3 + codes.size());
+    for (const auto& code : codes)
+      values.push_back(evaluate<double>(code.data(), static_cast<int>(code.size()), [&](int i) { return values[i]; }));
+    return Position{values.end()[-3], values.end()[-2], values.end()[-1]};
+  };
 }
 
 }  // namespace larmor

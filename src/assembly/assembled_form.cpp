@@ -23,7 +23,8 @@ std::vector<std::vector<bool>> supports(const Operand& operand, const Site& site
   const Element& element = operand.field->element();
   const bool projects = is_test && operand.field->strong && !operand.field->is_l2();
   std::vector<std::vector<bool>> result(element.size(), std::vector<bool>(site.size(), projects));
-  for (const TensorTerm& term : element.tabulate(operand.derivative, operand.outside ? site.from_outside() : site)) {
+  const Site& seen = operand.outside ? operand.field->space->domain()->from_outside(site) : site;
+  for (const TensorTerm& term : element.tabulate(operand.derivative, seen)) {
     for (int dof = 0; dof < term.dofs(); ++dof) {
       for (int q = 0; q < site.size(); ++q) {
         if (term(q, dof) != 0) result[term.first_dof + dof][q] = true;
@@ -162,7 +163,7 @@ AssembledForm::AssembledForm(const KernelPtr& kernel, const std::vector<PointMat
   Lists graph(rows->owned_size());
   for (const PointMatrices& sweep : matrices) {
     for (const FieldPtr& field : columns->fields()) {
-      for (int face = Site::no_face; face < rows->domain()->mesh.faces_per_cell(); ++face) {
+      for (int face = Site::no_face; face < rows->domain()->mesh.shape.faces(); ++face) {
         const PointMatrices part = acting_on(sweep, *field, face, *rows);
         if (part.stages.empty()) continue;
         Planner planner("assemble matrix", kernel, columns, rows);

@@ -14,7 +14,7 @@ BoundaryValues::BoundaryValues(const Model& model, const LayoutPtr& layout) {
     const SpacePtr free = space({});
     const LayoutPtr target = make_layout(make_field(name, free, true));
     Form form("boundary values", model, {{name, {supply_node(name, quantity, name, field.variables.front().width)}}},
-              layout, target, Site::interpolation(domain->mesh.dimension, domain->order + 2));
+              layout, target, domain->interpolation());
     const std::vector<int> coefficients = space(sides)->fixed_unknowns();
     const std::vector<Space::Home> homes = free->homes();
     std::set<int> cells;

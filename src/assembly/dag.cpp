@@ -31,7 +31,9 @@ class Catalogue {
   Catalogue(const Layout& inputs, const Layout& outputs, Place place) {
     add({quantity::position, Block::position, 3});
     add({quantity::inverse_width, Block::inverse_width, 1});
+    add({quantity::region, Block::region, 1});
     if (place != Place::cell) add({quantity::normal, Block::normal, 3});
+    if (place != Place::cell) add({quantity::outside(quantity::region), Block::outside_region, 1});
     if (place == Place::interior_face)
       add({quantity::outside(quantity::inverse_width), Block::outside_inverse_width, 1});
     for (const FieldPtr& field : inputs.fields()) {
@@ -221,6 +223,7 @@ std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, bool di
                  : block.kind == Block::normal                ? frame.normal
                  : block.kind == Block::inverse_width         ? planner.inverse_width(frame)
                  : block.kind == Block::outside_inverse_width ? planner.inverse_width(planner.outside(frame))
+ : block.kind < Block::defined ? planner.region(frame, block.kind == Block::outside_region)
                                                               : planner.passing(rows);
     if (!differentiated || block.kind == Block::input) continue;
     slot.tangent = block.kind < Block::defined ? planner.zeros(rows) : planner.passing(rows);

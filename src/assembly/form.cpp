@@ -54,21 +54,20 @@ Form::Form(std::string name, const Model& model, const std::vector<Term>& terms,
       outputs_(std::move(outputs)),
       has_mass_(std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.is_mass; })) {
   const Mesh& mesh = model.domain->mesh;
-  const Site& quadrature = model.domain->quadrature;
   std::vector<Stage> stages;
   if (const auto dag = make_dag(model, terms, *inputs_, *outputs_, Place::cell)) {
-    stages.push_back({site.value_or(quadrature), dag});
+    stages.push_back({site.value_or(model.domain->quadrature), dag});
   }
   if (const auto dag = make_dag(model, reduced_parts(terms), *inputs_, *outputs_, Place::cell)) {
     stages.push_back({model.domain->reduced_quadrature(), dag});
   }
   if (const auto dag = make_dag(model, terms, *inputs_, *outputs_, Place::interior_face)) {
-    for (int face = 0; face < mesh.faces_per_cell(); ++face) stages.push_back({quadrature.on_face(face), dag});
+    for (const Site& face : model.domain->faces) stages.push_back({face, dag});
   }
   if (!stages.empty()) add_sweep(stages, Mesh::no_side);
-  for (int side = 0; side < static_cast<int>(mesh.side_names.size()); ++side) {
+  for (int side = 0; side < static_cast<int>(mesh.side_parts.size()); ++side) {
     const auto dag = make_dag(model, terms, *inputs_, *outputs_, Place::boundary_face, side);
-    for (int face = 0; dag && face < mesh.faces_per_cell(); ++face) add_sweep({{quadrature.on_face(face), dag}}, side);
+    for (int face = 0; dag && face < mesh.shape.faces(); ++face) add_sweep({{model.domain->faces[face], dag}}, side);
   }
 }
 

@@ -18,6 +18,8 @@ inline const std::string position = "point position";
 inline const std::string normal = "face normal";
 /// The sum over the axes of 1 / (the cell's width along it).
 inline const std::string inverse_width = "inverse cell width";
+/// The number of the part of the mesh's regions that holds the cell.
+inline const std::string region = "cell region";
 
 /// The variable of CellSums.
 inline const std::string cell_sum = "cell sum";

@@ -7,8 +7,6 @@
 namespace larmor {
 namespace {
 
-int rows_of(const Field& field) { return field.copies() * field.element().size(); }
-
 bool is_identity(const TensorTerm& term) {
   return std::all_of(term.factors.begin(), term.factors.end(), [](const Table& t) { return t.is_identity(); });
 }
@@ -21,13 +19,14 @@ Planner::Planner(const std::string& label, KernelPtr kernel, LayoutPtr inputs, L
       inputs_(std::move(inputs)),
       outputs_(std::move(outputs)) {}
 
-int Planner::corners(int face) {
-  if (face == Site::no_face && corners_) return *corners_;
+int Planner::coordinates(int face) {
+  if (face == Site::no_face && coordinates_) return *coordinates_;
   const Mesh& mesh = domain_.mesh;
-  const int rows = mesh.dimension * mesh.corners_per_cell();
-  const int row = face == Site::no_face ? corners_.emplace(lasting(rows)) : passing(rows);
-  add(step::GatherCorners{domain_.device_corners.data(), mesh.dimension, row, face, mesh.faces_per_cell(),
-                          domain_.device_links.data(), domain_.device_corner_orders.data()});
+  const int nodes = domain_.geometry->size();
+  const int rows = mesh.dimension() * nodes;
+  const int row = face == Site::no_face ? coordinates_.emplace(lasting(rows)) : passing(rows);
+  add(step::GatherCoordinates{domain_.device_coordinates.data(), mesh.dimension(), nodes, row, face, mesh.shape.faces(),
+                              domain_.device_links.data(), domain_.device_geometry_orders.data()});
   return row;
 }
 
@@ -38,20 +37,19 @@ step::Metric Planner::metric(const Site& site, int face) {
   const int points = domain_.affine ? 1 : site.size();
   const int rows = step::Metric::rows_per_point * points;
   const step::Metric result{lasts ? lasting(rows) : passing(rows), points};
+  const Mesh& mesh = domain_.mesh;
   std::vector<double> slopes;
   for (int q = 0; q < points; ++q) {
-    for (int c = 0; c < domain_.mesh.corners_per_cell(); ++c) {
-      const auto shape = corner_shape(domain_.mesh.dimension, c, domain_.affine ? Position{} : site.point(q));
-      slopes.insert(slopes.end(), shape.begin() + 1, shape.end());
-    }
+    for (const auto& weight : mesh.weights_at(domain_.affine ? mesh.shape.centre() : site.points[q]))
+      slopes.insert(slopes.end(), weight.begin() + 1, weight.end());
   }
-  add(step::ComputeMetric{table(slopes), domain_.mesh.dimension, corners(face), result});
+  add(step::ComputeMetric{table(slopes), mesh.dimension(), domain_.geometry->size(), coordinates(face), result});
   if (lasts) affine_metric_ = result;
   return result;
 }
 
 Frame Planner::outside(Frame frame) {
-  frame.metric = metric(frame.site.from_outside(), frame.site.face);
+  frame.metric = metric(domain_.from_outside(frame.site), frame.site.face);
   return frame;
 }
 
@@ -59,29 +57,36 @@ Frame Planner::frame(const Site& site, Place place) {
   const int points = site.size();
   expect_points(points);
   Frame frame{site, metric(site), passing(points), 0};
-  std::vector<double> weights(points);
-  for (int q = 0; q < points; ++q) weights[q] = site.weight(q);
   if (place == Place::cell) {
-    add(step::CellMeasure{table(weights), frame.metric, points, frame.measure});
+    add(step::CellMeasure{table(site.weights), frame.metric, points, frame.measure});
   } else {
     frame.normal = passing(3 * points);
-    add(step::FaceMeasure{table(weights), place == Place::interior_face ? domain_.device_links.data() : nullptr,
-                          frame.metric, site.face, domain_.mesh.faces_per_cell(), points, frame.measure, frame.normal});
+    add(step::FaceMeasure{table(site.weights), place == Place::interior_face ? domain_.device_links.data() : nullptr,
+                          frame.metric, as_vec(domain_.mesh.shape.outward(site.face)), site.face, domain_.mesh.shape.faces(), points, frame.measure, frame.normal});
   }
   return frame;
 }
 
 int Planner::position(const Frame& frame) {
-  const Mesh& mesh = domain_.mesh;
   const int row = zeros(3 * frame.points());
-  const TensorTerm linear = Element(Family::hgrad, 1, mesh.dimension).tabulate(Derivative::value, frame.site).front();
-  contract(linear.factors, mesh.dimension, {corners(), mesh.corners_per_cell()}, {row, frame.points()}, false);
+  const TensorTerm term = domain_.geometry->tabulate(Derivative::value, frame.site).front();
+  contract(term.factors, domain_.mesh.dimension(), {coordinates() + term.first_dof, domain_.geometry->size()},
+           {row, frame.points()}, false);
   return row;
 }
 
 int Planner::inverse_width(const Frame& frame) {
+  std::vector<Vec<double>> covectors;
+  for (const Position& covector : domain_.mesh.shape.width_covectors()) covectors.push_back(as_vec(covector));
   const int row = passing(frame.points());
-  add(step::InverseWidth{frame.metric, domain_.mesh.dimension, frame.points(), row});
+  add(step::InverseWidth{frame.metric, table(covectors), static_cast<int>(covectors.size()), frame.points(), row});
+  return row;
+}
+
+int Planner::region(const Frame& frame, bool outside) {
+  const int row = passing(frame.points());
+  add(step::GatherRegion{domain_.device_regions.data(), frame.points(), row, outside ? frame.site.face : Site::no_face,
+                         domain_.mesh.shape.faces(), domain_.device_links.data()});
   return row;
 }
 
@@ -90,20 +95,20 @@ step::Locator Planner::locator(const Layout& layout, const Field& field, int fac
           field.element().size(),
           layout.indices(field),
           face,
-          domain_.mesh.faces_per_cell(),
+          domain_.mesh.shape.faces(),
           domain_.device_links.data(),
           domain_.device_node_orders.data()};
 }
 
 void Planner::seed(const Field& field, int face) {
-  const int row = coefficients_[{&field, state, face}] = lasting(rows_of(field));
-  add(step::Seed{row, rows_of(field)});
+  const int row = coefficients_[{&field, state, face}] = lasting(field.per_cell());
+  add(step::Seed{row, field.per_cell()});
 }
 
 int Planner::coefficients(const Field& field, Input input, int face) {
   if (const auto known = coefficients_.find({&field, input, face}); known != coefficients_.end()) return known->second;
   const int row =
-      face == Site::no_face ? coefficients_[{&field, input, face}] = lasting(rows_of(field)) : passing(rows_of(field));
+      face == Site::no_face ? coefficients_[{&field, input, face}] = lasting(field.per_cell()) : passing(field.per_cell());
   if (field.is_l2()) {
     add(step::GatherL2{locator(*inputs_, field, face), input, row});
   } else {
@@ -153,7 +158,7 @@ void Planner::transform(int row, int vectors, const Frame& frame, Mapping by, bo
 int Planner::interpolate(const Operand& operand, Input input, const Frame& frame) {
   const Field& field = *operand.field;
   const Element& element = field.element();
-  const auto terms = element.tabulate(operand.derivative, operand.outside ? frame.site.from_outside() : frame.site);
+  const auto terms = element.tabulate(operand.derivative, operand.outside ? domain_.from_outside(frame.site) : frame.site);
   const Mapping mapping = element.mapping(operand.derivative);
   const int face = operand.outside ? frame.site.face : Site::no_face;
   if (mapping == Mapping::identity && is_identity(terms.front())) return coefficients(field, input, face);
@@ -196,8 +201,8 @@ void Planner::integrate(const Operand& operand, int row, const Frame& frame) {
 
   auto result = std::find_if(results_.begin(), results_.end(), [&](const auto& r) { return r.first == &field; });
   if (result == results_.end()) {
-    result = results_.emplace(result, &field, lasting(rows_of(field)));
-    add(step::Fill{result->second, rows_of(field), 0.0});
+    result = results_.emplace(result, &field, lasting(field.per_cell()));
+    add(step::Fill{result->second, field.per_cell(), 0.0});
   }
   for (const TensorTerm& term :
        projects ? element.projection(frame.site) : element.tabulate(operand.derivative, frame.site)) {

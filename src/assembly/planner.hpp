@@ -29,6 +29,7 @@ class Planner : public ProgramBuilder {
   Frame outside(Frame frame);
   int position(const Frame& frame);
   int inverse_width(const Frame& frame);
+  int region(const Frame& frame, bool outside);
 
   /// Evaluates an operand of an input vector. The rows are for reading only.
   int interpolate(const Operand& operand, Input input, const Frame& frame);
@@ -49,7 +50,7 @@ class Planner : public ProgramBuilder {
     int first, stride;  ///< The stride is from one copy to the next.
   };
 
-  int corners(int face = Site::no_face);
+  int coordinates(int face = Site::no_face);
   step::Metric metric(const Site& site, int face = Site::no_face);
   int coefficients(const Field& field, Input input, int face);
   void contract(const std::array<Table, 3>& factors, int copies, Rows from, Rows to, bool adds);
@@ -58,7 +59,7 @@ class Planner : public ProgramBuilder {
 
   const Domain& domain_;
   LayoutPtr inputs_, outputs_;
-  std::optional<int> corners_;
+  std::optional<int> coordinates_;
   std::optional<step::Metric> affine_metric_;
   std::map<std::tuple<const Field*, Input, int>, int> coefficients_;
   std::vector<std::pair<const Field*, int>> results_;

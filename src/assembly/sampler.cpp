@@ -4,7 +4,7 @@
 
 #include "assembly/dag.hpp"
 #include "core/error.hpp"
-#include "mesh/cell_map.hpp"
+#include "mesh/point_search.hpp"
 
 namespace larmor {
 namespace {
@@ -13,29 +13,50 @@ struct Hit {
   std::size_t point;
   int cell;
   Position reference;
+  std::int64_t excess;
 };
+
+/// Cells from a file may fall short of a curved boundary, so there a point may lie a little outside.
+std::vector<Hit> nearby_cells(const Mesh& mesh, const std::vector<Position>& points) {
+  constexpr double touching = 1e-8;
+  const double reach = mesh.is_imported ? 0.1 : touching;
+  const double margin = mesh.degree > 1 ? 0.5 : 3 * reach;
+  const std::size_t nodes = mesh.nodes_per_cell();
+  const PointSearch search(points, mesh.dimension());
+  std::vector<Hit> hits;
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    Bounds box = bounds_of(&mesh.nodes[cell * nodes], nodes);
+    for (int d = 0; d < 3; ++d) {
+      const double extra = margin * (box.upper[d] - box.lower[d]);
+      box.lower[d] -= extra;
+      box.upper[d] += extra;
+    }
+    search.for_each_within(box, [&](std::size_t p) {
+      const auto reference = locate(mesh, cell, points[p]);
+      const double excess = reference ? mesh.shape.excess(*reference) : 1;
+      if (reference && excess <= reach) hits.push_back({p, cell, *reference, std::int64_t(excess / touching)});
+    });
+  }
+  return hits;
+}
 
 /// The points that are this rank's to evaluate.
 std::vector<Hit> find_cells(const Mesh& mesh, const std::vector<Position>& points) {
   constexpr std::int64_t nowhere = std::numeric_limits<std::int64_t>::max();
-  std::vector<Hit> hits;
-  std::vector<std::int64_t> lowest(points.size(), nowhere);
-  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
-    const Bounds bounds = bounds_of(mesh, cell);
-    for (std::size_t p = 0; p < points.size(); ++p) {
-      const auto reference = bounds.hold(points[p]) ? locate(mesh, cell, points[p]) : std::nullopt;
-      if (!reference) continue;
-      hits.push_back({p, cell, *reference});
-      lowest[p] = std::min(lowest[p], mesh.cell_ids[cell]);
+  std::vector<Hit> hits = nearby_cells(mesh, points);
+  const auto keep_least = [&](const auto& measure) {
+    std::vector<std::int64_t> least(points.size(), nowhere);
+    for (const Hit& hit : hits) least[hit.point] = std::min(least[hit.point], measure(hit));
+    mesh.comm.min(least);
+    if (const auto lost = std::find(least.begin(), least.end(), nowhere); lost != least.end()) {
+      throw InputError(
+          text("the point ", describe(points[lost - least.begin()], mesh.dimension()), " is outside the mesh"));
     }
-  }
-  mesh.comm.min(lowest);
-  for (std::size_t p = 0; p < points.size(); ++p) {
-    if (lowest[p] != nowhere) continue;
-    throw InputError(text("the point ", describe(points[p], mesh.dimension), " is outside the mesh"));
-  }
-  const auto outranked = [&](const Hit& hit) { return mesh.cell_ids[hit.cell] != lowest[hit.point]; };
-  hits.erase(std::remove_if(hits.begin(), hits.end(), outranked), hits.end());
+    const auto outranked = [&](const Hit& hit) { return measure(hit) != least[hit.point]; };
+    hits.erase(std::remove_if(hits.begin(), hits.end(), outranked), hits.end());
+  };
+  keep_least([](const Hit& hit) { return hit.excess; });
+  keep_least([&](const Hit& hit) { return mesh.cell_ids[hit.cell]; });
   return hits;
 }
 
@@ -47,7 +68,7 @@ Program plan(const Model& model, const LayoutPtr& layout, const Names& quantitie
   const std::vector<Slot> slots = dag.plan_inputs(planner, frame, false);
   for (std::size_t b = 0; b < slots.size(); ++b) {
     const Dag::Block& block = dag.blocks()[b];
-    if (block.kind < Dag::Block::defined) planner.add(step::Resample{slots[b].value, block.width, frame.points()});
+    if (block.kind < Dag::Block::region) planner.add(step::Resample{slots[b].value, block.width, frame.points()});
   }
   int stored_row = frame.points();
   for (const int row : dag.plan_wanted(planner, frame, slots)) planner.add(step::Store{row, 1, stored_row++});
@@ -63,19 +84,21 @@ Sampler::Sampler(const Model& model, LayoutPtr layout, const Names& quantities, 
       program_(plan(model, layout_, quantities)) {
   const Domain& domain = *model.domain;
   const std::vector<Hit> hits = find_cells(domain.mesh, points);
-  const Element nodal(Family::l2, domain.order, domain.mesh.dimension);
+  const int nodes = domain.quadrature.size();
   cells_.count = static_cast<int>(hits.size());
-  cells_.allocate(nodal.size() + quantity_count_);
+  cells_.allocate(nodes + quantity_count_);
   std::vector<int> list;
-  std::vector<double> weights(cells_.stored.size());
+  std::vector<Position> references;
   for (const Hit& hit : hits) {
-    Site site;
-    for (int d = 0; d < 3; ++d) site.axes[d].points = {hit.reference[d]};
-    const TensorTerm lagrange = nodal.tabulate(Derivative::value, site).front();
-    for (int q = 0; q < nodal.size(); ++q) weights[cells_.place(static_cast<int>(list.size()), q)] = lagrange(0, q);
     list.push_back(hit.cell);
+    references.push_back(hit.reference);
     my_points_.push_back(hit.point);
   }
+  if (hits.empty()) return;
+  const Table lagrange =
+      make_element(Family::l2, domain.order, domain.mesh.shape)->dense(Derivative::value, Site::scattered(references));
+  std::vector<double> weights(cells_.stored.size());
+  for (int i = 0; i < cells_.count * nodes; ++i) weights[cells_.place(i / nodes, i % nodes)] = lagrange.values[i];
   cells_.list = to_device("sampled cells", list);
   cells_.stored = to_device("sample weights", weights);
 }

@@ -69,14 +69,21 @@ struct Contract {
     });
   }
 
+  /// A CPU takes several rows at once, which share their loads. A GPU gives each row a thread.
   KOKKOS_FUNCTION void any_size(const Batch& batch) const {
+    constexpr int together = on_gpu ? 1 : 4;
     const std::ptrdiff_t stride = inner;
-    for_each_line(batch, [&](const Pack* in, Pack* out) {
-      for (int j = 0; j < rows; ++j) {
-        Pack sum = adds ? out[j * stride] : Pack{};
-        for (int k = 0; k < columns; ++k) sum += matrix[j * columns + k] * in[k * stride];
-        out[j * stride] = sum;
+    for_each(batch.team, copies * outer, (rows + together - 1) / together, inner, [&](int line, int block, int i) {
+      const Pack* in = batch.scratch + (from + line / outer * from_stride + line % outer * columns * inner + i);
+      Pack* out = batch.scratch + (to + line / outer * to_stride + line % outer * rows * inner + i);
+      const int first = block * together;
+      Pack sums[together] = {};
+      for (int k = 0; k < columns; ++k) {
+        for (int j = 0; j < together; ++j)
+          sums[j] += matrix[(first + j < rows ? first + j : first) * columns + k] * in[k * stride];
       }
+      for (int j = 0; j < together && first + j < rows; ++j)
+        out[(first + j) * stride] = adds ? out[(first + j) * stride] + sums[j] : sums[j];
     });
   }
 };

@@ -7,7 +7,7 @@
 
 namespace larmor::step {
 
-/// Finds the unknowns of a cell, or those of its neighbour across a face in the order of the cell's own axes.
+/// Finds the unknowns of a cell, or those of its neighbour across a face once that is turned to match.
 struct Locator {
   const Dof* table;  ///< Null for L2.
   int per_cell;

@@ -1,32 +1,47 @@
 #pragma once
 
-// Steps that work out the map from the reference cell. Only the corners come from main memory.
+// Steps that work out the map from the reference cell. Only the nodes of the geometry come from main memory.
 
 #include "assembly/steps_basis.hpp"
 #include "core/vec.hpp"
 
 namespace larmor::step {
 
-/// Rows [axis][corner], of the cell or of its neighbour across a face in the order of the cell's own axes.
-struct GatherCorners {
-  const double* corners;
-  int dimension, row;
+/// Rows [axis][node], of the cell or of its neighbour across a face once that is turned to match.
+struct GatherCoordinates {
+  const double* coordinates;
+  int dimension, nodes, row;
   int face, faces;
   const FaceLink* links;
-  const int* corner_orders;
+  const int* node_orders;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    const int count = 1 << dimension;
-    for_each(batch.team, count, lanes, [&](int corner, int lane) {
-      std::size_t use = std::size_t(batch.cells[lane]) * count + corner;
+    for_each(batch.team, nodes, lanes, [&](int node, int lane) {
+      std::size_t use = std::size_t(batch.cells[lane]) * nodes + node;
       if (face != Site::no_face) {
         const FaceLink link = links[std::size_t(batch.cells[lane]) * faces + face];
-        use = std::size_t(link.cell) * count + corner_orders[link.node_order * count + corner];
+        use = std::size_t(link.cell) * nodes + node_orders[link.node_order * nodes + node];
       }
       for (int axis = 0; axis < dimension; ++axis) {
-        numbers(batch.scratch + (row + axis * count + corner))[lane] = corners[use * dimension + axis];
+        numbers(batch.scratch + (row + axis * nodes + node))[lane] = coordinates[use * dimension + axis];
       }
     });
+  }
+};
+
+/// The part of the regions that holds the cell or its neighbour across a face, at every point.
+struct GatherRegion {
+  const int* regions;
+  int points, row;
+  int face, faces;
+  const FaceLink* links;
+
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+    const Pack region = make_pack([&](int lane) {
+      const int cell = batch.cells[lane];
+      return double(regions[face == Site::no_face ? cell : links[std::size_t(cell) * faces + face].cell]);
+    });
+    for_each(batch.team, points, [&](int q) { batch.scratch[row + q] = region; });
   }
 };
 
@@ -40,9 +55,18 @@ struct Metric {
   KOKKOS_INLINE_FUNCTION PointFactor contravariant() const { return entry(9); }
   KOKKOS_INLINE_FUNCTION PointFactor determinant() const { return entry(18); }
 
-  /// Of a reference coordinate.
-  KOKKOS_INLINE_FUNCTION Vec<Pack> gradient(const Batch& batch, int axis, int q) const {
-    return {entry(3 * axis)(batch, q), entry(3 * axis + 1)(batch, q), entry(3 * axis + 2)(batch, q)};
+  /// A cell may be a mirror image of the reference cell.
+  KOKKOS_INLINE_FUNCTION Pack volume(const Batch& batch, int q) const {
+    const Pack signed_volume = determinant()(batch, q);
+    return signed_volume < 0.0 ? -signed_volume : signed_volume;
+  }
+
+  /// J^-T v
+  KOKKOS_INLINE_FUNCTION Vec<Pack> covector(const Batch& batch, const Vec<double>& v, int q) const {
+    const auto component = [&](int i) {
+      return v.x * entry(i)(batch, q) + v.y * entry(3 + i)(batch, q) + v.z * entry(6 + i)(batch, q);
+    };
+    return {component(0), component(1), component(2)};
   }
 };
 
@@ -53,19 +77,18 @@ KOKKOS_FORCEINLINE_FUNCTION void put(const Vec<Pack>& vector, Pack* first, std::
 }
 
 struct ComputeMetric {
-  const double* slopes;  ///< [point][corner][axis] of the corners' weights.
-  int dimension, corners;
+  const double* slopes;  ///< [point][node][axis] of the nodes' weights.
+  int dimension, nodes, coordinates;
   Metric metric;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    const int count = 1 << dimension;
     const Pack zero{};
     for_each(batch.team, metric.points, [&](int q) {
       const auto jacobian = [&](int i, int j) {
         if (i >= dimension || j >= dimension) return i == j ? zero + 1.0 : zero;
-        const Pack* x = batch.scratch + (corners + i * count);
+        const Pack* x = batch.scratch + (coordinates + i * nodes);
         Pack sum{};
-        for (int c = 1; c < count; ++c) sum += slopes[(q * count + c) * 3 + j] * (x[c] - x[0]);
+        for (int n = 1; n < nodes; ++n) sum += slopes[(q * nodes + n) * 3 + j] * (x[n] - x[0]);
         return sum;
       };
       Vec<Pack> tangents[3];
@@ -90,7 +113,7 @@ struct CellMeasure {
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.team, points,
-             [&](int q) { batch.scratch[measure + q] = weights[q] * metric.determinant()(batch, q); });
+             [&](int q) { batch.scratch[measure + q] = weights[q] * metric.volume(batch, q); });
   }
 };
 
@@ -99,6 +122,7 @@ struct FaceMeasure {
   const double* weights;
   const FaceLink* links;  ///< If given, faces on the boundary get no area.
   Metric metric;
+  Vec<double> outward;
   int face, faces;
   int points, measure, normal;
 
@@ -112,10 +136,10 @@ struct FaceMeasure {
     bool known = false;
     for_each(batch.team, 1, points, [&](int, int q) {
       if (!known) {
-        const Vec<Pack> gradient = metric.gradient(batch, face / 2, q);
+        const Vec<Pack> gradient = metric.covector(batch, outward, q);
         const Pack length = square_root(dot(gradient, gradient));
-        unit = ((face % 2 == 0 ? -1.0 : 1.0) / length) * gradient;
-        area = counts * length * metric.determinant()(batch, q);
+        unit = (1.0 / length) * gradient;
+        area = counts * length * metric.volume(batch, q);
         known = metric.points == 1;
       }
       batch.scratch[measure + q] = weights[q] * area;
@@ -126,14 +150,15 @@ struct FaceMeasure {
 
 struct InverseWidth {
   Metric metric;
-  int dimension, points, row;
+  const Vec<double>* covectors;
+  int count, points, row;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.team, points, [&](int q) {
       Pack sum{};
-      for (int d = 0; d < dimension; ++d) {
-        const Vec<Pack> gradient = metric.gradient(batch, d, q);
-        sum += 0.5 * square_root(dot(gradient, gradient));
+      for (int i = 0; i < count; ++i) {
+        const Vec<Pack> gradient = metric.covector(batch, covectors[i], q);
+        sum += square_root(dot(gradient, gradient));
       }
       batch.scratch[row + q] = sum;
     });

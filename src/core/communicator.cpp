@@ -3,6 +3,11 @@
 #include "core/error.hpp"
 
 namespace larmor {
+namespace {
+
+constexpr int tag = 7001;
+
+}  // namespace
 
 Communicator::Communicator(MPI_Comm comm) : comm_(comm) {
   MPI_Comm_rank(comm, &rank_);
@@ -35,6 +40,40 @@ std::vector<std::int64_t> Communicator::gather(std::int64_t value) const {
   std::vector<std::int64_t> values(size_);
   MPI_Allgather(&value, 1, MPI_INT64_T, values.data(), 1, MPI_INT64_T, comm_);
   return values;
+}
+
+void Communicator::exchange(const std::vector<std::pair<const void*, std::size_t>>& outgoing, int item_bytes,
+                            const std::function<void*(int, int)>& make_room) const {
+  std::vector<int> sent(size_);
+  std::vector<int> received(size_);
+  for (int rank = 0; rank < size_; ++rank) sent[rank] = static_cast<int>(outgoing[rank].second);
+  MPI_Alltoall(sent.data(), 1, MPI_INT, received.data(), 1, MPI_INT, comm_);
+  MPI_Datatype item = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(item_bytes, MPI_BYTE, &item);
+  MPI_Type_commit(&item);
+  std::vector<MPI_Request> requests;
+  for (int rank = 0; rank < size_; ++rank) {
+    if (const int count = received[rank]; count > 0)
+      MPI_Irecv(make_room(rank, count), count, item, rank, tag, comm_, &requests.emplace_back());
+    if (sent[rank] > 0) MPI_Isend(outgoing[rank].first, sent[rank], item, rank, tag, comm_, &requests.emplace_back());
+  }
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  MPI_Type_free(&item);
+}
+
+void Communicator::stream_to_root(const std::vector<double>& values,
+                                  const std::function<void(const std::vector<double>&)>& take) const {
+  const std::vector<std::int64_t> counts = gather(static_cast<std::int64_t>(values.size()));
+  if (!is_root()) {
+    MPI_Ssend(values.data(), static_cast<int>(values.size()), MPI_DOUBLE, 0, tag, comm_);
+    return;
+  }
+  take(values);
+  for (int rank = 1; rank < size_; ++rank) {
+    std::vector<double> theirs(counts[rank]);
+    MPI_Recv(theirs.data(), static_cast<int>(theirs.size()), MPI_DOUBLE, rank, tag, comm_, MPI_STATUS_IGNORE);
+    take(theirs);
+  }
 }
 
 void Communicator::broadcast(std::string& message, int from) const {

@@ -29,13 +29,44 @@ class Communicator {
   /// Every rank's value, by rank.
   std::vector<std::int64_t> gather(std::int64_t value) const;
 
+  /// Sends each rank its list, and returns the list that each has sent here.
+  template <class T>
+  std::vector<std::vector<T>> exchange(const std::vector<std::vector<T>>& outgoing) const {
+    std::vector<std::vector<T>> incoming(size_);
+    std::vector<std::pair<const void*, std::size_t>> lists(size_);
+    for (int rank = 0; rank < size_; ++rank) lists[rank] = {outgoing[rank].data(), outgoing[rank].size()};
+    exchange(lists, sizeof(T), [&](int rank, int count) {
+      incoming[rank].resize(count);
+      return incoming[rank].data();
+    });
+    return incoming;
+  }
+
+  /// Hands the root every rank's values in turn, so that it never holds them all. `take` must not throw.
+  void stream_to_root(const std::vector<double>& values,
+                      const std::function<void(const std::vector<double>&)>& take) const;
+
   /// Runs `work` on the root alone, and hands every rank the text that it returns or the error that it throws.
   std::string on_root(const std::function<std::string()>& work) const;
+
+  /// Runs `work` on every rank. If it throws on any, all throw an error of this type with the first message.
+  template <class Error>
+  void together(const std::function<void()>& work) const {
+    std::string message;
+    try {
+      work();
+    } catch (const std::exception& error) {
+      message = error.what();
+    }
+    if (message = first_of(message); !message.empty()) throw Error(message);
+  }
 
   /// The message of the lowest rank that has one.
   std::string first_of(std::string message) const;
 
  private:
+  void exchange(const std::vector<std::pair<const void*, std::size_t>>& outgoing, int item_bytes,
+                const std::function<void*(int, int)>& make_room) const;
   void broadcast(std::string& message, int from) const;
 
   MPI_Comm comm_;

@@ -50,6 +50,14 @@ bool contains(const Names& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+std::optional<int> place_among(const Names& names, const std::string& name) {
+  const auto alike = [&](const std::string& other) { return lower_case(other) == lower_case(name); };
+  auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end() && std::count_if(names.begin(), names.end(), alike) == 1)
+    found = std::find_if(names.begin(), names.end(), alike);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
+}
+
 bool matches(const std::string& pattern, const std::string& name) {
   return pattern == name || fnmatch(pattern.c_str(), name.c_str(), FNM_NOESCAPE) == 0;
 }

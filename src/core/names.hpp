@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ std::string lower_case(std::string name);
 std::string trimmed(const std::string& name);
 std::string joined(const Names& names, const std::string& separator = ", ");
 bool contains(const Names& names, const std::string& name);
+/// The place of `name`, or else of the only one that differs from it in letter case alone.
+std::optional<int> place_among(const Names& names, const std::string& name);
 
 /// Whether `name` fits `pattern`, in which `*` stands for any run of characters.
 bool matches(const std::string& pattern, const std::string& name);

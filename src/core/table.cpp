@@ -1,6 +1,7 @@
 #include "core/table.hpp"
 
 #include <Teuchos_LAPACK.hpp>
+#include <cmath>
 #include <stdexcept>
 
 namespace larmor {
@@ -19,6 +20,14 @@ bool Table::is_identity() const {
     if (values[i] != (i / columns == i % columns ? 1 : 0)) return false;
   }
   return true;
+}
+
+Table Table::without_round_off() const {
+  Table result = *this;
+  for (double& value : result.values) {
+    if (std::abs(value - std::round(value)) < 1e-13) value = std::round(value);
+  }
+  return result;
 }
 
 Table Table::inverse() const {

@@ -19,6 +19,8 @@ struct Table {
   Table transposed() const;
   Table inverse() const;
   bool is_identity() const;
+  /// Exact zeros and ones let kernels skip identities and keep matrices sparse.
+  Table without_round_off() const;
 };
 
 Table operator*(const Table& a, const Table& b);

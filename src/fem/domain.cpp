@@ -1,19 +1,26 @@
 #include "fem/domain.hpp"
 
+#include <algorithm>
 #include <map>
 
+#include "core/error.hpp"
 #include "mesh/cell_map.hpp"
+#include "mesh/flaws.hpp"
 
 namespace larmor {
 namespace {
 
-void append_node_order(const Neighbour& neighbour, const Site& nodes, std::vector<int>& orders) {
-  const TensorIndex shape = nodes.shape();
-  for (int node = 0; node < nodes.size(); ++node) {
-    const TensorIndex mine = unflatten(node, shape);
-    TensorIndex its{};
-    for (int d = 0; d < 3; ++d) its[neighbour.axes[d]] = neighbour.reversed[d] ? shape[d] - 1 - mine[d] : mine[d];
-    orders.push_back(flatten(its, shape));
+/// Appends the old number of each point, which a symmetry of the cell takes to another of them.
+void append_point_order(const CellShape& shape, const CornerOrder& corners, const std::vector<Position>& points,
+                        std::vector<int>& orders) {
+  for (const Position& point : points) {
+    const NodeWeights weights = shape.node_weights(1, point);
+    Vec<double> old{};
+    for (int c = 0; c < shape.corners(); ++c) old = old + weights[c][0] * as_vec(shape.corner(corners.at(c)));
+    const auto nearest = std::min_element(points.begin(), points.end(), [&](const Position& a, const Position& b) {
+      return length(as_vec(a) - old) < length(as_vec(b) - old);
+    });
+    orders.push_back(static_cast<int>(nearest - points.begin()));
   }
 }
 
@@ -23,32 +30,44 @@ Domain::Domain(Mesh cells, int degree)
     : mesh(std::move(cells)),
       topology(mesh),
       order(degree),
-      quadrature(Site::cell(mesh.dimension, gauss_rule(order + 1))),
+      quadrature(Site::nodes(mesh.shape, order)),
+      geometry(make_element(Family::hgrad, mesh.degree, mesh.shape)),
       affine(is_affine(mesh)) {
-  const int faces = mesh.faces_per_cell();
+  const int face_count = mesh.shape.faces();
+  // On a curved triangle the normal is of degree 2, and a uniform flow stays so only if that is integrated exactly.
+  const int face_degree = mesh.shape.simplex && mesh.dimension() == 3 ? std::max(order, mesh.degree) : order;
+  for (int face = 0; face < face_count; ++face) faces.push_back(Site::on_face(mesh.shape, face, face_degree));
   std::vector<Neighbour> neighbours = topology.neighbours(mesh);
-  for (int use = mesh.owned_cells * faces; use < mesh.cells() * faces; ++use) neighbours.push_back({use / faces});
+  if (const std::string flaw = find_flaw(mesh, neighbours); !flaw.empty()) throw InputError(flaw);
+  neighbours.resize(mesh.sides.size());
 
-  std::map<std::pair<std::array<int, 3>, std::array<bool, 3>>, int> known;
-  std::vector<int> corner_orders;
-  const Site corners = Site::cell(mesh.dimension, {{-1, 1}, {1, 1}});
-  for (const Neighbour& neighbour : neighbours) {
-    const auto [entry, is_new] = known.try_emplace({neighbour.axes, neighbour.reversed}, int(known.size()));
+  std::map<CornerOrder, int> known;
+  std::vector<int> geometry_orders;
+  const auto number_of = [&](const CornerOrder& corners) {
+    const auto [entry, is_new] = known.try_emplace(corners, static_cast<int>(known.size()));
     if (is_new) {
-      append_node_order(neighbour, quadrature, node_orders);
-      append_node_order(neighbour, corners, corner_orders);
+      append_point_order(mesh.shape, corners, quadrature.points, node_orders);
+      append_point_order(mesh.shape, corners, geometry->node_site().points, geometry_orders);
     }
-    links.push_back({neighbour.cell, entry->second, mesh.sides[links.size()] == Mesh::no_side});
+    return entry->second;
+  };
+  number_of(same_corners);
+  links.reserve(neighbours.size());
+  for (const auto& [cell, corners] : neighbours) {
+    const int use = static_cast<int>(links.size());
+    links.push_back(
+        {cell == Neighbour::none ? use / face_count : cell, number_of(corners), mesh.sides[use] == Mesh::no_side});
   }
 
   std::vector<double> coordinates;
-  for (const Corner& corner : mesh.corners) {
-    coordinates.insert(coordinates.end(), corner.position.begin(), corner.position.begin() + mesh.dimension);
-  }
-  device_corners = to_device("corners", coordinates);
+  coordinates.reserve(mesh.nodes.size() * mesh.dimension());
+  for (const Position& node : mesh.nodes)
+    coordinates.insert(coordinates.end(), node.begin(), node.begin() + mesh.dimension());
+  device_coordinates = to_device("coordinates", coordinates);
+  device_regions = to_device("regions", mesh.regions);
   device_links = to_device("face links", links);
   device_node_orders = to_device("node orders", node_orders);
-  device_corner_orders = to_device("corner orders", corner_orders);
+  device_geometry_orders = to_device("geometry orders", geometry_orders);
 }
 
 }  // namespace larmor

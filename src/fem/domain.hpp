@@ -3,12 +3,11 @@
 #include <memory>
 
 #include "core/device.hpp"
-#include "fem/site.hpp"
-#include "mesh/topology.hpp"
+#include "fem/element.hpp"
 
 namespace larmor {
 
-/// The cell across a face, and the row of Domain::node_orders that lines its nodes up with this cell's axes.
+/// The cell across a face, and the row of Domain::node_orders that turns it to match this one.
 struct FaceLink {
   int cell;
   int node_order;
@@ -17,24 +16,31 @@ struct FaceLink {
 
 /// A mesh with all that spaces and kernels of one order need to know of it.
 struct Domain {
+  /// Throws an InputError that names a cell which is flawed.
   Domain(Mesh cells, int degree);
 
-  /// `order` Gauss points along each axis.
-  Site reduced_quadrature() const { return Site::cell(mesh.dimension, gauss_rule(order)); }
+  /// The nodes of L2 of a degree lower.
+  Site reduced_quadrature() const { return Site::nodes(mesh.shape, order - 1); }
+  Site interpolation() const { return Site::interpolation(mesh.shape, order); }
+  /// The points of a face as the neighbour beyond it has them, once it is turned to match.
+  const Site& from_outside(const Site& face) const { return faces.at(mesh.shape.facing(face.face)); }
 
   Mesh mesh;
   Topology topology;
   int order;
-  Site quadrature;  ///< order + 1 Gauss points along each axis, which are also the nodes of L2.
+  Site quadrature;          ///< Its points are the nodes of L2.
+  std::vector<Site> faces;  ///< The quadrature of each.
+  ElementPtr geometry;      ///< Its nodes are those of the mesh.
   bool affine;
 
-  std::vector<FaceLink> links;   ///< [cell][face]; a ghost is linked to itself.
-  std::vector<int> node_orders;  ///< [node order][node]: the neighbour's own number for that node.
+  std::vector<FaceLink> links;   ///< [cell][face]; a ghost, and a cell on the boundary, is linked to itself.
+  std::vector<int> node_orders;  ///< [node order][node of L2]: the neighbour's own number for that node.
 
-  DeviceArray<double> device_corners;  ///< [cell][corner][axis]
+  DeviceArray<double> device_coordinates;  ///< [cell][node of the geometry][axis]
+  DeviceArray<int> device_regions;
   DeviceArray<FaceLink> device_links;
   DeviceArray<int> device_node_orders;
-  DeviceArray<int> device_corner_orders;  ///< [node order][corner], likewise.
+  DeviceArray<int> device_geometry_orders;  ///< [node order][node of the geometry], likewise.
 };
 
 using DomainPtr = std::shared_ptr<const Domain>;

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <memory>
+
 #include "fem/site.hpp"
 #include "mesh/topology.hpp"
 
 namespace larmor {
 
 enum class Family { hgrad, hcurl, hdiv, l2 };
-/// `inward_mean` is for L2 on a face: the mean along the line from each point through the cell.
+/// `inward_mean` is for L2 on a face: the mean along the line from each point through a tensor cell, or that of a whole
+/// simplex.
 enum class Derivative { value, gradient, curl, divergence, inward_mean };
 
 /// How values on the reference cell become physical ones: as they are, by J^-T, by J / det J, or by 1 / det J.
@@ -16,7 +19,7 @@ enum class Mapping { identity, covariant, contravariant, density };
 struct TensorTerm {
   int first_dof;
   int component;
-  std::array<Table, 3> factors;  ///< [point][function] along each axis.
+  std::array<Table, 3> factors;  ///< [point][function] along each axis. What does not factorise is all in the first.
 
   int dofs() const { return factors[0].columns * factors[1].columns * factors[2].columns; }
   /// The weight of coefficient `first_dof + dof` at a point.
@@ -29,58 +32,58 @@ struct DofPlace {
   bool negated;
 };
 
-/// A nodal element on the reference cell. Each component is a product of line bases: open and a degree lower
-/// along the axes in which it is a differential form, closed along the others. Since invariant axes carry the
-/// constant, vectors have three components in every dimension and the de Rham sequence stays exact.
+/// A nodal element on the reference cell. Invariant axes carry the constant, so vectors have three components in every
+/// dimension and the de Rham sequence stays exact.
 class Element {
  public:
-  struct Component {
-    int first_dof;
-    std::array<LineBasis, 3> bases;
-
-    TensorIndex shape() const { return {bases[0].size(), bases[1].size(), bases[2].size()}; }
-    int size() const { return bases[0].size() * bases[1].size() * bases[2].size(); }
-    /// The nodes, with the integrals of their functions as weights.
-    Site nodes() const;
+  /// A coefficient is the value at a point, or for a vector that value times a direction.
+  struct Node {
+    int entity;
+    Position position;
+    Position direction{1, 0, 0};
   };
 
-  Element(Family family, int degree, int dimension);
+  virtual ~Element() = default;
 
   Family family() const { return family_; }
   int degree() const { return degree_; }
-  int size() const { return static_cast<int>(entity_of_dof_.size()); }
-  const std::vector<Component>& components() const { return components_; }
+  const CellShape& shape() const { return shape_; }
+  int size() const { return static_cast<int>(nodes_.size()); }
+  const std::vector<Node>& nodes() const { return nodes_; }
+  Site node_site() const;
+  int dofs_on_entity(int dimension) const;
+  /// Takes functions' values at the node site, [component][node] by function, to their coefficients.
+  Table at_nodes(const Table& values) const;
 
   int width(Derivative derivative) const;
   Mapping mapping(Derivative derivative) const;
 
   /// Takes coefficients to values at the site.
-  std::vector<TensorTerm> tabulate(Derivative derivative, const Site& site) const;
+  virtual std::vector<TensorTerm> tabulate(Derivative derivative, const Site& site) const = 0;
   /// The same as one matrix, [component][point] by coefficient.
   Table dense(Derivative derivative, const Site& site) const;
-  /// Takes the coefficients of a scalar to those in Bernstein's basis, between whose extremes it stays.
-  Table to_bernstein() const;
   /// The transpose of this takes values at the site to coefficients, exactly for a function of this space.
-  std::vector<TensorTerm> projection(const Site& site) const;
+  virtual std::vector<TensorTerm> projection(const Site& site) const = 0;
+  /// Takes the coefficients of a scalar to those in Bernstein's basis, between whose extremes it stays.
+  virtual Table to_bernstein() const = 0;
+  virtual DofPlace place(int dof, Orientation orientation) const = 0;
+  /// For each coefficient, the 3 x 3 integrals of products of its function's components, by a rule that suits a
+  /// diagonal mass matrix.
+  virtual std::vector<Table> squares() const = 0;
 
-  /// The number of the CellEntity that holds a coefficient.
-  int entity(int dof) const { return entity_of_dof_[dof]; }
-  int dofs_on_entity(int dimension) const { return dofs_on_entity_.at(dimension); }
-  DofPlace place(int dof, Orientation orientation) const {
-    return places_[dof * Orientation::count + orientation.bits];
-  }
+ protected:
+  Element(Family family, int degree, CellShape shape) : family_(family), degree_(degree), shape_(shape) {}
+  void add(const Node& node) { nodes_.push_back(node); }
 
  private:
-  bool is_form_along(int component, int axis) const;
-  void place_dofs();
-
   Family family_;
   int degree_;
-  int dimension_;
-  std::vector<Component> components_;
-  std::vector<int> entity_of_dof_;
-  std::array<int, 4> dofs_on_entity_{};
-  std::vector<DofPlace> places_;
+  CellShape shape_;
+  std::vector<Node> nodes_;
 };
+
+using ElementPtr = std::shared_ptr<const Element>;
+
+ElementPtr make_element(Family family, int degree, const CellShape& shape);
 
 }  // namespace larmor

@@ -92,6 +92,33 @@ Ghosted Layout::with_ghosts(const Array& x, int buffer) const {
   return {read(x), read(ghosts), owned_size_};
 }
 
+std::vector<double> Layout::by_cell(const Field& field, const Array& x) const {
+  const std::vector<double> owned = to_host(x);
+  const std::vector<double> ghosts = to_host(with_ghosts(x, 0).ghosts, ghost_globals_.size());
+  const Ghosted all{owned.data(), ghosts.data(), owned_size_};
+  const FieldIndices places = indices(field);
+  std::vector<double> values;
+  values.reserve(std::size_t(domain_->mesh.owned_cells) * field.per_cell());
+  for (int cell = 0; cell < domain_->mesh.owned_cells; ++cell) {
+    for (int number = 0; number < field.element().size(); ++number) {
+      const Dof dof = field.space->dof(cell, number);
+      for (int copy = 0; copy < places.copies; ++copy) values.push_back(dof.sign() * *all.at(places(dof.index(), copy)));
+    }
+  }
+  return values;
+}
+
+void Layout::set_by_cell(const Field& field, const std::vector<double>& values, Array& x) const {
+  const FieldIndices places = indices(field);
+  std::vector<double> unknowns;
+  for (const auto [cell, number] : field.space->homes()) {
+    const double* first = &values[(std::size_t(cell) * field.element().size() + number) * places.copies];
+    for (int copy = 0; copy < places.copies; ++copy) unknowns.push_back(field.space->dof(cell, number).sign() * first[copy]);
+  }
+  Kokkos::deep_copy(DeviceArray<double>(write(x) + places.first_owned, unknowns.size()),
+                    Kokkos::View<const double*, Kokkos::HostSpace>(unknowns.data(), unknowns.size()));
+}
+
 void Layout::copy_fields(const Layout& source, const Array& from, Array& to) const {
   for (const FieldPtr& field : fields_) {
     if (!source.has(*field)) continue;

@@ -21,6 +21,7 @@ struct Field {
   bool strong = false;
 
   int copies() const;
+  int per_cell() const { return copies() * element().size(); }
   bool is_l2() const { return space->family() == Family::l2; }
   const Element& element() const { return space->element(); }
 };
@@ -76,6 +77,10 @@ class Layout {
 
   /// Copies the fields that this layout shares with `source`, leaving its others as they are.
   void copy_fields(const Layout& source, const Array& from, Array& to) const;
+
+  /// A field's coefficients as each owned cell sees them, [cell][coefficient][copy], on the host. Collective.
+  std::vector<double> by_cell(const Field& field, const Array& x) const;
+  void set_by_cell(const Field& field, const std::vector<double>& values, Array& x) const;
 
   /// Names the variable and the cell of the entry that is largest or not finite. Collective.
   std::string place_of_largest(const Array& x) const;

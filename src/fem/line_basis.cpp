@@ -3,7 +3,6 @@
 #include <Intrepid2_HGRAD_LINE_Cn_FEM.hpp>
 #include <Intrepid2_Polylib.hpp>
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace larmor {
@@ -14,14 +13,6 @@ using HostArray = Kokkos::DynRankView<double, Host>;
 
 Intrepid2::Basis_HGRAD_LINE_Cn_FEM<Host> intrepid_basis(int degree, bool closed) {
   return {degree, closed ? Intrepid2::POINTTYPE_WARPBLEND : Intrepid2::POINTTYPE_GAUSS};
-}
-
-/// Exact zeros and ones let kernels skip identities and keep matrices sparse.
-Table without_round_off(Table table) {
-  for (double& value : table.values) {
-    if (std::abs(value - std::round(value)) < 1e-13) value = std::round(value);
-  }
-  return table;
 }
 
 }  // namespace
@@ -64,7 +55,7 @@ Table LineBasis::tabulate(const std::vector<double>& points, bool differentiate)
   for (int q = 0; q < count; ++q) {
     for (int i = 0; i < size(); ++i) table(q, i) = result.access(intrepid_order_[i], q, 0);
   }
-  return without_round_off(table);
+  return table.without_round_off();
 }
 
 Table LineBasis::values(const std::vector<double>& points) const { return tabulate(points, false); }
@@ -81,7 +72,7 @@ Table LineBasis::projection(const Rule& rule) const {
     for (int i = 0; i < moments; ++i) functionals(i, q) = rule.weights[q] * tests(q, i);
   }
   if (keeps_ends) functionals(moments, 0) = functionals(moments + 1, rule.size() - 1) = 1;
-  return without_round_off((functionals * basis).inverse() * functionals);
+  return ((functionals * basis).inverse() * functionals).without_round_off();
 }
 
 }  // namespace larmor

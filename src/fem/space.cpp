@@ -1,6 +1,7 @@
 #include "fem/space.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "mesh/cell_map.hpp"
 
@@ -8,14 +9,14 @@ namespace larmor {
 
 Space::Space(DomainPtr domain, Family family, int degree, std::vector<int> fixed_sides)
     : domain_(std::move(domain)),
-      element_(family, degree, domain_->mesh.dimension),
+      element_(make_element(family, degree, domain_->mesh.shape)),
       fixed_sides_(std::move(fixed_sides)) {
   const Mesh& mesh = domain_->mesh;
   std::array<int, 4> first_owned{};
   std::array<int, 4> first_ghost{};
-  for (int dimension = 0; dimension <= mesh.dimension; ++dimension) {
+  for (int dimension = 0; dimension <= mesh.dimension(); ++dimension) {
     const Entities& entities = domain_->topology.entities(dimension);
-    const int each = element_.dofs_on_entity(dimension);
+    const int each = element_->dofs_on_entity(dimension);
     first_owned[dimension] = owned_;
     first_ghost[dimension] = static_cast<int>(ghosts_.size());
     const auto first_on_rank = mesh.comm.gather(owned_);
@@ -34,15 +35,18 @@ Space::Space(DomainPtr domain, Family family, int degree, std::vector<int> fixed
 void Space::number_dofs(const std::array<int, 4>& first_owned, const std::array<int, 4>& first_ghost) {
   const Topology& topology = domain_->topology;
   std::vector<bool> has_home(owned_);
-  dofs_.reserve(std::size_t(domain_->mesh.cells()) * element_.size());
+  std::vector<std::array<int, 3>> homes_of_nodes;
+  for (const Element::Node& node : element_->nodes()) {
+    const int dimension = element_->shape().dimension_of(node.entity);
+    homes_of_nodes.push_back({node.entity, dimension, element_->dofs_on_entity(dimension)});
+  }
+  dofs_.reserve(std::size_t(domain_->mesh.cells()) * element_->size());
   for (int cell = 0; cell < domain_->mesh.cells(); ++cell) {
-    for (int number = 0; number < element_.size(); ++number) {
-      const int entity = element_.entity(number);
-      const int dimension = CellEntity::numbered(entity).dimension();
-      const int each = element_.dofs_on_entity(dimension);
+    for (int number = 0; number < element_->size(); ++number) {
+      const auto [entity, dimension, each] = homes_of_nodes[number];
       const int index = topology.index(cell, entity);
       const int beyond = index - topology.entities(dimension).owned;
-      const DofPlace place = element_.place(number, topology.orientation(cell, entity));
+      const DofPlace place = element_->place(number, topology.orientation(cell, entity));
       const int unknown = place.offset + (beyond < 0 ? first_owned[dimension] + index * each
                                                      : owned_ + first_ghost[dimension] + beyond * each);
       const bool home = beyond < 0 && !has_home[unknown];
@@ -56,11 +60,10 @@ void Space::mark_fixed() {
   const Mesh& mesh = domain_->mesh;
   std::vector<bool> fixed(owned_ + ghosts_.size());
   for (int cell = 0; cell < mesh.cells(); ++cell) {
-    for (int face = 0; face < mesh.faces_per_cell(); ++face) {
+    for (int face = 0; face < mesh.shape.faces(); ++face) {
       if (std::count(fixed_sides_.begin(), fixed_sides_.end(), mesh.side(cell, face)) == 0) continue;
-      const auto end = CellEntity::face(mesh.dimension, face).extents.at(face / 2);
-      for (int number = 0; number < element_.size(); ++number) {
-        if (CellEntity::numbered(element_.entity(number)).extents.at(face / 2) != end) continue;
+      for (int number = 0; number < element_->size(); ++number) {
+        if (!mesh.shape.contains(mesh.shape.face_entity(face), element_->nodes()[number].entity)) continue;
         fixed[dof(cell, number).index()] = true;
       }
     }
@@ -68,14 +71,14 @@ void Space::mark_fixed() {
   // A ghost may touch the boundary only through cells that this rank does not know.
   std::vector<std::int64_t> flags(dofs_.size());
   std::transform(dofs_.begin(), dofs_.end(), flags.begin(), [&](Dof d) { return fixed[d.index()] ? 1 : 0; });
-  mesh.share(flags, element_.size());
+  mesh.share(flags, element_->size());
   for (std::size_t use = 0; use < dofs_.size(); ++use) dofs_[use].code |= flags[use] != 0 ? Dof::fixed : 0;
 }
 
 std::vector<Space::Home> Space::homes() const {
   std::vector<Home> result(owned_);
   for (int cell = 0; cell < domain_->mesh.owned_cells; ++cell) {
-    for (int number = 0; number < element_.size(); ++number) {
+    for (int number = 0; number < element_->size(); ++number) {
       if (dof(cell, number).is_home()) result[dof(cell, number).index()] = {cell, number};
     }
   }
@@ -92,21 +95,26 @@ std::vector<int> Space::fixed_unknowns() const {
 
 std::vector<double> Space::lumped_mass() const {
   const Mesh& mesh = domain_->mesh;
-  const Mapping mapping = element_.mapping(Derivative::value);
+  const Mapping mapping = element_->mapping(Derivative::value);
+  const std::vector<Table> squares = element_->squares();
+  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
   std::vector<double> mass(owned_);
-  for (int c = 0; c < element_.width(Derivative::value); ++c) {
-    const Element::Component& component = element_.components()[c];
-    const Site nodes = component.nodes();
-    for (int cell = 0; cell < mesh.contributing_cells(); ++cell) {
-      const MappedPoint centre = map_point(mesh, cell, {});
-      const Vec<double> mapped = mapping == Mapping::identity    ? Vec<double>{1, 0, 0}
-                                 : mapping == Mapping::covariant ? centre.gradient(c)
-                                                                 : centre.tangents.at(c) / centre.determinant();
-      const double density = dot(mapped, mapped) * centre.determinant();
-      for (int node = 0; node < nodes.size(); ++node) {
-        const int index = dof(cell, component.first_dof + node).index();
-        if (index < owned_) mass[index] += nodes.weight(node) * density;
-      }
+  for (int cell = 0; cell < mesh.contributing_cells(); ++cell) {
+    const MappedPoint centre = map_point(mesh, cell, at_centre);
+    const auto mapped = [&](int component) {
+      Position axis{};
+      axis.at(component) = 1;
+      return mapping == Mapping::identity    ? as_vec(axis)
+             : mapping == Mapping::covariant ? centre.covector(axis)
+                                             : centre.vector(axis) / centre.determinant();
+    };
+    const std::array<Vec<double>, 3> axes{mapped(0), mapped(1), mapped(2)};
+    std::array<double, 9> metric{};
+    for (int e = 0; e < 9; ++e) metric[e] = dot(axes[e / 3], axes[e % 3]) * std::abs(centre.determinant());
+    for (int number = 0; number < element_->size(); ++number) {
+      const int index = dof(cell, number).index();
+      if (index < owned_)
+        mass[index] += std::inner_product(metric.begin(), metric.end(), squares[number].values.begin(), 0.0);
     }
   }
   return mass;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "fem/domain.hpp"
-#include "fem/element.hpp"
 
 namespace larmor {
 
@@ -35,15 +34,15 @@ class Space {
   Space(DomainPtr domain, Family family, int degree, std::vector<int> fixed_sides = {});
 
   const DomainPtr& domain() const { return domain_; }
-  const Element& element() const { return element_; }
-  Family family() const { return element_.family(); }
+  const Element& element() const { return *element_; }
+  Family family() const { return element_->family(); }
   const std::vector<int>& fixed_sides() const { return fixed_sides_; }
   int owned() const { return owned_; }
   const std::vector<Remote>& ghosts() const { return ghosts_; }
 
   /// L2 needs no table: it numbers cell after cell.
   Dof dof(int cell, int number) const {
-    const std::size_t use = std::size_t(cell) * element_.size() + number;
+    const std::size_t use = std::size_t(cell) * element_->size() + number;
     return dofs_.empty() ? Dof{static_cast<int>(use) << Dof::flag_bits | Dof::home} : dofs_[use];
   }
   const Dof* host_dofs() const { return family() == Family::l2 ? nullptr : dofs_.data(); }
@@ -52,7 +51,7 @@ class Space {
   /// For each owned unknown.
   std::vector<Home> homes() const;
   std::vector<int> fixed_unknowns() const;
-  /// The integral of each owned unknown's function squared, by the nodal rule.
+  /// The integral of each owned unknown's function squared, as if each cell were affine.
   std::vector<double> lumped_mass() const;
 
  private:
@@ -60,7 +59,7 @@ class Space {
   void mark_fixed();
 
   DomainPtr domain_;
-  Element element_;
+  ElementPtr element_;
   std::vector<int> fixed_sides_;
   int owned_ = 0;
   std::vector<Remote> ghosts_;

@@ -11,17 +11,12 @@ using SparseRow = std::vector<std::pair<int, double>>;
 
 /// The transfer within the reference cell, a row for each coefficient of `to`.
 std::vector<SparseRow> reference_rows(const Element& from, Derivative derivative, const Element& to) {
+  Table table = from.dense(derivative, to.node_site());
+  if (from.width(derivative) > 1) table = to.at_nodes(table).without_round_off();
   std::vector<SparseRow> rows(to.size());
-  for (int c = 0; c < to.width(Derivative::value); ++c) {
-    const Element::Component& component = to.components()[c];
-    for (const TensorTerm& term : from.tabulate(derivative, component.nodes())) {
-      if (from.width(derivative) > 1 && term.component != c) continue;
-      for (int node = 0; node < component.size(); ++node) {
-        for (int dof = 0; dof < term.dofs(); ++dof) {
-          const double weight = term(node, dof);
-          if (weight != 0) rows[component.first_dof + node].emplace_back(term.first_dof + dof, weight);
-        }
-      }
+  for (int i = 0; i < table.rows; ++i) {
+    for (int j = 0; j < table.columns; ++j) {
+      if (table(i, j) != 0) rows[i].emplace_back(j, table(i, j));
     }
   }
   return rows;
@@ -53,18 +48,16 @@ MatrixPtr transfer_matrix(const Layout& from, Derivative derivative, const Layou
 
 ArrayPtr unit_vectors(const Layout& hcurl) {
   const Space& space = *hcurl.fields().front()->space;
-  std::vector<std::pair<int, Position>> nodes;
-  for (int c = 0; c < 3; ++c) {
-    const Site site = space.element().components()[c].nodes();
-    for (int node = 0; node < site.size(); ++node) nodes.emplace_back(c, site.point(node));
-  }
+  const Mesh& mesh = space.domain()->mesh;
+  const auto& nodes = space.element().nodes();
+  std::vector<NodeWeights> at_nodes(nodes.size());
+  for (std::size_t n = 0; n < nodes.size(); ++n) at_nodes[n] = mesh.weights_at(nodes[n].position);
   const std::size_t size = space.owned();
   std::vector<double> columns(3 * size);
   std::size_t row = 0;
   for (const auto [cell, number] : space.homes()) {
-    const auto& [axis, node] = nodes[number];
     const Vec<double> tangent =
-        space.dof(cell, number).factor() * map_point(space.domain()->mesh, cell, node).tangents.at(axis);
+        space.dof(cell, number).factor() * map_point(mesh, cell, at_nodes[number]).vector(nodes[number].direction);
     columns[row] = tangent.x;
     columns[size + row] = tangent.y;
     columns[2 * size + row++] = tangent.z;

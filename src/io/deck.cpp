@@ -1,105 +1,25 @@
 #include "io/deck.hpp"
 
-#include <expat.h>
-
 #include <algorithm>
 #include <map>
-#include <memory>
 
 #include "core/error.hpp"
 #include "core/names.hpp"
 
 namespace larmor {
-namespace {
 
-class XmlReader {
- public:
-  explicit XmlReader(std::string file_name) : file_name_(std::move(file_name)) {
-    XML_SetUserData(parser_.get(), this);
-    XML_SetElementHandler(
-        parser_.get(), [](void* self, const char* tag, const char** attributes) { reader(self).open(tag, attributes); },
-        [](void* self, const char* /*tag*/) { reader(self).close(); });
-    XML_SetCharacterDataHandler(parser_.get(), [](void* self, const char* characters, int length) {
-      const std::string stray = trimmed(std::string(characters, length));
-      if (!stray.empty()) reader(self).stop(text("the text '", stray, "' stands outside any value=\"...\" or comment"));
-    });
-  }
+Entry* Entry::child(const std::string& wanted) {
+  const auto found = std::find_if(children.begin(), children.end(), [&](const Entry& e) { return e.name == wanted; });
+  return found == children.end() ? nullptr : &*found;
+}
 
-  Entry read(const std::string& source) {
-    if (XML_Parse(parser_.get(), source.data(), static_cast<int>(source.size()), XML_TRUE) == XML_STATUS_OK) {
-      return std::move(root_);
-    }
-    if (complaint_.empty()) complaint_ = explain_syntax(source);
-    throw InputError(complaint_);
-  }
-
- private:
-  static XmlReader& reader(void* self) { return *static_cast<XmlReader*>(self); }
-  std::string origin() const { return text(file_name_, ":", XML_GetCurrentLineNumber(parser_.get())); }
-
-  /// Exceptions must not pass through Expat.
-  void stop(const std::string& why) {
-    if (complaint_.empty()) complaint_ = origin() + ": " + why;
-    XML_StopParser(parser_.get(), XML_FALSE);
-  }
-
-  std::string explain_syntax(const std::string& source) const {
-    const XML_Error code = XML_GetErrorCode(parser_.get());
-    std::string message = text(origin(), ": the XML is not valid at line ", XML_GetCurrentLineNumber(parser_.get()),
-                               ", column ", XML_GetCurrentColumnNumber(parser_.get()) + 1, ": ", XML_ErrorString(code));
-    const std::size_t at = std::clamp<XML_Index>(XML_GetCurrentByteIndex(parser_.get()), 0, XML_Index(source.size()));
-    if (code == XML_ERROR_INVALID_TOKEN && (source[at] == '<' || (at > 0 && source[at - 1] == '&'))) {
-      message += ". Within a value write &lt; for < and &amp; for &";
-    } else if (!open_.empty() && (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_TAG_MISMATCH)) {
-      message += text(". '", open_.back().name, "' from ", open_.back().origin, " is not closed");
-    }
-    return message;
-  }
-
-  void open(const std::string& tag, const char** attributes) {
-    std::map<std::string, std::string> given;
-    for (; *attributes != nullptr; attributes += 2) given[attributes[0]] = attributes[1];
-    const bool has_value = given.count("value") != 0;
-    const bool in_parameter = !open_.empty() && !open_.back().is_list;
-    const bool is_root = open_.empty();
-    open_.push_back({trimmed(given["name"]), origin(), tag == "ParameterList", given["type"], trimmed(given["value"])});
-    const Names tags{"ParameterList", "Parameter"};
-    if (tag == "Validators" && !is_root) {
-      open_.back().name.clear();  // Teuchos ends the lists that it writes with an empty one.
-    } else if (!contains(tags, tag)) {
-      stop(text("there is no element <", tag, ">. ", suggestion(tag, tags)));
-    } else if (in_parameter || (is_root && tag != "ParameterList")) {
-      stop("only a <ParameterList> can hold the deck's entries");
-    } else if (open_.size() > max_deck_nesting) {
-      stop(text("lists are nested more than ", max_deck_nesting, " deep"));
-    } else if (!is_root && open_.back().name.empty()) {
-      stop(text("this <", tag, "> has no name=\"...\""));
-    } else if (has_value == open_.back().is_list) {
-      stop(text("'", open_.back().name, has_value ? "' is a list, so it takes no value" : "' has no value=\"...\""));
-    }
-  }
-
-  void close() {
-    Entry entry = std::move(open_.back());
-    open_.pop_back();
-    if (open_.empty()) {
-      root_ = std::move(entry);
-    } else if (!entry.name.empty()) {
-      open_.back().children.push_back(std::move(entry));
-    }
-  }
-
-  std::string file_name_;
-  std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_{XML_ParserCreate(nullptr), XML_ParserFree};
-  std::vector<Entry> open_;
-  Entry root_;
-  std::string complaint_;
-};
-
-}  // namespace
-
-Entry parse_xml_deck(const std::string& source, const std::string& file_name) {
-  return XmlReader(file_name).read(source);
+std::string Entry::apparent_type() const {
+  if (!type.empty()) return type;
+  if (contains({"true", "false"}, lower_case(value))) return "bool";
+  char* end = nullptr;
+  std::strtod(value.c_str(), &end);
+  if (value.empty() || *end != '\0') return "string";
+  return value.find_first_not_of("-0123456789") == std::string::npos ? "int" : "double";
 }
 
 void apply_setting(Entry& deck, const std::string& setting) {
@@ -134,6 +54,32 @@ void apply_setting(Entry& deck, const std::string& setting) {
   }
   list->origin = "--set";
   list->value = value;
+  list->folder = deck.folder;
+}
+
+void overlay(Entry& base, Entry changes) {
+  std::map<std::string, std::list<Entry>::iterator> old;
+  for (auto entry = base.children.begin(); entry != base.children.end(); ++entry) old.emplace(entry->name, entry);
+  std::list<Entry> added;
+  for (Entry& change : changes.children) {
+    const auto found = old.extract(change.name);
+    if (!found) {
+      added.push_back(std::move(change));
+      continue;
+    }
+    const auto place = found.mapped();
+    // A definition that is changed may use the new ones before it.
+    if (base.name == "Definitions") base.children.splice(place, added);
+    if (change.is_list && place->is_list) {
+      overlay(*place, std::move(change));
+      continue;
+    }
+    // In Terms a later entry overrides an earlier one, so a changed one goes last.
+    std::list<Entry>& list = base.name == "Terms" ? added : base.children;
+    if (change.is_list || !change.value.empty()) list.insert(&list == &added ? added.end() : place, std::move(change));
+    base.children.erase(place);
+  }
+  base.children.splice(base.children.end(), added);
 }
 
 }  // namespace larmor

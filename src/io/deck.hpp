@@ -1,7 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <list>
 #include <string>
-#include <vector>
 
 namespace larmor {
 
@@ -12,15 +13,29 @@ struct Entry {
   bool is_list = false;
   std::string type{};
   std::string value{};
-  std::vector<Entry> children{};
+  std::list<Entry> children{};
+  std::filesystem::path folder{};  ///< That a path in it is relative to.
+
+  /// The first of that name; null if there is none.
+  Entry* child(const std::string& wanted);
+  /// The type that the deck gives, or else the one that the value looks like.
+  std::string apparent_type() const;
 };
 
 inline constexpr std::size_t max_deck_nesting = 32;
+inline constexpr std::size_t max_deck_entries = 20'000;
 
-/// Reads Teuchos ParameterList XML. Throws an InputError that gives the line.
+/// Read Teuchos ParameterList XML, or YAML of the same shape. They throw an InputError that gives the line.
 Entry parse_xml_deck(const std::string& source, const std::string& file_name);
+Entry parse_yaml_deck(const std::string& source, const std::string& file_name);
+
+/// Empty lists are left out.
+std::string to_xml(const Entry& deck);
 
 /// Applies 'List/Key=value' from the command line; with no value the key or list is removed.
 void apply_setting(Entry& deck, const std::string& setting);
+
+/// Lays one list over another. An entry takes the place of the one with its name, or removes it if it has no value.
+void overlay(Entry& base, Entry changes);
 
 }  // namespace larmor

@@ -1,21 +1,19 @@
 #pragma once
 
-#include <filesystem>
+// The files that a deck is made of. The root rank reads them for all, so that all meet the same errors.
 
 #include "core/communicator.hpp"
+#include "io/deck.hpp"
 
 namespace larmor {
 
 inline constexpr std::size_t max_input_bytes = 4 << 20;
+inline constexpr int max_included_files = 32;
 
-/// The files that a deck names. The root rank reads them for all, so that all meet the same errors.
-struct InputFiles {
-  Communicator comm;
-  std::filesystem::path folder{};  ///< That names are relative to.
+/// Throws an InputError if the file cannot be read or is too long.
+std::string read_input_file(const Communicator& comm, const std::string& path);
 
-  std::string path(const std::string& name) const { return folder / name; }
-  /// Throws an InputError if the file cannot be read or is too long.
-  std::string read(const std::string& name) const;
-};
+/// YAML if the name ends in .yaml or .yml, else XML; laid over the decks that it includes.
+Entry read_deck(const Communicator& comm, const std::filesystem::path& path);
 
 }  // namespace larmor

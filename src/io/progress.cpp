@@ -29,7 +29,7 @@ void Progress::show(std::int64_t step, double time, double dt, std::int64_t nonl
   const std::string line =
       text(std::setw(3), static_cast<int>(100 * share + 1e-9), "%  step ", step, std::setprecision(4), "  t ", time,
            "  dt ", dt, "  Newton ", nonlinear_iterations, "  GMRES ", linear_iterations, "  ",
-           describe_duration(seconds * (1 - share) / share), " left");
+           describe_duration(seconds * (end_time_ - time) / (time - start_time_)), " left");
   console_.out << (console_.is_terminal ? "\r" + line + "\x1b[K" : line + "\n") << std::flush;
 }
 

@@ -18,7 +18,7 @@ struct Console {
 /// Shows how far a run is and how long it has left: one changing line on a terminal, a line now and then in a log.
 class Progress {
  public:
-  Progress(const Console& console, double end_time) : console_(console), end_time_(end_time) {}
+  Progress(const Console& console, double start_time, double end_time) : console_(console), start_time_(start_time), end_time_(end_time) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -28,7 +28,7 @@ class Progress {
 
  private:
   Console console_;
-  double end_time_;
+  double start_time_, end_time_;
   Kokkos::Timer clock_;
   double shown_seconds_ = 0;
   int shown_tenths_ = -1;

@@ -2,6 +2,7 @@
 
 #include <Teuchos_ParameterList.hpp>
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -9,24 +10,25 @@
 #include "core/error.hpp"
 
 namespace larmor {
-namespace {
 
-/// The type of a value that has none in the deck.
-std::string guess_type(const std::string& value) {
-  if (contains({"true", "false"}, lower_case(value))) return "bool";
-  if (value.find_first_not_of("-0123456789") == std::string::npos) return "int";
-  return value.find_first_not_of("+-.0123456789eE") == std::string::npos ? "double" : "string";
+Section::Section(Entry& list, const Constants& constants, std::string path)
+    : list_(&list), constants_(&constants), path_(std::move(path)) {}
+
+Section Section::with_defaults(std::map<std::string, std::string> defaults) const {
+  Section section = *this;
+  section.defaults_ = std::move(defaults);
+  return section;
 }
 
-}  // namespace
-
-Section::Section(const Entry& list, const Constants& constants, std::string path)
-    : list_(&list), constants_(&constants), path_(std::move(path)) {}
+void Section::fill_in(const std::string& key, double value) const {
+  std::array<char, 32> digits{};
+  std::to_chars(digits.begin(), digits.end(), value);
+  if (!has(key)) list_->children.push_back({key, list_->origin, false, "double", digits.data()});
+}
 
 const Entry* Section::find(const std::string& key) const {
   if (only_ != nullptr) return only_->name == key ? only_ : nullptr;
-  const auto found = std::find_if(entries().begin(), entries().end(), [&](const Entry& e) { return e.name == key; });
-  return found == entries().end() ? nullptr : &*found;
+  return list_->child(key);
 }
 
 bool Section::has(const std::string& key) const { return find(key) != nullptr; }
@@ -58,12 +60,11 @@ void Section::refuse(const std::string& key, const std::string& why) const {
 }
 
 Section Section::list(const std::string& key) const {
-  const Entry* entry = find(key);
-  if (entry != nullptr && !entry->is_list) refuse(key, "expected a <ParameterList>");
-  const auto missing = std::make_shared<const Entry>(Entry{key, list_->origin, true});
-  Section section(entry != nullptr ? *entry : *missing, *constants_, path_ + (path_.empty() ? "" : "/") + key);
-  section.missing_ = missing;
-  return section;
+  Entry* entry = list_->child(key);
+  if (entry == nullptr) entry = &list_->children.emplace_back(Entry{key, list_->origin});
+  if (!entry->value.empty()) refuse(key, "expected a list, not a value");
+  entry->is_list = true;
+  return {*entry, *constants_, path_ + (path_.empty() ? "" : "/") + key};
 }
 
 Section Section::only(const Entry& entry) const {
@@ -72,15 +73,27 @@ Section Section::only(const Entry& entry) const {
   return section;
 }
 
-const std::string& Section::word(const std::string& key) const {
-  const Entry* entry = find(key);
-  if (entry == nullptr) refuse(key, "this key is required");
-  if (entry->is_list) refuse(key, "expected a value, not a list");
-  return entry->value;
+void Section::require(const std::string& key) const {
+  if (has(key)) return;
+  if (defaults_.count(key) == 0) refuse(key, "this key is required");
+  list_->children.push_back({key, list_->origin, false, "", defaults_.at(key)});
 }
 
-std::string Section::choice(const std::string& key, const Names& valid, const std::string& fallback) const {
-  if (!fallback.empty() && !has(key)) return fallback;
+const std::string& Section::word(const std::string& key) const {
+  require(key);
+  if (has_list(key)) refuse(key, "expected a value, not a list");
+  return find(key)->value;
+}
+
+std::string Section::path(const std::string& key) const {
+  if (word(key).empty()) refuse(key, "expected a path");
+  Entry& entry = *list_->child(key);
+  const std::filesystem::path path = entry.folder / entry.value;
+  entry.value = std::filesystem::absolute(path);
+  return path;
+}
+
+std::string Section::choice(const std::string& key, const Names& valid) const {
   for (const std::string& name : valid) {
     if (lower_case(name) == lower_case(word(key))) return name;
   }
@@ -123,35 +136,38 @@ int Section::to_integer(const std::string& key, const std::string& source, int l
   return static_cast<int>(whole);
 }
 
-double Section::real(const std::string& key, std::optional<double> fallback) const {
-  return fallback && !has(key) ? *fallback : to_real(key, word(key));
-}
+double Section::real(const std::string& key) const { return to_real(key, word(key)); }
 
-double Section::positive(const std::string& key, std::optional<double> fallback) const {
-  const double value = real(key, fallback);
+double Section::positive(const std::string& key) const {
+  const double value = real(key);
   if (value <= 0) refuse(key, text("expected a positive number, not ", value));
   return value;
 }
 
-int Section::integer(const std::string& key, int least, int most, std::optional<int> fallback) const {
-  return fallback && !has(key) ? *fallback : to_integer(key, word(key), least, most);
+int Section::integer(const std::string& key, int least, int most) const {
+  return to_integer(key, word(key), least, most);
 }
 
 Names Section::words(const std::string& key) const {
-  std::string source = word(key);
-  if (source.size() > 1 && source.front() == '{' && source.back() == '}') source = source.substr(1, source.size() - 2);
-  if (trimmed(source).empty()) return {};
+  const auto inside = [](const std::string& word, const std::string& ends) {
+    const bool is_enclosed = word.size() > 1 && word.front() == ends[0] && word.back() == ends[1];
+    return is_enclosed ? trimmed(word.substr(1, word.size() - 2)) : word;
+  };
+  const std::string source = inside(inside(word(key), "{}"), "[]");
+  if (source.empty()) return {};
   Names items(1);
   int depth = 0;
+  bool quoted = false;
   for (const char letter : source) {
-    depth += letter == '(' ? 1 : letter == ')' ? -1 : 0;
-    if (letter == ',' && depth == 0) {
+    quoted ^= letter == '"';
+    depth += quoted ? 0 : letter == '(' ? 1 : letter == ')' ? -1 : 0;
+    if (letter == ',' && depth == 0 && !quoted) {
       items.emplace_back();
     } else {
       items.back() += letter;
     }
   }
-  std::transform(items.begin(), items.end(), items.begin(), trimmed);
+  for (std::string& item : items) item = inside(inside(trimmed(item), "\"\""), "''");
   if (contains(items, "")) refuse(key, text("an item of ", word(key), " is empty"));
   return items;
 }
@@ -159,10 +175,9 @@ Names Section::words(const std::string& key) const {
 std::vector<int> Section::places(const std::string& key, const Names& valid, const std::string& kind) const {
   std::vector<int> result;
   for (const std::string& name : words(key)) {
-    auto found = std::find(valid.begin(), valid.end(), name);
-    if (found == valid.end()) found = std::find(valid.begin(), valid.end(), lower_case(name));
-    if (found == valid.end()) refuse(key, text("there is no ", kind, " '", name, "'. ", suggestion(name, valid)));
-    result.push_back(static_cast<int>(found - valid.begin()));
+    const std::optional<int> place = place_among(valid, name);
+    if (!place) refuse(key, text("there is no ", kind, " '", name, "'. ", suggestion(name, valid)));
+    result.push_back(*place);
   }
   if (result.empty()) refuse(key, "expected at least one name");
   return result;
@@ -185,7 +200,7 @@ PassThrough Section::parameters() const {
   const auto result = Teuchos::rcp(new Teuchos::ParameterList(name()));
   for (const std::string& key : keys()) {
     const Entry& entry = *find(key);
-    const std::string type = entry.type.empty() ? guess_type(entry.value) : entry.type;
+    const std::string type = entry.apparent_type();
     if (entry.is_list) {
       if (const PassThrough inner = list(key).parameters(); !inner.is_null()) result->set(key, *inner);
     } else if (type == "bool") {

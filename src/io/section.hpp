@@ -1,7 +1,6 @@
 #pragma once
 
-#include <memory>
-#include <optional>
+#include <map>
 
 #include "core/expression.hpp"
 #include "io/deck.hpp"
@@ -10,14 +9,19 @@
 namespace larmor {
 
 /// Reads one list of a deck. Whatever is wrong is an InputError that gives the file, the line and the key.
-/// A getter without a fallback requires its key.
+/// A key without a default is required. A default that is read is written into the deck, which so becomes the deck as run.
 class Section {
  public:
   /// The entry and the constants must outlive this and the sections taken from it.
-  Section(const Entry& list, const Constants& constants, std::string path = "");
+  Section(Entry& list, const Constants& constants, std::string path = "");
+
+  /// The same list, in which these keys have values even if it lacks them.
+  Section with_defaults(std::map<std::string, std::string> defaults) const;
+  /// Gives a key that the list lacks a value that was worked out.
+  void fill_in(const std::string& key, double value) const;
 
   const std::string& name() const { return list_->name; }
-  const std::vector<Entry>& entries() const { return list_->children; }
+  const std::list<Entry>& entries() const { return list_->children; }
   /// Refuses any that is given twice.
   Names keys() const;
   bool has(const std::string& key) const;
@@ -25,6 +29,7 @@ class Section {
 
   /// Refuses any other key, and any that is given twice.
   void allow(const Names& valid) const;
+  void require(const std::string& key) const;
   /// The key's place in the deck; with none, this list's.
   std::string where(const std::string& key = "") const;
   [[noreturn]] void refuse(const std::string& key, const std::string& why) const;
@@ -36,14 +41,18 @@ class Section {
 
   const std::string& word(const std::string& key) const;
   /// One of `valid` as spelt there, whatever the letter case in the deck.
-  std::string choice(const std::string& key, const Names& valid, const std::string& fallback = "") const;
-  bool flag(const std::string& key) const { return choice(key, {"false", "true"}, "false") == "true"; }
+  std::string choice(const std::string& key, const Names& valid) const;
+  bool flag(const std::string& key) const { return choice(key, {"false", "true"}) == "true"; }
   Expression expression(const std::string& key) const;
-  double real(const std::string& key, std::optional<double> fallback = {}) const;
-  double positive(const std::string& key, std::optional<double> fallback = {}) const;
-  int integer(const std::string& key, int least, int most, std::optional<int> fallback = {}) const;
+  /// Blames `key` for what is wrong with the source.
+  Expression parse(const std::string& key, const std::string& source) const;
+  double real(const std::string& key) const;
+  double positive(const std::string& key) const;
+  int integer(const std::string& key, int least, int most) const;
+  /// In the deck as run it is absolute.
+  std::string path(const std::string& key) const;
 
-  /// From {a, b, ...}; the braces may be left out.
+  /// From {a, b, ...}; the braces may be left out, and an item may be in quotes.
   Names words(const std::string& key) const;
   /// The place of each word among `valid`, which are all of one `kind`.
   std::vector<int> places(const std::string& key, const Names& valid, const std::string& kind) const;
@@ -55,15 +64,14 @@ class Section {
 
  private:
   const Entry* find(const std::string& key) const;
-  Expression parse(const std::string& key, const std::string& source) const;
   double to_real(const std::string& key, const std::string& source) const;
   int to_integer(const std::string& key, const std::string& source, int least, int most) const;
 
-  const Entry* list_;
+  Entry* list_;
   const Entry* only_ = nullptr;
   const Constants* constants_;
   std::string path_;
-  std::shared_ptr<const Entry> missing_;
+  std::map<std::string, std::string> defaults_;
 };
 
 }  // namespace larmor

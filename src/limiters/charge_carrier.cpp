@@ -10,7 +10,7 @@ Table displacement_of_charge(const Element& nodal, const Element& edges, const S
   const Table gradient = nodal.dense(Derivative::gradient, site);
   Table weighted = gradient;
   for (int row = 0; row < weighted.rows; ++row) {
-    for (int node = 0; node < weighted.columns; ++node) weighted(row, node) *= site.weight(row % site.size());
+    for (int node = 0; node < weighted.columns; ++node) weighted(row, node) *= site.weights[row % site.size()];
   }
   Table laplacian = gradient.transposed() * weighted;
   for (double& entry : laplacian.values) entry += 1;  // Fixes the potential's constant.

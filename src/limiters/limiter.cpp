@@ -13,12 +13,13 @@ bool is_limited(const FluidBlock& fluid) { return fluid.captures_shocks || fluid
 
 /// The volume that each node stands for, exactly as the mass matrix has it.
 std::vector<double> node_volumes(const Domain& domain) {
-  std::vector<double> volumes;
-  for (int cell = 0; cell < domain.mesh.owned_cells; ++cell) {
-    for (int q = 0; q < domain.quadrature.size(); ++q) {
-      volumes.push_back(domain.quadrature.weight(q) *
-                        map_point(domain.mesh, cell, domain.quadrature.point(q)).determinant());
-    }
+  const Site& site = domain.quadrature;
+  std::vector<double> volumes(std::size_t(domain.mesh.owned_cells) * site.size());
+  for (int q = 0; q < site.size(); ++q) {
+    const NodeWeights at_node = domain.mesh.weights_at(site.points[q]);
+    for (int cell = 0; cell < domain.mesh.owned_cells; ++cell)
+      volumes[std::size_t(cell) * site.size() + q] =
+          site.weights[q] * std::abs(map_point(domain.mesh, cell, at_node).determinant());
   }
   return volumes;
 }
@@ -28,7 +29,7 @@ std::vector<double> squared_width_over_permittivity(Model model, const FieldPtr&
   const std::string name =
       model.define("h^2 / permittivity",
                    Expression::over("(axes/a)^2/b", {quantity::inverse_width, model.inertia.at(electric_field->name)},
-                                    {{"axes", mesh.dimension}}));
+                                    {{"axes", mesh.dimension()}}));
   const LayoutPtr layout = make_layout(electric_field);
   Monitor monitor(model, layout, {{name, Summary::largest}});
   monitor.measure(0, *layout->make_array());
@@ -78,10 +79,9 @@ Limiter::Limiter(const Model& model, const LayoutPtr& layout, const Plasma& plas
   }
   if (!is_active()) return;
   const Domain& domain = *model.domain;
-  const Element nodal(Family::l2, domain.order, domain.mesh.dimension);
-  nodes_ = nodal.size();
+  nodes_ = domain.quadrature.size();
   volumes_ = to_device("node volumes", node_volumes(domain));
-  bernstein_ = to_device("Bernstein coefficients", nodal.to_bernstein().values);
+  bernstein_ = to_device("Bernstein coefficients", make_element(Family::l2, domain.order, domain.mesh.shape)->to_bernstein().values);
   means_ = DeviceArray<Moments>("cell means", domain.mesh.owned_cells * fluids_.size());
   copy_ = layout->make_array();
   targets_ = layout->make_array();

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "mesh/mesh.hpp"
 
 namespace larmor {
@@ -11,11 +9,13 @@ struct Box {
   Position lower{0, 0, 0};
   Position upper{1, 1, 1};
   std::array<bool, 3> periodic{};
-  std::function<Position(const Position&)> map{};  ///< Moves the vertices, if given.
-};
+  bool simplex = false;  ///< Whether each brick is cut into 2 triangles or 6 tetrahedra about a diagonal.
 
-/// Those of xmin ... zmax that the box has and that are not periodic.
-Names side_names(const Box& box);
+  CellShape shape() const { return {static_cast<int>(cells.size()), simplex && cells.size() > 1}; }
+  double cell_count() const;
+  /// Those of xmin ... zmax that the box has and that are not periodic.
+  Parts sides() const;
+};
 
 /// This rank's block of the box; no rank ever holds more.
 Mesh make_box_mesh(const Communicator& comm, const Box& box);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -8,46 +9,41 @@
 
 namespace larmor {
 
-/// The multilinear weight of a corner at a reference point, then its three derivatives.
-std::array<double, 4> corner_shape(int dimension, int corner, const Position& reference);
+inline Vec<double> as_vec(const Position& p) { return {p[0], p[1], p[2]}; }
+inline double length(const Vec<double>& v) { return std::sqrt(dot(v, v)); }
 
 /// The map from the reference cell at one point.
 struct MappedPoint {
   Vec<double> position;
   std::array<Vec<double>, 3> tangents;  ///< The columns of the Jacobian J.
 
+  /// Negative in a mirrored cell.
   double determinant() const { return dot(tangents[0], cross(tangents[1], tangents[2])); }
-  /// The gradient of one reference coordinate: a column of J^-T.
-  Vec<double> gradient(int axis) const {
-    return cross(tangents.at((axis + 1) % 3), tangents.at((axis + 2) % 3)) / determinant();
+  /// J v
+  Vec<double> vector(const Position& v) const { return v[0] * tangents[0] + v[1] * tangents[1] + v[2] * tangents[2]; }
+  /// J^-T v
+  Vec<double> covector(const Position& v) const {
+    return (v[0] * cross(tangents[1], tangents[2]) + v[1] * cross(tangents[2], tangents[0]) +
+            v[2] * cross(tangents[0], tangents[1])) /
+           determinant();
   }
 };
 
-MappedPoint map_point(const Mesh& mesh, int cell, const Position& reference);
+MappedPoint map_point(const Mesh& mesh, int cell, const NodeWeights& weights);
 
-/// A box around a cell.
+/// A box with sides along the axes.
 struct Bounds {
-  int dimension;
   Position lower, upper;
-
-  bool hold(const Position& position) const {
-    for (int d = 0; d < dimension; ++d) {
-      if (position[d] < lower[d] || position[d] > upper[d]) return false;
-    }
-    return true;
-  }
 };
 
-Bounds bounds_of(const Mesh& mesh, int cell);
+/// The least box that holds the points, of which there may be none.
+Bounds bounds_of(const Position* points, std::size_t count);
 
-/// The reference coordinates of `position`, if the cell holds it.
+/// The reference coordinates of `position` in or near a cell, if they can be found.
 std::optional<Position> locate(const Mesh& mesh, int cell, const Position& position);
 
-/// Whether every cell of this rank is a parallelepiped, to round-off.
+/// Whether every cell of this rank is a linear image of the reference cell, to round-off.
 bool is_affine(const Mesh& mesh);
-
-/// Collective: says where a cell is inverted or flat, or cells do not fit across a periodic seam. Empty if none is.
-std::string find_flaw(const Mesh& mesh);
 
 /// A position, and the centre of a cell, as "(x, y)" for messages.
 std::string describe(const Position& position, int dimension);

@@ -1,10 +1,20 @@
 #include "mesh/mesh.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/linear_algebra.hpp"
 
 namespace larmor {
+
+Names names_in(const Parts& parts) {
+  Names names;
+  for (const Names& part : parts) {
+    std::copy_if(part.begin(), part.end(), std::back_inserter(names),
+                 [&](const std::string& name) { return !contains(names, name); });
+  }
+  return names;
+}
 
 int Mesh::contributing_cells() const {
   const auto not_lower = [&](int owner) { return owner >= comm.rank(); };
@@ -28,6 +38,37 @@ void Mesh::share(std::vector<std::int64_t>& table, int width) const {
     std::size_t cell = owned_cells;
     for (const double value : to_host(*received, j)) table[cell++ * width + j] = static_cast<std::int64_t>(value);
   }
+}
+
+void Mesh::sort_corners() {
+  if (!shape.simplex) return;
+  const auto reorder = [](auto& table, int cell, const auto& order, std::size_t width) {
+    std::array<typename std::decay_t<decltype(table)>::value_type, 10> old;
+    std::copy_n(&table[cell * width], width, old.begin());
+    for (std::size_t i = 0; i < width; ++i) table[cell * width + i] = old.at(order[i]);
+  };
+  std::map<CornerOrder, std::vector<int>> node_orders;
+  for (int cell = 0; cell < cells(); ++cell) {
+    CornerOrder order = same_corners;
+    std::stable_sort(order.begin(), order.begin() + shape.corners(),
+                     [&](int a, int b) { return corner(cell, a) < corner(cell, b); });
+    std::vector<int>& of_nodes = node_orders[order];
+    if (of_nodes.empty()) of_nodes = node_order(shape, degree, order);
+    reorder(corners, cell, order, shape.corners());
+    reorder(sides, cell, order, shape.faces());
+    reorder(nodes, cell, of_nodes, of_nodes.size());
+  }
+}
+
+std::vector<int> node_order(const CellShape& shape, int degree, const CornerOrder& corners) {
+  const std::vector<int> entities = shape.node_entities(degree);
+  std::vector<int> order;
+  for (const int entity : entities) {
+    unsigned old = 0;
+    for (const int corner : shape.corners_of(entity)) old |= 1U << corners.at(corner);
+    order.push_back(int(std::find(entities.begin(), entities.end(), shape.entity_with(old)) - entities.begin()));
+  }
+  return order;
 }
 
 }  // namespace larmor

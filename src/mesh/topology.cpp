@@ -14,14 +14,7 @@ struct CornerBits {
   int fixed = 0;
 };
 
-CornerBits corner_bits(const CellEntity& entity) {
-  CornerBits bits;
-  for (int d = 0; d < 3; ++d) {
-    if (entity.extents[d] == CellEntity::span) bits.spanned |= 1 << d;
-    if (entity.extents[d] == CellEntity::high) bits.fixed |= 1 << d;
-  }
-  return bits;
-}
+CornerBits corner_bits(const std::vector<int>& corners) { return {corners.back() - corners.front(), corners.front()}; }
 
 /// An entity's own axes start at its least corner; a face's first axis leads to the lesser of the next two.
 Orientation orient(const Mesh& mesh, int cell, const CornerBits& bits) {
@@ -36,69 +29,67 @@ Orientation orient(const Mesh& mesh, int cell, const CornerBits& bits) {
   return {static_cast<std::uint8_t>(origin | (swaps ? 8 : 0))};
 }
 
-/// The cell's axes along a face's own first and second axis, where it has them.
-std::vector<int> face_axes(int dimension, int face, Orientation orientation) {
-  std::vector<int> axes;
-  for (int d = 0; d < dimension; ++d) {
-    if (d != face / 2) axes.push_back(d);
-  }
-  if (orientation.swaps()) std::swap(axes[0], axes[1]);
+/// The cell's axes along a face's normal, and then along the face's own first and second axis.
+std::array<int, 3> own_axes(int dimension, int face, Orientation orientation) {
+  const int normal = face / 2;
+  std::array<int, 3> axes{normal, normal == 0 ? 1 : 0, normal == 2 ? 1 : 2};
+  if (dimension == 3 && orientation.swaps()) std::swap(axes[1], axes[2]);
   return axes;
 }
 
 }  // namespace
 
-CellEntity CellEntity::numbered(int number) {
-  return {{Extent(number % 3), Extent(number / 3 % 3), Extent(number / 9)}};
-}
-
-CellEntity CellEntity::face(int dimension, int face) {
-  CellEntity entity;
-  std::fill_n(entity.extents.begin(), dimension, span);
-  entity.extents.at(face / 2) = face % 2 == 0 ? low : high;
-  return entity;
-}
-
-int CellEntity::dimension() const { return static_cast<int>(std::count(extents.begin(), extents.end(), span)); }
-
-Topology::Topology(const Mesh& mesh) {
-  for (int d = 0; d < mesh.dimension; ++d) per_cell_ *= 3;
-  indices_.resize(place(mesh.cells(), 0));
-  orientations_.resize(indices_.size());
-  for (int dimension = 0; dimension <= mesh.dimension; ++dimension) {
-    std::vector<int> alike;
-    for (int entity = 0; entity < per_cell_; ++entity) {
-      if (CellEntity::numbered(entity).dimension() == dimension) alike.push_back(entity);
-    }
-    if (dimension == mesh.dimension) {
+Topology::Topology(const Mesh& mesh)
+    : per_cell_(mesh.shape.entities()), indices_(place(mesh.cells(), 0)), orientations_(indices_.size()) {
+  for (int dimension = 0; dimension <= mesh.dimension(); ++dimension) {
+    const std::vector<int> alike = mesh.shape.entities_of_dimension(dimension);
+    if (dimension == mesh.dimension()) {
       for (int cell = 0; cell < mesh.cells(); ++cell) indices_[place(cell, alike[0])] = cell;
     }
-    const int count = dimension == mesh.dimension ? mesh.cells() : identify(mesh, alike);
+    const int count = dimension == mesh.dimension() ? mesh.cells() : identify(mesh, alike);
     entities_.at(dimension) = distribute(mesh, alike, count);
   }
 }
 
 /// Gives equal provisional indices to the entities that are the same, and returns how many there are.
-/// An entity is known by its least corner and the one opposite.
+/// An entity is known by its least corner, the one opposite or the greatest, and the sum of all.
 int Topology::identify(const Mesh& mesh, const std::vector<int>& alike) {
-  using Key = std::tuple<std::int64_t, std::int64_t, int>;
-  std::vector<std::pair<Key, std::size_t>> keyed;
-  keyed.reserve(mesh.cells() * alike.size());
+  struct Use {
+    std::int64_t least, opposite, sum;
+    int images;
+    unsigned place;
+
+    auto key() const { return std::tie(least, opposite, sum, images); }
+  };
+  std::vector<std::vector<int>> corners(per_cell_);
+  for (const int entity : alike) corners[entity] = mesh.shape.corners_of(entity);
+  std::vector<Use> uses;
+  uses.reserve(mesh.cells() * alike.size());
   for (int cell = 0; cell < mesh.cells(); ++cell) {
     for (const int entity : alike) {
-      const CornerBits bits = corner_bits(CellEntity::numbered(entity));
-      const Orientation orientation = orientations_[place(cell, entity)] = orient(mesh, cell, bits);
-      const int origin = bits.fixed | (orientation.bits & bits.spanned);
-      const Corner& least = mesh.corner(cell, origin);
-      const Corner& opposite = mesh.corner(cell, origin ^ bits.spanned);
-      keyed.emplace_back(Key{least.vertex, opposite.vertex, opposite.image - least.image}, place(cell, entity));
+      int first = corners[entity].front();
+      int last = corners[entity].back();
+      if (!mesh.shape.simplex) {
+        const CornerBits bits = corner_bits(corners[entity]);
+        const Orientation orientation = orientations_[place(cell, entity)] = orient(mesh, cell, bits);
+        first = bits.fixed | (orientation.bits & bits.spanned);
+        last = first ^ bits.spanned;
+      }
+      const Corner& least = mesh.corner(cell, first);
+      const Corner& opposite = mesh.corner(cell, last);
+      Use& use = uses.emplace_back(Use{least.vertex, opposite.vertex, 0, 256 * (opposite.image - least.image),
+                                       static_cast<unsigned>(place(cell, entity))});
+      for (const int corner : corners[entity]) {
+        use.sum += mesh.corner(cell, corner).vertex;
+        use.images += mesh.corner(cell, corner).image - least.image;
+      }
     }
   }
-  std::sort(keyed.begin(), keyed.end());
+  std::sort(uses.begin(), uses.end(), [](const Use& a, const Use& b) { return a.key() < b.key(); });
   int count = 0;
-  for (std::size_t i = 0; i < keyed.size(); ++i) {
-    if (i == 0 || keyed[i].first != keyed[i - 1].first) ++count;
-    indices_[keyed[i].second] = count - 1;
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    if (i == 0 || uses[i].key() != uses[i - 1].key()) ++count;
+    indices_[uses[i].place] = count - 1;
   }
   return count;
 }
@@ -145,35 +136,41 @@ Entities Topology::distribute(const Mesh& mesh, const std::vector<int>& alike, i
   return entities;
 }
 
-std::vector<Neighbour> Topology::neighbours(const Mesh& mesh) const {
-  const int faces = mesh.faces_per_cell();
-  const auto entity_of = [&](int face) { return CellEntity::face(mesh.dimension, face).number(); };
-  const Entities& all = entities(mesh.dimension - 1);
-  std::vector<std::array<int, 2>> uses(all.owned + all.ghosts.size(), {-1, -1});
-  for (int use = 0; use < mesh.cells() * faces; ++use) {
-    auto& pair = uses[index(use / faces, entity_of(use % faces))];
-    pair[pair[0] < 0 ? 0 : 1] = use;
-  }
-
-  std::vector<Neighbour> result;
-  for (int use = 0; use < mesh.owned_cells * faces; ++use) {
-    const int cell = use / faces;
-    const int face = use % faces;
-    const auto& pair = uses[index(cell, entity_of(face))];
-    const int other = pair[pair[0] == use ? 1 : 0];
-    Neighbour& neighbour = result.emplace_back(Neighbour{other < 0 ? cell : other / faces});
-    if (other < 0) continue;
-    const int other_face = other % faces;
-    const Orientation here = orientation(cell, entity_of(face));
-    const Orientation there = orientation(neighbour.cell, entity_of(other_face));
-    neighbour.axes[face / 2] = other_face / 2;
-    neighbour.reversed[face / 2] = face % 2 == other_face % 2;
-    const auto my_axes = face_axes(mesh.dimension, face, here);
-    const auto its_axes = face_axes(mesh.dimension, other_face, there);
-    for (std::size_t a = 0; a < my_axes.size(); ++a) {
-      neighbour.axes[my_axes[a]] = its_axes[a];
-      neighbour.reversed[my_axes[a]] = here.reverses(my_axes[a]) != there.reverses(its_axes[a]);
+CornerOrder Topology::turn_to_match(const CellShape& shape, int cell, int face, int other, int other_face) const {
+  CornerOrder corners = same_corners;
+  if (shape.simplex) {
+    for (int c = 0; c < shape.corners(); ++c) {
+      const int within_face = c - (c > face ? 1 : 0);
+      corners.at(c) = c == face ? other_face : within_face + (within_face >= other_face ? 1 : 0);
     }
+    return corners;
+  }
+  const Orientation here = orientation(cell, shape.face_entity(face));
+  const Orientation there = orientation(other, shape.face_entity(other_face));
+  const auto mine = own_axes(shape.dimension, face, here);
+  const auto its = own_axes(shape.dimension, other_face, there);
+  for (int c = 0; c < shape.corners(); ++c) {
+    corners.at(c) = 0;
+    for (int a = 0; a < shape.dimension; ++a) {
+      const bool reversed = a == 0 ? face % 2 == other_face % 2 : here.reverses(mine[a]) != there.reverses(its[a]);
+      if (((c >> mine[a] & 1) != 0) != reversed) corners.at(c) |= 1U << its[a];
+    }
+  }
+  return corners;
+}
+
+std::vector<Neighbour> Topology::neighbours(const Mesh& mesh) const {
+  const int faces = mesh.shape.faces();
+  const Entities& all = entities(mesh.dimension() - 1);
+  std::vector<std::array<int, 2>> uses(all.owned + all.ghosts.size(), {-1, -1});
+  const auto uses_of = [&](int use) -> auto& { return uses[index(use / faces, mesh.shape.face_entity(use % faces))]; };
+  for (int use = 0; use < mesh.cells() * faces; ++use) uses_of(use)[uses_of(use)[0] < 0 ? 0 : 1] = use;
+
+  std::vector<Neighbour> result(std::size_t(mesh.owned_cells) * faces);
+  for (int use = 0; use < mesh.owned_cells * faces; ++use) {
+    const int other = uses_of(use)[uses_of(use)[0] == use ? 1 : 0];
+    if (other < 0) continue;
+    result[use] = {other / faces, turn_to_match(mesh.shape, use / faces, use % faces, other / faces, other % faces)};
   }
   return result;
 }

@@ -4,18 +4,7 @@
 
 namespace larmor {
 
-/// A vertex, edge, face or the inside of the reference cell: along each axis, its low end, high end or whole span.
-struct CellEntity {
-  enum Extent { low, span, high };
-  std::array<Extent, 3> extents{};
-
-  static CellEntity numbered(int number);
-  static CellEntity face(int dimension, int face);
-  int number() const { return extents[0] + 3 * extents[1] + 9 * extents[2]; }
-  int dimension() const;
-};
-
-/// How one cell's axes run along an entity's own axes, which every cell that shares it agrees on.
+/// How a tensor cell's axes run along an entity's own axes, which every cell that shares it agrees on.
 struct Orientation {
   static constexpr int count = 16;
   std::uint8_t bits = 0;
@@ -37,11 +26,12 @@ struct Entities {
   std::vector<Remote> ghosts;
 };
 
-/// The cell across a face, and how its axes lie: axis d of this cell runs along `axes[d]` of that one.
+/// The cell across a face, with the numbering that turns it to match this one: a tensor cell then has parallel axes,
+/// and a simplex has the same numbers for the corners that they share.
 struct Neighbour {
-  int cell;
-  std::array<int, 3> axes{0, 1, 2};
-  std::array<bool, 3> reversed{};
+  static constexpr int none = -1;
+  int cell = none;
+  CornerOrder corners = same_corners;
 };
 
 /// Which cells share which vertices, edges and faces, on any vertex numbering. The lowest rank that touches an
@@ -54,15 +44,16 @@ class Topology {
   int index(int cell, int entity) const { return indices_[place(cell, entity)]; }
   Orientation orientation(int cell, int entity) const { return orientations_[place(cell, entity)]; }
 
-  /// [owned cell][face]. On the boundary a cell is its own neighbour.
+  /// [owned cell][face]
   std::vector<Neighbour> neighbours(const Mesh& mesh) const;
 
  private:
   std::size_t place(int cell, int entity) const { return std::size_t(cell) * per_cell_ + entity; }
   int identify(const Mesh& mesh, const std::vector<int>& alike);
+  CornerOrder turn_to_match(const CellShape& shape, int cell, int face, int other, int other_face) const;
   Entities distribute(const Mesh& mesh, const std::vector<int>& alike, int count);
 
-  int per_cell_ = 1;
+  int per_cell_;
   std::array<Entities, 4> entities_;
   std::vector<int> indices_;
   std::vector<Orientation> orientations_;

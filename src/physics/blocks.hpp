@@ -30,7 +30,7 @@ struct FluidBlock {
   std::string name;
   double mass = 0;
   double charge = 0;
-  double gamma = 5.0 / 3;
+  double gamma = 0;
   bool hllc = false;
   bool captures_shocks = false;
   double least_number = 0, least_pressure = 0;
@@ -43,9 +43,7 @@ struct FluidBlock {
 
 struct MaxwellBlock {
   std::string name;
-  Expression permittivity = Expression::number(1);
-  Expression permeability = Expression::number(1);
-  Expression background_charge{};
+  Expression permittivity{}, permeability{}, background_charge{};
   bool reduced_coupling = false;
   std::optional<Expression> conductivity{};
   std::optional<VectorExpression> current{}, external_field{};

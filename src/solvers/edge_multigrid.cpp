@@ -63,9 +63,11 @@ struct TakeNorms {
 
 std::vector<double> inverse_square_widths(const Mesh& mesh) {
   std::vector<double> sums(mesh.contributing_cells());
+  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
+  const std::vector<Position> covectors = mesh.shape.width_covectors();
   for (int cell = 0; cell < static_cast<int>(sums.size()); ++cell) {
-    const MappedPoint centre = map_point(mesh, cell, {});
-    for (int d = 0; d < mesh.dimension; ++d) sums[cell] += dot(centre.gradient(d), centre.gradient(d)) / 4;
+    const MappedPoint centre = map_point(mesh, cell, at_centre);
+    for (const Position& covector : covectors) sums[cell] += dot(centre.covector(covector), centre.covector(covector));
   }
   return sums;
 }

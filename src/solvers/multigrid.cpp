@@ -1,9 +1,9 @@
 #include "solvers/multigrid.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "fem/transfer.hpp"
+#include "mesh/cell_map.hpp"
 #include "solvers/algebraic.hpp"
 
 namespace larmor {
@@ -19,7 +19,7 @@ AssembledForm scalar_operator(const KernelPtr& kernel, const LayoutPtr& layout,
   const Domain& domain = *layout->domain();
   const Channel value{{layout->fields().front()}, 0};
   PointMatrices::Stage stage{domain.quadrature, Place::cell, {{{value, value}, coefficients.reaction_row}}};
-  for (int axis = 0; axis < domain.mesh.dimension; ++axis) {
+  for (int axis = 0; axis < domain.mesh.dimension(); ++axis) {
     const Channel slope{{value.operand.field, Derivative::gradient}, axis};
     stage.rows[{slope, slope}] = coefficients.diffusion_row;
   }
@@ -100,16 +100,10 @@ void NodalMultigrid::apply(const Array& b, Array& x) const {
 }
 
 double regularisation(const Mesh& mesh) {
+  const auto [lower, upper] = bounds_of(mesh.nodes.data(), mesh.nodes.size());
   double longest = 0;
-  for (int d = 0; d < mesh.dimension; ++d) {
-    double low = std::numeric_limits<double>::max();
-    double high = -low;
-    for (const Corner& corner : mesh.corners) {
-      low = std::min(low, corner.position[d]);
-      high = std::max(high, corner.position[d]);
-    }
-    longest = std::max(longest, mesh.comm.max(high) - mesh.comm.min(low));
-  }
+  for (int d = 0; d < mesh.dimension(); ++d)
+    longest = std::max(longest, mesh.comm.max(upper[d]) - mesh.comm.min(lower[d]));
   return 1e-3 / (longest * longest);
 }
 

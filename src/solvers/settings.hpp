@@ -35,4 +35,14 @@ struct Work {
   Timers seconds;
 };
 
+/// The counts with the names that files give them.
+inline constexpr std::pair<const char*, std::int64_t Work::*> work_counts[] = {
+    {"nonlinear_iterations", &Work::nonlinear_iterations},
+    {"linear_solves", &Work::linear_solves},
+    {"linear_iterations", &Work::linear_iterations},
+    {"multigrid_cycles", &Work::multigrid_cycles},
+    {"preconditioner_builds", &Work::preconditioner_builds},
+    {"mass_solves", &Work::mass_solves},
+    {"mass_iterations", &Work::mass_iterations}};
+
 }  // namespace larmor

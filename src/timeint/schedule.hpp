@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 
 namespace larmor {
 
@@ -14,10 +13,10 @@ inline double steps_to_cover(double span, double longest) {
   return std::max(1.0, std::ceil(span / longest - step_slack));
 }
 
-/// The time of the n-th output after the start: a multiple of the interval, or the end.
-inline double output_time(std::int64_t n, double interval, double end) {
-  const double time = static_cast<double>(n) * interval;
-  return time > end - step_slack * interval ? end : time;
+/// The first multiple of the interval that lies clearly after `time`, or the end.
+inline double next_multiple(double time, double interval, double end) {
+  const double next = (std::floor(time / interval + step_slack) + 1) * interval;
+  return next > end - step_slack * interval ? end : next;
 }
 
 }  // namespace larmor

@@ -1,0 +1,151 @@
+#include "app/checkpoint.hpp"
+
+#include "core/error.hpp"
+#include "core/runtime.hpp"
+
+namespace larmor {
+namespace {
+
+const std::string left_charge_name = "left charge";
+
+/// HDF5 takes a slash for a folder.
+std::string table_of(const Field& field) {
+  std::string name = "field ";
+  for (const char letter : field.name) name += letter == '/' ? "%2F" : letter == '%' ? "%25" : std::string(1, letter);
+  return name;
+}
+
+/// The keys that give the unknowns their meaning. Others, such as a drive or a viscosity, may change at a restart.
+Json physics_of(const Problem& problem) {
+  Json keys{{"Order", problem.order}};
+  for (const FluidBlock& fluid : problem.plasma.fluids) {
+    const std::string block = fluid.name + "/";
+    keys.update({{block + "Type", "Fluid"}, {block + "Mass", fluid.mass}, {block + "Charge", fluid.charge}, {block + "Gamma", fluid.gamma}});
+  }
+  if (const auto& maxwell = problem.plasma.maxwell) {
+    const auto value_of = [](const Expression& e) { return e.constant() ? Json(e.constant().value_or(0)) : Json("not uniform"); };
+    const std::string block = maxwell->name + "/";
+    keys.update({{block + "Type", "Maxwell"},
+                 {block + "Permittivity", value_of(maxwell->permittivity)},
+                 {block + "Permeability", value_of(maxwell->permeability)}});
+  }
+  return Json::parse(to_text(keys));
+}
+
+/// Empty if there is none.
+std::string first_difference(const Json& saved, const Json& given) {
+  for (const Json* keys : {&saved, &given}) {
+    for (const auto& entry : keys->items()) {
+      const Json there = saved.value(entry.key(), Json());
+      const Json here = given.value(entry.key(), Json());
+      const bool is_close = there.is_number() && here.is_number() &&
+                            std::abs(there.get<double>() - here.get<double>()) <= 1e-12 * std::abs(here.get<double>());
+      if (there == here || is_close) continue;
+      const auto shown = [](const Json& value) { return value.is_null() ? "not given" : value.dump(); };
+      return text("Physics/", entry.key(), " is ", shown(there), " there, and ", shown(here), " in the deck");
+    }
+  }
+  return "";
+}
+
+/// What has been learnt about steps and sides holds as long as the deck chooses them in the same way.
+Json stepping_of(const Problem& problem) {
+  const TimeSettings& time = problem.time;
+  Json rules = Json::array();
+  for (const auto& rule : problem.term_rules) rules.push_back({rule.name, treatment_names.at(static_cast<int>(rule.value))});
+  return Json::parse(to_text({{"method", time.tableau.name},
+                              {"step", time.step.value_or(0)},
+                              {"cfl", time.cfl.value_or(0)},
+                              {"tolerance", time.tolerance.value_or(0)},
+                              {"terms", rules}}));
+}
+
+/// JSON writes infinity as null.
+double limit_from(const Json& value) { return value.is_null() ? StepControl::unlimited : value.get<double>(); }
+
+Snapshot snapshot_from(const Json& saved, const Problem& problem) {
+  Snapshot snapshot;
+  snapshot.time = saved.at("time").get<double>();
+  snapshot.steps = saved.at("steps").get<std::int64_t>();
+  snapshot.rejected_steps = saved.at("rejected_steps").get<std::int64_t>();
+  for (const auto& [name, count] : work_counts) snapshot.work.*count = saved.at("work").value(name, std::int64_t{0});
+  for (const FluidBlock& fluid : problem.plasma.fluids) {
+    const auto added = saved.at("from_floors").value(fluid.name, std::array<double, 2>{});
+    snapshot.from_floors.push_back({added[0], added[1]});
+  }
+  if (saved.at("stepping") != stepping_of(problem)) return snapshot;
+  const Json& control = saved.at("control");
+  snapshot.control = {limit_from(control.at("for_accuracy")), limit_from(control.at("after_failure")),
+                      control.at("last_error").get<double>(), control.at("deep_failures").get<int>()};
+  for (const auto& term : saved.at("terms").items()) {
+    const int side = place_among(treatment_names, term.value().at("side").get<std::string>()).value();
+    snapshot.terms[term.key()] = {Treatment(side), term.value().at("rate").get<double>()};
+  }
+  return snapshot;
+}
+
+}  // namespace
+
+void write_checkpoint(const std::filesystem::path& path, const Problem& problem, const Simulation& simulation,
+                      const std::vector<double>& output_times) {
+  const Snapshot now = simulation.snapshot();
+  const StepControl control = now.control.value();
+  Json description{{"writer", version()},
+                   {"physics", physics_of(problem)},
+                   {"stepping", stepping_of(problem)},
+                   {"time", now.time},
+                   {"steps", now.steps},
+                   {"rejected_steps", now.rejected_steps},
+                   {"output_times", output_times},
+                   {"control",
+                    {{"for_accuracy", control.for_accuracy},
+                     {"after_failure", control.after_failure},
+                     {"last_error", control.last_error},
+                     {"deep_failures", control.deep_failures}}},
+                   {"from_floors", Json::object()},
+                   {"terms", Json::object()}};
+  for (const auto& [name, count] : work_counts) description["work"][name] = now.work.*count;
+  for (std::size_t s = 0; s < now.from_floors.size(); ++s)
+    description["from_floors"][problem.plasma.fluids[s].name] = {now.from_floors[s].mass, now.from_floors[s].energy};
+  for (const auto& [name, term] : now.terms)
+    description["terms"][name] = {{"side", treatment_names.at(static_cast<int>(term.side))}, {"rate", term.rate}};
+
+  const Layout& layout = *simulation.equations().layout;
+  const Domain& domain = *layout.domain();
+  std::map<std::string, CellTable> tables;
+  for (const FieldPtr& field : layout.fields())
+    tables[table_of(*field)] = {field->per_cell(), layout.by_cell(*field, *now.state)};
+  if (problem.plasma.maxwell) tables[left_charge_name] = {domain.quadrature.size(), now.left_charge};
+  write_checkpoint_file(path, domain.mesh, description, std::move(tables));
+}
+
+Checkpoint::Checkpoint(const std::filesystem::path& path, const Problem& problem, const Communicator& comm)
+    : file_(comm, path) {
+  const Json& saved = file_.description();
+  std::string difference;
+  try {
+    difference = first_difference(saved.at("physics"), physics_of(problem));
+    snapshot_ = snapshot_from(saved, problem);
+    output_times_ = saved.at("output_times").get<std::vector<double>>();
+  } catch (const std::exception& error) {
+    file_.refuse(text("is damaged: ", error.what()));
+  }
+  if (!difference.empty()) file_.refuse("is from other physics: " + difference);
+  if (snapshot_.time > problem.time.end * (1 + 1e-12))
+    file_.refuse(text("is at t = ", snapshot_.time, ", which is past Time/Final Time"));
+}
+
+Snapshot Checkpoint::read(const Equations& equations) {
+  const Layout& layout = *equations.layout;
+  file_.match(layout.domain()->mesh);
+  Snapshot snapshot = snapshot_;
+  snapshot.state = layout.make_array();
+  for (const FieldPtr& field : layout.fields()) {
+    layout.set_by_cell(*field, file_.table(table_of(*field), field->per_cell()), *snapshot.state);
+    if (field->space->family() == Family::hcurl)
+      snapshot.left_charge = file_.table(left_charge_name, layout.domain()->quadrature.size());
+  }
+  return snapshot;
+}
+
+}  // namespace larmor

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/simulation.hpp"
+#include "io/checkpoint_file.hpp"
+
+namespace larmor {
+
+inline const std::string checkpoint_name = "checkpoint.h5";
+
+void write_checkpoint(const std::filesystem::path& path, const Problem& problem, const Simulation& simulation,
+                      const std::vector<double>& output_times);
+
+/// What a run needs to go on. Whatever does not suit the problem is an InputError that names it.
+class Checkpoint {
+ public:
+  Checkpoint(const std::filesystem::path& path, const Problem& problem, const Communicator& comm);
+
+  const std::vector<double>& output_times() const { return output_times_; }
+  Snapshot read(const Equations& equations);
+
+ private:
+  CheckpointFile file_;
+  Snapshot snapshot_;
+  std::vector<double> output_times_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <csignal>
+#include <optional>
+
+#include "core/communicator.hpp"
+#include "core/timers.hpp"
+
+namespace larmor {
+
+/// While it lives, SIGTERM and SIGUSR1 ask the run to end instead of ending the process. It also keeps the wall clock.
+class Interruptions {
+ public:
+  Interruptions();
+  Interruptions(const Interruptions&) = delete;
+  Interruptions& operator=(const Interruptions&) = delete;
+  ~Interruptions();
+
+  double seconds() const { return clock_.seconds(); }
+  /// Collective, between steps: why the run must end now, or nothing. It leaves two of the longest steps and 2% of the wall time for the checkpoint.
+  std::string reason(const Communicator& comm, std::optional<double> wall_seconds);
+
+ private:
+  Kokkos::Timer clock_;
+  std::optional<double> last_asked_;
+  double longest_pause_ = 0;
+  std::array<struct sigaction, 3> before_{};
+};
+
+}  // namespace larmor

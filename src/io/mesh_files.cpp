@@ -1,0 +1,60 @@
+#include "io/mesh_files.hpp"
+
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "core/runtime.hpp"
+#include "io/json.hpp"
+
+namespace larmor {
+namespace {
+
+CellList read_cells(const std::string& path) {
+  constexpr double bytes_for_each_of_the_file = 10;
+  std::error_code error;
+  const auto bytes = static_cast<double>(std::filesystem::file_size(path, error));
+  if (error) throw InputError("it cannot be read: " + error.message());
+  if (bytes * bytes_for_each_of_the_file > memory_per_rank(Communicator(MPI_COMM_SELF)))
+    throw InputError(text("reading it needs about ", bytes * bytes_for_each_of_the_file / 1e9, " GB, more than a node has"));
+  const std::string suffix = lower_case(std::filesystem::path(path).extension());
+  if (suffix == ".msh") {
+#ifdef LARMOR_GMSH
+    return read_gmsh(path);
+#else
+    throw InputError("this Larmor was built with LARMOR_GMSH off");
+#endif
+  }
+  const Names exodus{".e", ".exo", ".ex2", ".exii", ".g", ".gen"};
+  if (!contains(exodus, suffix))
+    throw InputError(text("expected Gmsh's .msh, or one of Exodus II's ", joined(exodus), ", not '", suffix, "'"));
+#ifdef LARMOR_EXODUS
+  return read_exodus(path);
+#else
+  throw InputError("this Larmor was built with LARMOR_EXODUS off");
+#endif
+}
+
+}  // namespace
+
+ImportedMesh read_mesh_file(const Communicator& comm, const std::string& path, const std::vector<Seam>& seams) {
+  ImportedMesh result;
+  Mesh& mesh = result.mesh;
+  const Json outline = Json::from_cbor(comm.on_root([&] {
+    try {
+      result = import_mesh(read_cells(path), seams);
+    } catch (const InputError& error) {
+      throw InputError(text(path, ": ", error.what()));
+    }
+    std::string bytes;
+    Json::to_cbor(Json::array({mesh.dimension(), mesh.shape.simplex, mesh.degree, mesh.side_parts, result.regions}), bytes);
+    return bytes;
+  }));
+  mesh.shape = {outline[0].get<int>(), outline[1].get<bool>()};
+  mesh.degree = outline[2].get<int>();
+  mesh.is_imported = true;
+  mesh.side_parts = outline[3].get<Parts>();
+  result.regions = outline[4].get<Parts>();
+  return result;
+}
+
+}  // namespace larmor

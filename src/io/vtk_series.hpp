@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+
+#include "io/vtk_cells.hpp"
+#include "mesh/mesh.hpp"
+
+namespace larmor {
+
+/// A scalar or a vector at the lattice of every owned cell.
+struct VtkArray {
+  std::string name;
+  std::vector<std::vector<double>> components;  ///< [component][cell][point]
+};
+
+/// fields.pvd and the folder fields, to which each rank writes its own pieces. No two cells share a point, so jumps stay
+/// jumps. Every call is collective, and throws on every rank if a file cannot be written.
+class VtkSeries {
+ public:
+  static inline const std::string index_name = "fields.pvd";
+  static inline const std::string folder_name = "fields";
+
+  /// Of the outputs that the directory has, those at the `earlier` times stay, and later ones go.
+  VtkSeries(const Mesh& mesh, VtkCell cell, std::filesystem::path directory, const std::vector<double>& earlier);
+
+  void write(std::size_t number, double time, const VtkArray& positions, const std::vector<VtkArray>& arrays) const;
+
+ private:
+  void write_piece(const std::filesystem::path& path, double time, const VtkArray& positions,
+                   const std::vector<VtkArray>& arrays) const;
+
+  const Mesh& mesh_;
+  VtkCell cell_;
+  std::filesystem::path directory_;
+  std::vector<int> handedness_;
+  std::vector<std::int64_t> cells_by_rank_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,147 @@
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "io/deck.hpp"
+
+namespace larmor {
+namespace {
+
+/// Takes the parser's events, since its own tree would hide doubled keys and have no limits.
+class YamlReader final : public YAML::EventHandler {
+ public:
+  explicit YamlReader(std::string file_name) : file_name_(std::move(file_name)) {}
+
+  Entry read(const std::string& source) {
+    std::istringstream stream(source);
+    try {
+      YAML::Parser parser(stream);
+      for (int documents = 0; documents < 3 && parser.HandleNextDocument(*this); ++documents) continue;
+    } catch (const YAML::Exception& error) {
+      fail(error.mark, text("the YAML is not valid at line ", error.mark.line + 1, ", column ", error.mark.column + 1, ": ",
+                            error.msg, ". Indent with spaces, and put quotes around text that starts with * or holds ': '"));
+    }
+    if (!root_.is_list) throw InputError(file_name_ + ":1: expected lines of 'key: value'");
+    // Teuchos puts the whole deck under one name.
+    const bool is_wrapped = root_.children.size() == 1 && root_.children.front().is_list &&
+                            !contains(top_level_lists, root_.children.front().name);
+    return is_wrapped ? std::move(root_.children.front()) : std::move(root_);
+  }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { OnScalar(mark, "", anchor, ""); }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& value) override {
+    add({"", origin(mark), false, "", trimmed(value)}, mark, anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    if (anchors_.count(anchor) == 0) fail(mark, "a list cannot hold itself");
+    count(anchors_.at(anchor), open_.size(), mark);
+    add(anchors_.at(anchor), mark, YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open({mark, anchor, true, false});
+  }
+
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value style) override {
+    open({mark, anchor, false, style == YAML::EmitterStyle::Flow});
+  }
+
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+
+ private:
+  struct Open {
+    YAML::Mark mark;
+    YAML::anchor_t anchor;
+    bool is_sequence, in_braces;
+    std::vector<Entry> items{};  ///< Of a map: keys and values in turn.
+  };
+
+  static inline const Names top_level_lists{"Definitions", "Mesh",  "Physics", "Terms", "Initial Conditions",
+                                            "Boundary Conditions", "Time", "Solver", "Output"};
+
+  std::string origin(const YAML::Mark& mark) const { return text(file_name_, ":", mark.line + 1); }
+  [[noreturn]] void fail(const YAML::Mark& mark, const std::string& why) const { throw InputError(origin(mark) + ": " + why); }
+
+  void count(const Entry& entry, std::size_t depth, const YAML::Mark& mark) {
+    constexpr std::size_t most_bytes = 16 << 20;
+    if (depth > max_deck_nesting) fail(mark, text("lists are nested more than ", max_deck_nesting, " deep"));
+    if (++items_ > 2 * max_deck_entries) fail(mark, text("there are more than ", max_deck_entries, " entries"));
+    if ((bytes_ += entry.name.size() + entry.value.size()) > most_bytes) fail(mark, "aliases make the deck too long");
+    for (const Entry& child : entry.children) count(child, depth + 1, mark);
+  }
+
+  void open(const Open& list) {
+    count({}, open_.size() + 1, list.mark);
+    open_.push_back(list);
+  }
+
+  void add(Entry entry, const YAML::Mark& mark, YAML::anchor_t anchor) {
+    if (!entry.is_list || anchor != YAML::NullAnchor) count(entry, open_.size(), mark);
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = entry;
+    if (!open_.empty()) return open_.back().items.push_back(std::move(entry));
+    if (!entry.is_list && entry.value.empty()) return;
+    if (root_.is_list) fail(mark, "a deck is one YAML document, and here is a second");
+    root_ = std::move(entry);
+  }
+
+  /// [a, b] and {a, b} are both the value "{a, b}". Rows of a matrix follow one another.
+  Entry as_value(const Open& list) const {
+    Names words;
+    for (std::size_t i = 0; i < list.items.size(); i += list.is_sequence ? 1 : 2) {
+      const std::string& word = list.items[i].value;
+      if (list.items[i].is_list) fail(list.mark, "expected plain values in this sequence; named entries take no '-'");
+      const bool is_row = word[0] == '{' && word.back() == '}';
+      const bool has_comma = word.find(',') != std::string::npos;
+      words.push_back(is_row ? word.substr(1, word.size() - 2) : has_comma ? '"' + word + '"' : word);
+    }
+    return {"", origin(list.mark), false, "", "{" + joined(words) + "}"};
+  }
+
+  Entry as_list(Open& list) const {
+    Entry merged{"", origin(list.mark), true};
+    Entry own = merged;
+    for (std::size_t i = 0; i + 1 < list.items.size(); i += 2) {
+      const Entry& key = list.items[i];
+      Entry& value = list.items[i + 1];
+      if (key.value.empty()) throw InputError(key.origin + ": expected a name before the colon");
+      value.name = key.value;
+      value.origin = key.origin;
+      key.value == "<<" && value.is_list ? overlay(merged, std::move(value)) : own.children.push_back(std::move(value));
+    }
+    overlay(merged, std::move(own));
+    return merged;
+  }
+
+  void close() {
+    Open list = std::move(open_.back());
+    open_.pop_back();
+    bool is_bare = list.in_braces && !list.items.empty();
+    for (std::size_t i = 1; i < list.items.size(); i += 2)
+      is_bare = is_bare && !list.items[i].is_list && list.items[i].value.empty();
+    add(list.is_sequence || is_bare ? as_value(list) : as_list(list), list.mark, list.anchor);
+  }
+
+  std::string file_name_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, Entry> anchors_;
+  Entry root_;
+  std::size_t items_ = 0, bytes_ = 0;
+};
+
+}  // namespace
+
+Entry parse_yaml_deck(const std::string& source, const std::string& file_name) { return YamlReader(file_name).read(source); }
+
+}  // namespace larmor

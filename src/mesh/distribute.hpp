@@ -1,0 +1,11 @@
+#pragma once
+
+#include "mesh/mesh.hpp"
+
+namespace larmor {
+
+/// Collective: this rank's share of a mesh whose cells the root holds. The other ranks' `whole` has no cells, and is
+/// the same otherwise.
+Mesh distribute(const Communicator& comm, const Mesh& whole);
+
+}  // namespace larmor
