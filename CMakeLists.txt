@@ -5,6 +5,7 @@ option(LARMOR_NATIVE "Use every vector instruction of the machine that builds" O
 option(LARMOR_UNITY "Compile each folder as one file" ON)
 option(LARMOR_GMSH "Read Gmsh's meshes, through its library" ON)
 option(LARMOR_EXODUS "Read Exodus II meshes, through its library" ON)
+option(LARMOR_FUZZ "Build the parsers under libFuzzer, which needs Clang" OFF)
 option(LARMOR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -16,6 +17,10 @@ include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)
 
 add_subdirectory(src)
+add_subdirectory(plot)
+if(LARMOR_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(LARMOR_TESTS)
   enable_testing()
   add_subdirectory(tests)

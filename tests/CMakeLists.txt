@@ -1,7 +1,10 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp fuzz/*.cpp)
+if(NOT LARMOR_GMSH OR NOT LARMOR_EXODUS)
+  list(FILTER sources EXCLUDE REGEX "/(mesh_file_test|meshes)\\.cpp$")
+endif()
 add_executable(larmor_tests ${sources})
 target_include_directories(larmor_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(larmor_tests PRIVATE larmor_engine GTest::gtest GTest::gmock)
@@ -16,3 +19,10 @@ set(open_mpi OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_
 add_test(NAME three_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:larmor_tests>
                                   --gtest_brief=1 --gtest_filter=-*.Long*)
 set_tests_properties(three_ranks PROPERTIES ENVIRONMENT "${open_mpi}" PROCESSORS 3 TIMEOUT 1200)
+
+foreach(topic fields interruptions plot)
+  add_test(NAME program.${topic} COMMAND ${LARMOR_PYTHON} -B -m pytest -q -p no:cacheprovider
+                                         ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${topic}.py)
+  set_tests_properties(program.${topic} PROPERTIES TIMEOUT 900 ENVIRONMENT
+    "${open_mpi};LARMOR=$<TARGET_FILE:larmor>;MPIEXEC=${MPIEXEC_EXECUTABLE};PYTHONPATH=${PROJECT_SOURCE_DIR}/plot")
+endforeach()

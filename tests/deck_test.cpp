@@ -12,11 +12,6 @@ using testing::HasSubstr;
 
 const std::string good = stirred_plasma + periodic_box(2, 2) + steps(1, 0.001);
 
-void expect_refusal(const Outcome& result, const std::string& words) {
-  EXPECT_EQ(result.status, 2) << words;
-  EXPECT_THAT(result.errors, HasSubstr(words));
-}
-
 TEST(Deck, EachMistakeIsNamed) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"Time/Finale Time=1", "'Final Time'"},

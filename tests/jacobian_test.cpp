@@ -90,13 +90,17 @@ TEST(Jacobian, IsExactForTransportSourcesAndOpenSides) {
       Boundary Conditions/out/a=prescribed; Boundary Conditions/out/a.n=b.n; Boundary Conditions/out/a.p=1
       Boundary Conditions/out/c=prescribed; Boundary Conditions/out/c.u_x=0.1*a.n;)";
   for (int dimension = 1; dimension <= 3; ++dimension) {
-    check_every_term(deck + box(dimension, 3) + bent(dimension) + order(4 - dimension) +
-                     text("Boundary Conditions/in/Sides=", first(dimension, {"xmin", "ymin", "zmin"}),
-                          "; Boundary Conditions/out/Sides=", first(dimension, {"xmax", "ymax", "zmax"}), ";"));
+    for (const std::string& cells : {std::string(), simplices})
+      check_every_term(deck + cells + box(dimension, 3) + bent(dimension) + order(4 - dimension) +
+                       text("Boundary Conditions/in/Sides=", first(dimension, {"xmin", "ymin", "zmin"}),
+                            "; Boundary Conditions/out/Sides=", first(dimension, {"xmax", "ymax", "zmax"}), ";"));
   }
 }
 
-TEST(Jacobian, IsExactWhereACellIsItsOwnNeighbour) { check_every_term(stirred_plasma + periodic_box(2, 1)); }
+TEST(Jacobian, IsExactWhereACellIsItsOwnNeighbour) {
+  check_every_term(stirred_plasma + periodic_box(2, 1));
+  check_every_term(stirred_plasma + periodic_box(3, 1) + simplices);
+}
 
 }  // namespace
 }  // namespace larmor::test

@@ -66,29 +66,38 @@ TEST_P(Plasma, SoundStandsBetweenSlipWalls) {
       2e-10);
 }
 
+const Names walled_meshes{box(2, 4) + bent(2) + all_sides(2), box(2, 3) + bent(2) + all_sides(2) + simplices + order(4),
+                          box(3, 2) + all_sides(3) + simplices};
+
 TEST_P(Plasma, KeepsMassEnergyAndBothDivergenceLawsBetweenWalls) {
-  const Table history =
-      run_split(stirred_plasma + box(2, 4) + bent(2) + all_sides(2) + plasma_walls + tight + steps(10, 0.01)).history();
-  EXPECT_LT(drift(history.at("a.mass")), 1e-13);
-  EXPECT_LT(drift(history.at("b.mass")), 1e-13);
-  EXPECT_LT(drift(history.at("energy")), 1e-9);
-  EXPECT_LT(largest(history.at("div_b")), 1e-12);
-  EXPECT_LT(largest(history.at("gauss")), 1e-11);
+  for (const std::string& mesh : walled_meshes) {
+    SCOPED_TRACE(mesh);
+    const Table history = run_split(stirred_plasma + mesh + plasma_walls + tight + steps(10, 0.01)).history();
+    EXPECT_LT(drift(history.at("a.mass")), 1e-13);
+    EXPECT_LT(drift(history.at("b.mass")), 1e-13);
+    EXPECT_LT(drift(history.at("energy")), 1e-9);
+    EXPECT_LT(largest(history.at("div_b")), 1e-12);
+    EXPECT_LT(largest(history.at("gauss")), 1e-11);
+  }
 }
 
 TEST_P(Plasma, AllRanksTogetherGiveTheAnswerOfOne) {
-  for (const std::string& mesh : {periodic_box(1, 2), periodic_box(2, 5), box(3, 3) + all_sides(3) + plasma_walls}) {
+  for (const std::string& mesh : {periodic_box(1, 2), periodic_box(2, 5), periodic_box(3, 2) + simplices,
+                                  box(3, 3) + all_sides(3) + plasma_walls}) {
     const std::string deck = stirred_plasma + mesh + tight + steps(2, 0.005) + "Terms/*=" + GetParam();
     EXPECT_LT(difference(run(deck).last(), run(deck, Communicator(MPI_COMM_SELF)).last()), 1e-11) << mesh;
   }
 }
 
 TEST_P(Plasma, ReducedCouplingKeepsEnergyAndGaussLaw) {
-  const Table history = run_split(stirred_plasma + box(2, 4) + bent(2) + all_sides(2) + plasma_walls + tight +
-                                  steps(10, 0.01) + "Physics/em/Coupling=reduced")
-                            .history();
-  EXPECT_LT(drift(history.at("energy")), 1e-9);
-  EXPECT_LT(largest(history.at("gauss")), 1e-11);
+  for (const std::string& mesh : walled_meshes) {
+    SCOPED_TRACE(mesh);
+    const Table history =
+        run_split(stirred_plasma + mesh + plasma_walls + tight + steps(10, 0.01) + "Physics/em/Coupling=reduced")
+            .history();
+    EXPECT_LT(drift(history.at("energy")), 1e-9);
+    EXPECT_LT(largest(history.at("gauss")), 1e-11);
+  }
 }
 
 /// An oblique Alfven wave in cells 1,000 ion skin depths wide.
@@ -101,6 +110,15 @@ const std::string ideal_wave = stiff_plasma + periodic_box(2, 12) + steps(150, 0
 TEST(Coupling, LongReducedDoesNotLock) {
   const Table sample = run(ideal_wave + "Physics/em/Coupling=reduced").last();
   EXPECT_LT(error_of(sample, "ion.u_z", [](const Place& p) { return 1e-4 * std::cos(2 * M_PI * (p.x + p.y)); }), 2e-5);
+}
+
+TEST(InitialState, AUniformFieldIsLeftAsItIsAtAnyOrder) {
+  for (int p = 1; p <= 4; ++p) {
+    const Table sample = run(vacuum + periodic_box(3, 2) + simplices + order(p) + steps(1, 1) +
+                             "Terms/*=off; Initial Conditions/em.B_y=2")
+                             .last();
+    EXPECT_LT(error_of(sample, "em.B_y", [](const Place& /*p*/) { return 2; }), 1e-11) << p;
+  }
 }
 
 TEST(Coupling, CheckWarnsWhereTheFullRuleLocks) {

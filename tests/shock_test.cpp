@@ -56,28 +56,30 @@ TEST(ShockCapturing, LongKeepsGasThatFliesApartPositive) {
 }
 
 TEST(ShockCapturing, ABlastOnBentCellsKeepsMassAndEnergyOnAnyRanks) {
-  const std::string deck = captured + box(2, 8) + bent(2) + all_sides(2) + steps(40, 0.01) + R"(
+  for (const std::string& cells : {std::string(), simplices}) {
+    const std::string deck = captured + cells + box(2, 8) + bent(2) + all_sides(2) + steps(40, 0.01) + R"(
       Boundary Conditions/all/gas=slip; Initial Conditions/gas.n=1
       Initial Conditions/gas.p=(x - 0.3)^2 + (y - 0.4)^2 < 0.05 ? 100 : 0.01)";
-  const Outcome result = run(deck);
-  EXPECT_LT(drift(result.history().at("gas.mass")), 1e-13);
-  EXPECT_LT(drift(result.history().at("energy")), 1e-13);
-  EXPECT_LT(difference(result.last(), run(deck, Communicator(MPI_COMM_SELF)).last()), 1e-8);
+    const Outcome result = run(deck);
+    EXPECT_LT(drift(result.history().at("gas.mass")), 1e-13);
+    EXPECT_LT(drift(result.history().at("energy")), 1e-13);
+    EXPECT_LT(difference(result.last(), run(deck, Communicator(MPI_COMM_SELF)).last()), 1e-8);
+  }
 }
 
 TEST(ShockCapturing, LongKeepsGaussLawAndEnergyAtAnyDebyeLength) {
-  for (const int dimension : {1, 2}) {
+  for (const std::string& mesh : {periodic_box(1, 32), periodic_box(2, 6), periodic_box(2, 4) + simplices}) {
     for (const double charge : {1.0, 30.0, 1e5}) {
-      const Table history = run(vacuum + periodic_box(dimension, dimension == 1 ? 32 : 6) + tight +
-                                text("Definitions/q=", charge, "; Definitions/r=abs(x - 0.5) + 0.3*y;") + R"(
+      const Table history =
+          run(vacuum + mesh + tight + text("Definitions/q=", charge, "; Definitions/r=abs(x - 0.5) + 0.3*y;") + R"(
           Physics/e/Type=Fluid; Physics/e/Mass=0.04; Physics/e/Charge=-q; Physics/e/Shock Capturing=true
           Physics/i/Type=Fluid; Physics/i/Mass=1; Physics/i/Charge=q; Physics/i/Shock Capturing=true
           Initial Conditions/e.n=r < 0.27 ? 1 : 0.125; Initial Conditions/e.p=r < 0.27 ? 0.5 : 0.05
           Initial Conditions/i.n=e.n; Initial Conditions/i.p=e.p; Time/Final Time=0.05; Time/CFL=0.5)")
-                                .history();
-      EXPECT_LT(largest(history.at("gauss")), 1e-9) << dimension << "D, charge " << charge;
-      EXPECT_LT(drift(history.at("e.mass")), 1e-11) << dimension << "D, charge " << charge;
-      EXPECT_LT(drift(history.at("energy")), 5e-3) << dimension << "D, charge " << charge;
+              .history();
+      EXPECT_LT(largest(history.at("gauss")), 1e-9) << mesh << "charge " << charge;
+      EXPECT_LT(drift(history.at("e.mass")), 1e-11) << mesh << "charge " << charge;
+      EXPECT_LT(drift(history.at("energy")), 5e-3) << mesh << "charge " << charge;
     }
   }
 }

@@ -5,19 +5,6 @@
 namespace larmor::test {
 namespace {
 
-const std::string rough = "sin(411*x*x + 637*y*y + 853*z*z + 529*x*y)";
-
-double iterations_per_solve(const std::string& deck) {
-  const Outcome result = run(deck + "; Solver/Linear Tolerance=1e-6");
-  return result.count("linear_iterations") / result.count("linear_solves");
-}
-
-/// Every wavelength at once, at c dt / h = 100.
-std::string rough_light(int cells) {
-  return vacuum + steps(1, 100.0 / cells) + "Initial Conditions/em.E_x=" + rough +
-         "; Initial Conditions/em.E_y=em.E_x^3; Initial Conditions/em.E_z=em.E_x^5;";
-}
-
 TEST(Solver, LongWorkStaysLevelUnderRefinement) {
   for (int p = 1; p <= 3; ++p) {
     const auto work = [&](int n) { return iterations_per_solve(periodic_box(2, n) + rough_light(n) + order(p)); };

@@ -7,8 +7,9 @@
 namespace larmor {
 namespace {
 
-DomainPtr make_domain(std::vector<int> cells, int order, bool periodic) {
+DomainPtr make_domain(std::vector<int> cells, int order, bool periodic, bool simplex = false) {
   Box box{std::move(cells)};
+  box.simplex = simplex;
   for (std::size_t d = 0; d < box.cells.size(); ++d) box.periodic.at(d) = periodic;
   return std::make_shared<Domain>(make_box_mesh(Communicator(), box), order);
 }
@@ -18,23 +19,28 @@ LayoutPtr layout_of(const DomainPtr& domain, Family family) {
   return make_layout(make_field("f", std::make_shared<Space>(domain, family, degree)));
 }
 
-/// |second first x| over |first x|, for a random x.
+/// For a random x, |second first x| over what the second would make of any other vector as long as first x.
 double left_by_both(const Layout& a, Derivative first, const Layout& b, Derivative second, const Layout& c) {
   const ArrayPtr x = a.make_array();
   const ArrayPtr y = b.make_array();
   const ArrayPtr z = c.make_array();
   fill_random(*x, 1);
   multiply(*transfer_matrix(a, first, b), *x, *y);
-  multiply(*transfer_matrix(b, second, c), *y, *z);
-  return norm(*z) / norm(*y);
+  const auto gain = [&, matrix = transfer_matrix(b, second, c)] {
+    multiply(*matrix, *y, *z);
+    return norm(*z) / norm(*y);
+  };
+  const double left = gain();
+  fill_random(*y, 2);
+  return left / gain();
 }
 
 TEST(Spaces, CurlOfGradientAndDivergenceOfCurlVanish) {
   for (const std::vector<int>& cells : {std::vector{5}, {4, 1}, {3, 2}, {3, 2, 1}}) {
     for (int order = 1; order <= 4; ++order) {
-      for (const bool periodic : {false, true}) {
-        SCOPED_TRACE(text(cells.size(), "D, order ", order, ", periodic ", periodic));
-        const DomainPtr domain = make_domain(cells, order, periodic);
+      for (const auto& [periodic, simplex] : {std::pair{false, false}, {true, false}, {false, true}, {true, true}}) {
+        SCOPED_TRACE(text(cells.size(), "D, order ", order, ", periodic ", periodic, ", simplex ", simplex));
+        const DomainPtr domain = make_domain(cells, order, periodic, simplex);
         const LayoutPtr nodes = layout_of(domain, Family::hgrad);
         const LayoutPtr edges = layout_of(domain, Family::hcurl);
         const LayoutPtr faces = layout_of(domain, Family::hdiv);
@@ -57,6 +63,26 @@ TEST(Spaces, ShareTheirUnknownsBetweenCellsAndRanks) {
     EXPECT_EQ(size(Family::hdiv, false), 3 * n * n * (n + 1));
     EXPECT_EQ(size(Family::hcurl, true), 3 * n * n * n);
     EXPECT_EQ(size(Family::l2, true), n * n * n);
+  }
+}
+
+TEST(Spaces, NodesOfSimplicesIntegratePolynomialsExactly) {
+  for (const auto& [dimension, exact_to] : {std::pair{2, std::array{1, 2, 4, 5, 7}}, {3, std::array{1, 2, 3, 5, 6}}}) {
+    for (int degree = 0; degree <= 4; ++degree) {
+      const Site site = Site::nodes({dimension, true}, degree);
+      for (int number = 0; number < std::pow(8, dimension); ++number) {
+        const auto [i, j, k] = unflatten(number, {8, 8, 8});
+        if (i + j + k > exact_to[degree]) continue;
+        double sum = 0;
+        for (int q = 0; q < site.size(); ++q) {
+          const auto [x, y, z] = site.points[q];
+          sum += site.weights[q] * std::pow(x, i) * std::pow(y, j) * std::pow(z, k);
+        }
+        const double exact =
+            std::tgamma(i + 1) * std::tgamma(j + 1) * std::tgamma(k + 1) / std::tgamma(i + j + k + dimension + 1);
+        EXPECT_NEAR(sum / exact, 1, 1e-13) << dimension << "D, degree " << degree;
+      }
+    }
   }
 }
 

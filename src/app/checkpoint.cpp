@@ -20,10 +20,15 @@ Json physics_of(const Problem& problem) {
   Json keys{{"Order", problem.order}};
   for (const FluidBlock& fluid : problem.plasma.fluids) {
     const std::string block = fluid.name + "/";
-    keys.update({{block + "Type", "Fluid"}, {block + "Mass", fluid.mass}, {block + "Charge", fluid.charge}, {block + "Gamma", fluid.gamma}});
+    keys.update({{block + "Type", "Fluid"},
+                 {block + "Mass", fluid.mass},
+                 {block + "Charge", fluid.charge},
+                 {block + "Gamma", fluid.gamma}});
   }
   if (const auto& maxwell = problem.plasma.maxwell) {
-    const auto value_of = [](const Expression& e) { return e.constant() ? Json(e.constant().value_or(0)) : Json("not uniform"); };
+    const auto value_of = [](const Expression& e) {
+      return e.constant() ? Json(e.constant().value_or(0)) : Json("not uniform");
+    };
     const std::string block = maxwell->name + "/";
     keys.update({{block + "Type", "Maxwell"},
                  {block + "Permittivity", value_of(maxwell->permittivity)},
@@ -52,7 +57,8 @@ std::string first_difference(const Json& saved, const Json& given) {
 Json stepping_of(const Problem& problem) {
   const TimeSettings& time = problem.time;
   Json rules = Json::array();
-  for (const auto& rule : problem.term_rules) rules.push_back({rule.name, treatment_names.at(static_cast<int>(rule.value))});
+  for (const auto& rule : problem.term_rules)
+    rules.push_back({rule.name, treatment_names.at(static_cast<int>(rule.value))});
   return Json::parse(to_text({{"method", time.tableau.name},
                               {"step", time.step.value_or(0)},
                               {"cfl", time.cfl.value_or(0)},

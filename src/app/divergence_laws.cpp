@@ -126,10 +126,13 @@ double clean_divergence(const Layout& faces, Array& b) {
     multiply_transposed(*divergence, x, *change);
     multiply(*divergence, *change, y);
   };
+  fill_random(*change, 1);
+  multiply(*divergence, *change, *multiplier);
+  const double noise = round_off * size * norm(*multiplier) / norm(*change);
   // The matrix is singular on a periodic mesh, so no pass may go on until round-off is all that is left.
   for (int pass = 0; pass < 3; ++pass) {
     multiply(*divergence, b, *multiplier);
-    const double reduction = round_off * size / norm(*multiplier);
+    const double reduction = noise / norm(*multiplier);
     if (!(reduction < 0.5)) break;
     cg.solve(normal_matrix, copy, *multiplier, *multiplier, std::max(reduction, 1e-8));
     multiply_transposed(*divergence, *multiplier, *change);

@@ -24,7 +24,9 @@ class GaussLaw {
   void note_stage(const StageShare& stage);
   void keep_step() { copy(*left_charge_, *kept_charge_); }
   /// That charge by cell, for checkpoints.
-  std::vector<double> left_charge() const { return potentials_->by_cell(*potentials_->fields().front(), *kept_charge_); }
+  std::vector<double> left_charge() const {
+    return potentials_->by_cell(*potentials_->fields().front(), *kept_charge_);
+  }
   void set_left_charge(const std::vector<double>& by_cell) {
     potentials_->set_by_cell(*potentials_->fields().front(), by_cell, *left_charge_);
   }

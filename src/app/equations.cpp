@@ -37,8 +37,9 @@ void refuse_if_too_large(const Problem& problem, const Communicator& comm) {
   const double needed = cells * few.bytes_per_cell(problem) / comm.size();
   const double available = memory_per_rank(comm);
   if (needed > available) {
-    throw InputError(text(problem.mesh.where_size, std::setprecision(3), ": ", cells, " cells need about ", needed / 1e9,
-                          " GB on each rank, and there are ", available / 1e9, " GB. Use fewer cells or more nodes"));
+    throw InputError(text(problem.mesh.where_size, std::setprecision(3), ": ", cells, " cells need about ",
+                          needed / 1e9, " GB on each rank, and there are ", available / 1e9,
+                          " GB. Use fewer cells or more nodes"));
   }
   if (cells * few.layout->owned_size() / few.model.domain->mesh.cells() / comm.size() > most_unknowns_per_rank) {
     throw InputError(

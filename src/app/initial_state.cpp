@@ -16,7 +16,7 @@ using quantity::initial;
 using quantity::of;
 
 void check_values(const Model& model, const LayoutPtr& layout, const Array& u, const std::vector<Given<Bound>>& checks,
- const Site& site, double time = 0) {
+                  const Site& site, double time = 0) {
   if (checks.empty()) return;
   std::vector<Monitor::Request> requests;
   requests.reserve(checks.size());

@@ -17,7 +17,8 @@ class Interruptions {
   ~Interruptions();
 
   double seconds() const { return clock_.seconds(); }
-  /// Collective, between steps: why the run must end now, or nothing. It leaves two of the longest steps and 2% of the wall time for the checkpoint.
+  /// Collective, between steps: why the run must end now, or nothing. It leaves two of the longest steps and 2% of the
+  /// wall time for the checkpoint.
   std::string reason(const Communicator& comm, std::optional<double> wall_seconds);
 
  private:

@@ -21,7 +21,7 @@ const std::vector<KeyList> key_lists{
     {"Deck",
      "",
      {{"Include", "", "Decks that this one starts from, {base.xml, ...}. Its own entries change theirs."},
-{"Definitions", "", "Name = number or expression. A later one may use an earlier one."},
+      {"Definitions", "", "Name = number or expression. A later one may use an earlier one."},
       {"Mesh", "required", "See below."},
       {"Physics", "required", "`Order`, and a list for each block."},
       {"Terms", "explicit for `*.flux`, else implicit",
@@ -105,7 +105,7 @@ const std::vector<KeyList> key_lists{
     {"Time",
      "Give one of `Time Step`, `CFL` and `Tolerance`.",
      {{"Final Time", "required", "A run starts at 0."},
-{"Wall Time", "none", "Seconds, or h:mm:ss. Before they are up, the run writes a checkpoint and ends well."},
+      {"Wall Time", "none", "Seconds, or h:mm:ss. Before they are up, the run writes a checkpoint and ends well."},
       {"Method", "`ARK3`", "A built-in method."},
       {"Tableau", "", "Instead, a method of your own."},
       {"Time Step", "", "The longest step."},
@@ -178,7 +178,8 @@ Section checked(const Section& section, const std::string& title) {
       if (contains(keys_of(list.title), key)) homes.push_back(list.title);
     }
     if (!homes.empty())
-      section.refuse(key, text("unknown key here; it belongs in ", joined(homes, " or "), ". ", suggestion(key, valid)));
+      section.refuse(key,
+                     text("unknown key here; it belongs in ", joined(homes, " or "), ". ", suggestion(key, valid)));
   }
   section.allow(valid);
   return with_defaults(section, title);

@@ -97,7 +97,8 @@ void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, co
       if (condition.kind == "prescribed" && condition.gives("E") && condition.gives("B"))
         section.refuse(block.name, "prescribe either E or B, not both");
       for (const int side : read_sides(section, sides)) {
-        if (block.covers(side)) section.refuse(block.name, text("side ", joined(sides[side], " and "), " has a condition already"));
+        if (block.covers(side))
+          section.refuse(block.name, text("side ", joined(sides[side], " and "), " has a condition already"));
         condition.sides.push_back(side);
       }
     }

@@ -22,7 +22,8 @@ std::vector<Seam> read_seams(const Section& mesh) {
     seams.push_back({place_among({axis_names.begin(), axis_names.end()}, word), trimmed(word.substr(0, colon)),
                      trimmed(word.substr(colon + 1))});
     if (!seams.back().axis && (colon == std::string::npos || !mesh.has("File")))
-      mesh.refuse("Periodic", text("'", word, "' is none of the axes x, y and z, nor two sides of a file as first:second"));
+      mesh.refuse("Periodic",
+                  text("'", word, "' is none of the axes x, y and z, nor two sides of a file as first:second"));
     if (seams.size() > 3) mesh.refuse("Periodic", "expected at most three");
   }
   return seams;
@@ -51,8 +52,15 @@ MeshPlan plan_box(const Section& mesh) {
     counts.push_back(text(box.cells[d]));
   }
   if (box.shape().simplex) counts.emplace_back(dimension == 2 ? "2" : "6");
-  return {box.shape(), box.cell_count(), box.sides(), {}, joined(counts, " x "), "",
-          [box](const Communicator& comm) { return make_box_mesh(comm, box); }, mesh.where(), mesh.where("Cells")};
+  return {box.shape(),
+          box.cell_count(),
+          box.sides(),
+          {},
+          joined(counts, " x "),
+          "",
+          [box](const Communicator& comm) { return make_box_mesh(comm, box); },
+          mesh.where(),
+          mesh.where("Cells")};
 }
 
 void move_nodes(Mesh& mesh, const std::function<Position(const Position&)>& map) {
@@ -91,9 +99,15 @@ MeshPlan read_mesh_file(const Section& list, const Communicator& comm) {
     mesh.refuse("File", error.what());
   }
   const double cells = comm.sum(whole->mesh.cells());
-  return {whole->mesh.shape, cells, whole->mesh.side_parts, whole->regions, text(std::llround(cells)), whole->remark,
+  return {whole->mesh.shape,
+          cells,
+          whole->mesh.side_parts,
+          whole->regions,
+          text(std::llround(cells)),
+          whole->remark,
           [whole](const Communicator& ranks) { return distribute(ranks, whole->mesh); },
-          text(mesh.where("File"), ": ", path), mesh.where("File")};
+          text(mesh.where("File"), ": ", path),
+          mesh.where("File")};
 }
 
 void finish_mesh(const Section& list, const Vocabulary& vocabulary, MeshPlan& plan) {

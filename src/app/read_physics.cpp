@@ -48,12 +48,9 @@ class BlockReader {
 
   void read(MaxwellBlock& maxwell) const {
     const Section block = open(maxwell.name, "Maxwell");
-    maxwell.permittivity =
-        coefficient(block, "Permittivity", Dependence::place, Bound::positive);
-    maxwell.permeability =
-        coefficient(block, "Permeability", Dependence::place, Bound::positive);
-    maxwell.background_charge =
-        coefficient(block, "Background Charge", Dependence::place, Bound::none);
+    maxwell.permittivity = coefficient(block, "Permittivity", Dependence::place, Bound::positive);
+    maxwell.permeability = coefficient(block, "Permeability", Dependence::place, Bound::positive);
+    maxwell.background_charge = coefficient(block, "Background Charge", Dependence::place, Bound::none);
     maxwell.conductivity = coefficient_if_given(block, "Conductivity", Dependence::state, Bound::not_negative);
     maxwell.current = vocabulary_.read_vector(block, "Current", Dependence::state);
     maxwell.external_field = vocabulary_.read_vector(block, "External B", Dependence::place);
@@ -106,9 +103,7 @@ class BlockReader {
   }
 
  private:
-  Section open(const std::string& name, const std::string& type) const {
-    return checked(physics_.list(name), type);
-  }
+  Section open(const std::string& name, const std::string& type) const { return checked(physics_.list(name), type); }
 
   std::vector<int> fluids(const Section& block, const std::string& key) const {
     Names names;

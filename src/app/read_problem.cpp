@@ -151,7 +151,8 @@ OutputSettings read_output(const Section& section, const Vocabulary& vocabulary,
     if (name.find_first_of("/\\") != std::string::npos || lower_case(name) == "history") {
       samples.refuse(name, "a sample names a file, so it cannot hold a slash or be 'history'");
     }
-    output.samples.push_back({name, read_sample(checked(samples.list(name), "Sample"), problem.mesh.shape.dimension), samples.where(name)});
+    output.samples.push_back(
+        {name, read_sample(checked(samples.list(name), "Sample"), problem.mesh.shape.dimension), samples.where(name)});
   }
   const Section quantities = section.list("Quantities");
   for (const std::string& name : quantities.keys()) {

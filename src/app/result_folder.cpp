@@ -44,8 +44,10 @@ std::string start_folder(const fs::path& directory, const TableColumns& tables, 
   Names files{checkpoint_name, summary_name, VtkSeries::index_name, VtkSeries::folder_name, deck_name(directory)};
   for (const auto& table : tables) files.push_back(table.first);
   const bool has_run = exists(directory / history_name);
+  if (has_run) files.emplace_back("plots");
   for (const auto& file : fs::directory_iterator(directory)) {
-    if (has_run && file.path().extension() == ".csv" && starts_with(file, "t,x,y,z,")) files.push_back(file.path().filename());
+    if (has_run && file.path().extension() == ".csv" && starts_with(file, "t,x,y,z,"))
+      files.push_back(file.path().filename());
   }
   return set_aside_and_write_deck(directory, files, deck);
 }

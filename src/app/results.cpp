@@ -89,9 +89,9 @@ std::vector<double> Results::note_row(double dt, std::int64_t nonlinear_iteratio
   const auto column = [&](const std::string& name) { return row.at(place_among(history_columns_, name).value()); };
   const auto& stop = problem_.time.stop;
   // Without a step, what is asked of its length or its iterations cannot be told.
-  const bool is_known = stop && (dt > 0 || std::none_of(&history_columns_[2], &history_columns_[5], [&](const auto& name) {
-                                   return contains(stop->value.variables, name);
-                                 }));
+  const bool is_known =
+      stop && (dt > 0 || std::none_of(&history_columns_[2], &history_columns_[5],
+                                      [&](const auto& name) { return contains(stop->value.variables, name); }));
   stopped_ = stop && is_known && simulation_.steps() > 0 && stop->value.value<double>(column) != 0;
   return row;
 }

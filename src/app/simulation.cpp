@@ -8,7 +8,7 @@
 namespace larmor {
 
 Simulation::Simulation(const Problem& problem, const Communicator& comm, const Console& console,
- const std::function<Snapshot(const Equations&)>& resume)
+                       const std::function<Snapshot(const Equations&)>& resume)
     : problem_(problem),
       equations_(Equations::in_full(problem, comm)),
       u_(resume ? equations_.layout->make_array() : initial_state(problem, equations_, console)),
@@ -58,8 +58,8 @@ void Simulation::start_from(const Snapshot& snapshot) {
 }
 
 Snapshot Simulation::snapshot() const {
-  return {u_, diagnostics_.left_charge(), time_, steps_, rejected_steps_, machinery_.work, from_floors_, control_,
-          splitting_.placements()};
+  return {u_,       diagnostics_.left_charge(), time_, steps_, rejected_steps_, machinery_.work, from_floors_,
+          control_, splitting_.placements()};
 }
 
 const Array& Simulation::weights() {

@@ -16,10 +16,11 @@ Splitting::Splitting(const Problem& problem, Equations& equations, const Diagnos
       limit_(problem.time.tableau.stability_limit()),
       rates_(terms_.size()) {}
 
-/// An upwind flux damps the shortest waves of degree p at (p + 1) (p + 2) times the crossing rate.
+/// An upwind flux damps the shortest waves of degree p at (p + 1) (p + k + 1) times the crossing rate.
 double Splitting::rate(std::size_t term) const {
   if (terms_[term].crossing_rate.empty()) return rates_[term];
-  return (problem_.order + 1) * (problem_.order + 2) * diagnostics_.crossing_rate(terms_[term]);
+  return (problem_.order + 1) * (problem_.order + problem_.mesh.shape.trace_dimension() + 1) *
+         diagnostics_.crossing_rate(terms_[term]);
 }
 
 /// Fluxes act on separate fields, so only the fastest counts. Other rates may add up.

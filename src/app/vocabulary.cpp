@@ -36,7 +36,8 @@ void Vocabulary::read_definitions(const Section& section) {
       continue;
     }
     Dependence& most = variables_[name] = Dependence::coordinates;
-    for (const std::string& used : expression.variables) most = std::max(most, used == quantity::region ? Dependence::place : variables_.at(used));
+    for (const std::string& used : expression.variables)
+      most = std::max(most, used == quantity::region ? Dependence::place : variables_.at(used));
     definitions_.push_back({name, expression, section.where(name)});
   }
 }
@@ -54,7 +55,10 @@ Expression Vocabulary::read(const Section& section, const std::string& key, Depe
       section.refuse(key, text("'", name, "' is not defined before this. ", suggestion(name, known)));
     }
     if (found->second > allowed && !contains(also, name)) {
-      section.refuse(key, text("this cannot depend on ", found->second == Dependence::place ? "the region" : found->second == Dependence::time ? "time" : "the state",
+      section.refuse(key, text("this cannot depend on ",
+                               found->second == Dependence::place  ? "the region"
+                               : found->second == Dependence::time ? "time"
+                                                                   : "the state",
                                ", as it does through '", name, "'"));
     }
   }
@@ -79,7 +83,8 @@ std::optional<VectorExpression> Vocabulary::read_vector(const Section& section, 
 Expression Vocabulary::read_by_region(const Section& list, Dependence allowed, const Names& also) const {
   Names names = names_in(regions_);
   if (names.empty() || allowed < Dependence::place)
-    list.refuse("", "expected a value. A list gives one for each region, which only a coefficient on a Mesh/File can have");
+    list.refuse("",
+                "expected a value. A list gives one for each region, which only a coefficient on a Mesh/File can have");
   names.push_back(elsewhere);
   Names sources(regions_.size(), list.has(elsewhere) ? list.word(elsewhere) : "");
   for (const std::string& key : list.keys()) {
@@ -93,7 +98,8 @@ Expression Vocabulary::read_by_region(const Section& list, Dependence allowed, c
   }
   for (std::size_t part = 0; part < regions_.size(); ++part) {
     if (!sources[part].empty()) continue;
-    list.refuse("", text("there is no value for ", regions_[part].empty() ? "the cells in no region" : joined(regions_[part], " or "),
+    list.refuse("", text("there is no value for ",
+                         regions_[part].empty() ? "the cells in no region" : joined(regions_[part], " or "),
                          ". Give one, or one for '", elsewhere, "'"));
   }
   Expression expression = list.parse("", choice_among(sources, 0, static_cast<int>(sources.size())));

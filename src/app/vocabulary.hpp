@@ -34,8 +34,10 @@ class Vocabulary {
   Constants constants_;
   Parts regions_;
   std::vector<Given<Expression>> definitions_;
-  std::map<std::string, Dependence> variables_{
-      {"x", Dependence::coordinates}, {"y", Dependence::coordinates}, {"z", Dependence::coordinates}, {"t", Dependence::time}};
+  std::map<std::string, Dependence> variables_{{"x", Dependence::coordinates},
+                                               {"y", Dependence::coordinates},
+                                               {"z", Dependence::coordinates},
+                                               {"t", Dependence::time}};
 };
 
 }  // namespace larmor

@@ -223,8 +223,8 @@ std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, bool di
                  : block.kind == Block::normal                ? frame.normal
                  : block.kind == Block::inverse_width         ? planner.inverse_width(frame)
                  : block.kind == Block::outside_inverse_width ? planner.inverse_width(planner.outside(frame))
- : block.kind < Block::defined ? planner.region(frame, block.kind == Block::outside_region)
-                                                              : planner.passing(rows);
+                 : block.kind < Block::defined ? planner.region(frame, block.kind == Block::outside_region)
+                                               : planner.passing(rows);
     if (!differentiated || block.kind == Block::input) continue;
     slot.tangent = block.kind < Block::defined ? planner.zeros(rows) : planner.passing(rows);
   }

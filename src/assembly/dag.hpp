@@ -15,7 +15,18 @@ class Dag {
  public:
   /// Quantities that lie side by side in scratch.
   struct Block {
-    enum Kind { input, position, normal, inverse_width, outside_inverse_width, region, outside_region, defined, summed, output };
+    enum Kind {
+      input,
+      position,
+      normal,
+      inverse_width,
+      outside_inverse_width,
+      region,
+      outside_region,
+      defined,
+      summed,
+      output
+    };
     std::string name;
     Kind kind;
     int width;

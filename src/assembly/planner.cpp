@@ -62,7 +62,8 @@ Frame Planner::frame(const Site& site, Place place) {
   } else {
     frame.normal = passing(3 * points);
     add(step::FaceMeasure{table(site.weights), place == Place::interior_face ? domain_.device_links.data() : nullptr,
-                          frame.metric, as_vec(domain_.mesh.shape.outward(site.face)), site.face, domain_.mesh.shape.faces(), points, frame.measure, frame.normal});
+                          frame.metric, as_vec(domain_.mesh.shape.outward(site.face)), site.face,
+                          domain_.mesh.shape.faces(), points, frame.measure, frame.normal});
   }
   return frame;
 }
@@ -107,8 +108,8 @@ void Planner::seed(const Field& field, int face) {
 
 int Planner::coefficients(const Field& field, Input input, int face) {
   if (const auto known = coefficients_.find({&field, input, face}); known != coefficients_.end()) return known->second;
-  const int row =
-      face == Site::no_face ? coefficients_[{&field, input, face}] = lasting(field.per_cell()) : passing(field.per_cell());
+  const int row = face == Site::no_face ? coefficients_[{&field, input, face}] = lasting(field.per_cell())
+                                        : passing(field.per_cell());
   if (field.is_l2()) {
     add(step::GatherL2{locator(*inputs_, field, face), input, row});
   } else {
@@ -158,7 +159,8 @@ void Planner::transform(int row, int vectors, const Frame& frame, Mapping by, bo
 int Planner::interpolate(const Operand& operand, Input input, const Frame& frame) {
   const Field& field = *operand.field;
   const Element& element = field.element();
-  const auto terms = element.tabulate(operand.derivative, operand.outside ? domain_.from_outside(frame.site) : frame.site);
+  const auto terms =
+      element.tabulate(operand.derivative, operand.outside ? domain_.from_outside(frame.site) : frame.site);
   const Mapping mapping = element.mapping(operand.derivative);
   const int face = operand.outside ? frame.site.face : Site::no_face;
   if (mapping == Mapping::identity && is_identity(terms.front())) return coefficients(field, input, face);

@@ -112,8 +112,7 @@ struct CellMeasure {
   int points, measure;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    for_each(batch.team, points,
-             [&](int q) { batch.scratch[measure + q] = weights[q] * metric.volume(batch, q); });
+    for_each(batch.team, points, [&](int q) { batch.scratch[measure + q] = weights[q] * metric.volume(batch, q); });
   }
 };
 

@@ -51,7 +51,8 @@ Table intrepid_basis(Family family, int degree, int dimension, Derivative deriva
                          (derivative == Derivative::value && family == Family::hgrad);
   const int width = is_scalar ? 1 : dimension;
   const HostArray where("points", count, dimension);
-  for (int i = 0; i < count * dimension; ++i) where(i / dimension, i % dimension) = points[i / dimension][i % dimension];
+  for (int i = 0; i < count * dimension; ++i)
+    where(i / dimension, i % dimension) = points[i / dimension][i % dimension];
   const HostArray values = is_scalar ? HostArray("values", size, count) : HostArray("values", size, count, width);
   basis->getValues(values, where,
                    derivative == Derivative::value      ? Intrepid2::OPERATOR_VALUE

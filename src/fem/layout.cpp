@@ -102,7 +102,8 @@ std::vector<double> Layout::by_cell(const Field& field, const Array& x) const {
   for (int cell = 0; cell < domain_->mesh.owned_cells; ++cell) {
     for (int number = 0; number < field.element().size(); ++number) {
       const Dof dof = field.space->dof(cell, number);
-      for (int copy = 0; copy < places.copies; ++copy) values.push_back(dof.sign() * *all.at(places(dof.index(), copy)));
+      for (int copy = 0; copy < places.copies; ++copy)
+        values.push_back(dof.sign() * *all.at(places(dof.index(), copy)));
     }
   }
   return values;
@@ -113,7 +114,8 @@ void Layout::set_by_cell(const Field& field, const std::vector<double>& values, 
   std::vector<double> unknowns;
   for (const auto [cell, number] : field.space->homes()) {
     const double* first = &values[(std::size_t(cell) * field.element().size() + number) * places.copies];
-    for (int copy = 0; copy < places.copies; ++copy) unknowns.push_back(field.space->dof(cell, number).sign() * first[copy]);
+    for (int copy = 0; copy < places.copies; ++copy)
+      unknowns.push_back(field.space->dof(cell, number).sign() * first[copy]);
   }
   Kokkos::deep_copy(DeviceArray<double>(write(x) + places.first_owned, unknowns.size()),
                     Kokkos::View<const double*, Kokkos::HostSpace>(unknowns.data(), unknowns.size()));

@@ -13,7 +13,7 @@ using SimplexRule = std::vector<std::pair<Barycentric, double>>;
 /// they make the mass matrix diagonal. Triangles and tetrahedra have them up to degree 4.
 SimplexRule nodal_rule(int dimension, int degree);
 
-/// Exact to an even degree up to 10.
+/// Exact to an even degree up to 8.
 SimplexRule triangle_rule(int degree);
 
 /// The point that has these shares of an entity's corners.

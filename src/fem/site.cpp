@@ -56,7 +56,7 @@ Site Site::on_face(const CellShape& shape, int face, int degree) {
 Site Site::interpolation(const CellShape& shape, int degree) {
   Site site;
   if (shape.simplex) {
-    const std::array<SimplexRule, 4> rules{nodal_rule(0, 0), nodal_rule(1, degree + 1), triangle_rule(10),
+    const std::array<SimplexRule, 4> rules{nodal_rule(0, 0), nodal_rule(1, degree + 1), triangle_rule(8),
                                            nodal_rule(3, 4)};
     for (int entity = 0; entity < shape.entities(); ++entity)
       append(site, shape, entity, rules.at(shape.dimension_of(entity)));

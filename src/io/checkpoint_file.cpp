@@ -4,8 +4,8 @@
 
 #include "core/error.hpp"
 #include "io/output_files.hpp"
-#include "mesh/flaws.hpp"
 #include "mesh/cell_map.hpp"
+#include "mesh/flaws.hpp"
 
 namespace larmor {
 namespace {
@@ -52,7 +52,8 @@ void write_checkpoint_file(const std::filesystem::path& path, const Mesh& mesh, 
                            std::map<std::string, CellTable> tables) {
   const Communicator& comm = mesh.comm;
   const std::int64_t cells = std::llround(comm.sum(mesh.owned_cells));
-  description.update({{"format", format_name}, {"version", checkpoint_version}, {"cells", cells}, {"shape", mesh.shape.name()}});
+  description.update(
+      {{"format", format_name}, {"version", checkpoint_version}, {"cells", cells}, {"shape", mesh.shape.name()}});
   tables[numbers_name] = {1, {mesh.cell_ids.begin(), mesh.cell_ids.begin() + mesh.owned_cells}};
   tables[marks_name] = marks_of(mesh);
 
@@ -66,7 +67,10 @@ void write_checkpoint_file(const std::filesystem::path& path, const Mesh& mesh, 
       failure = text("cannot write ", path.string(), ", so the one before stays: ", error.what());
     }
   };
-  attempt([&] { file.emplace(draft_of(path), Hdf5File::Mode::create).write_text(description_name, to_text(description)); });
+  const std::string json = to_text(description);
+  std::size_t bytes = json.size();
+  for (const auto& entry : tables) bytes += cells * entry.second.width * sizeof(double);
+  attempt([&] { file.emplace(draft_of(path), bytes, tables.size()).write_text(description_name, json); });
   for (const auto& entry : tables) {
     const std::string& name = entry.first;
     const int width = entry.second.width;
@@ -92,7 +96,7 @@ CheckpointFile::CheckpointFile(const Communicator& comm, std::string path) : com
     refuse("does not exist. Start the run without --restart, and with a Checkpoint Interval or a Wall Time");
   int version = 0;
   reading([&] {
-    description_ = Json::parse(file_.emplace(path_, Hdf5File::Mode::read).read_text(description_name));
+    description_ = Json::parse(file_.emplace(path_).read_text(description_name));
     if (description_.at("format") != format_name) throw std::runtime_error("its format has another name");
     version = description_.at("version").get<int>();
     if (version == checkpoint_version) cells_ = description_.at("cells").get<std::int64_t>();
@@ -101,7 +105,9 @@ CheckpointFile::CheckpointFile(const Communicator& comm, std::string path) : com
     refuse(text("is of version ", version, ", and this Larmor reads version ", checkpoint_version));
 }
 
-void CheckpointFile::refuse(const std::string& why) const { throw InputError(text("the checkpoint ", path_, " ", why)); }
+void CheckpointFile::refuse(const std::string& why) const {
+  throw InputError(text("the checkpoint ", path_, " ", why));
+}
 
 void CheckpointFile::reading(const std::function<void()>& work) const {
   try {
@@ -163,7 +169,8 @@ std::vector<double> CheckpointFile::table(const std::string& name, int width) co
   std::vector<std::vector<double>> parts(comm_.size());
   std::size_t cells = 0;
   for (int rank = 0; rank < comm_.size(); ++rank) {
-    for (const std::size_t row : rows_for_[rank]) std::copy_n(&rows[row * width], width, std::back_inserter(parts[rank]));
+    for (const std::size_t row : rows_for_[rank])
+      std::copy_n(&rows[row * width], width, std::back_inserter(parts[rank]));
     cells += cells_from_[rank].size();
   }
   parts = comm_.exchange(parts);

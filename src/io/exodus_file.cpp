@@ -31,11 +31,13 @@ struct ExodusType {
     choose({"tet"}, {4, 10}, {3, true}, getCellTopologyData<Tetrahedron<10>>());
     choose({"hex"}, {8, 20, 27}, {3, false}, getCellTopologyData<Hexahedron<27>>());
     if (topology == nullptr) {
-      throw InputError(text("block '", block, "' has elements ", name, " of ", nodes,
-                            " nodes; expected bars, triangles, quadrilaterals, tetrahedra or hexahedra of order 1 or 2"));
+      throw InputError(
+          text("block '", block, "' has elements ", name, " of ", nodes,
+               " nodes; expected bars, triangles, quadrilaterals, tetrahedra or hexahedra of order 1 or 2"));
     }
     entities.assign(topology->node_count, shape.entity_with((1U << shape.corners()) - 1));
-    for (int d = 0; d < shape.dimension; ++d) {
+    for (int v = 0; v < shape.corners(); ++v) entities[v] = shape.entity_with(1U << corner_of(v));
+    for (int d = 1; d < shape.dimension; ++d) {
       for (unsigned i = 0; i < topology->subcell_count[d]; ++i) {
         const CellTopologyData_Subcell& part = topology->subcell[d][i];
         if (d < 2 || !shape.simplex) entities[part.node[part.topology->node_count - 1]] = entity_of(part);
@@ -141,7 +143,8 @@ class ExodusReader {
         throw InputError(text("it is cut off or damaged within side set '", name, "'"));
       const CellTopologyData_Subcell& side = type_->topology->subcell[shape.dimension - 1][sides[i] - 1];
       std::vector<int> points(side.topology->vertex_count);
-      for (std::size_t v = 0; v < points.size(); ++v) points[v] = list_.node(cells[i] - 1, type_->entities[side.node[v]]);
+      for (std::size_t v = 0; v < points.size(); ++v)
+        points[v] = list_.node(cells[i] - 1, type_->entities[side.node[v]]);
       list_.facets.emplace_back(CellList::key_of(points.data(), static_cast<int>(points.size())), label);
     }
   }

@@ -16,12 +16,15 @@ namespace {
 void check_ends(std::FILE* file) {
   std::string bytes(200, '\0');
   bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
-  if (bytes.rfind("$MeshFormat", 0) != 0) throw InputError("it does not start with $MeshFormat, as a mesh of Gmsh's does");
+  if (bytes.rfind("$MeshFormat", 0) != 0)
+    throw InputError("it does not start with $MeshFormat, as a mesh of Gmsh's does");
   std::fseek(file, -static_cast<long>(bytes.size()), SEEK_END);
   const std::string tail = trimmed(bytes.substr(0, std::fread(bytes.data(), 1, bytes.size(), file)));
   const std::string last = tail.substr(tail.find_last_of("\r\n") + 1);
-  if (!contains({"$EndElements", "$EndPeriodic", "$EndGhostElements", "$EndParametrizations", "$EndNodeData",
-                 "$EndElementData", "$EndElementNodeData", "$EndInterpolationScheme", "$EndPhysicalNames", "$EndComments"}, last))
+  if (!contains(
+          {"$EndElements", "$EndPeriodic", "$EndGhostElements", "$EndParametrizations", "$EndNodeData",
+           "$EndElementData", "$EndElementNodeData", "$EndInterpolationScheme", "$EndPhysicalNames", "$EndComments"},
+          last))
     throw InputError(text("it is cut off after ", std::ftell(file), " bytes, before the end of a section"));
 }
 

@@ -1,15 +1,21 @@
 #include "io/hdf5_file.hpp"
 
+#include <fcntl.h>
 #include <hdf5.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <filesystem>
 #include <utility>
 
 #include "core/error.hpp"
 
 namespace larmor {
 namespace {
+
+constexpr hsize_t entries_in_chunk = 1 << 13;
 
 using Extent = std::array<hsize_t, 2>;
 
@@ -39,18 +45,24 @@ class Hdf5Object {
   hid_t id_;
 };
 
-hid_t open_file(const std::string& path, Hdf5File::Mode mode) {
+hid_t open_file(const std::string& path, bool creates) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   const Hdf5Object access(H5Pcreate(H5P_FILE_ACCESS));
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
   checked(H5Pset_file_locking(access, false, true));  // Parallel file systems often have no locks.
   checked(H5Pset_cache(access, 0, 0, 0, 0));          // A write that fails then says so itself.
-  return checked(mode == Hdf5File::Mode::read ? H5Fopen(path.c_str(), H5F_ACC_RDONLY, access)
-                                              : H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  return checked(!creates ? H5Fopen(path.c_str(), H5F_ACC_RDONLY, access)
+                          : H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+}
+
+void take_room(const std::string& path, std::size_t bytes) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT, 0666);
+  const int error = file < 0 ? errno : posix_fallocate(file, 0, static_cast<off_t>(bytes));
+  close(file);
+  if (error != 0) throw std::runtime_error(std::strerror(error));
 }
 
 hid_t add_dataset(hid_t file, const std::string& name, hid_t type, const Extent& size) {
-  constexpr hsize_t entries_in_chunk = 1 << 16;
   const Hdf5Object space(H5Screate_simple(2, size.data(), nullptr));
   const Hdf5Object creation(H5Pcreate(H5P_DATASET_CREATE));
   const Extent chunk{std::clamp<hsize_t>(entries_in_chunk / size[1], 1, size[0]), size[1]};
@@ -74,13 +86,26 @@ struct Rows {
 
 }  // namespace
 
-Hdf5File::Hdf5File(const std::string& path, Mode mode) : id_(open_file(path, mode)) {}
+Hdf5File::Hdf5File(std::string path) : path_(std::move(path)), id_(open_file(path_, false)) {}
+
+Hdf5File::Hdf5File(std::string path, std::size_t bytes, std::size_t parts) : path_(std::move(path)) {
+  const std::size_t room = bytes + bytes / 100 + (parts + 1) * entries_in_chunk * sizeof(double);
+  take_room(path_, room);
+  id_ = open_file(path_, true);
+  take_room(path_, room);  // HDF5 has emptied the file.
+}
 
 Hdf5File::~Hdf5File() {
   if (id_ >= 0) H5Fclose(id_);
 }
 
-void Hdf5File::close() { checked(H5Fclose(std::exchange(id_, -1))); }
+void Hdf5File::close() {
+  hsize_t size = 0;
+  checked(H5Fflush(id_, H5F_SCOPE_LOCAL));
+  checked(H5Fget_filesize(id_, &size));
+  checked(H5Fclose(std::exchange(id_, -1)));
+  std::filesystem::resize_file(path_, size);
+}
 
 void Hdf5File::write_text(const std::string& name, const std::string& content) const {
   const Hdf5Object type(H5Tcopy(H5T_C_S1));
@@ -102,13 +127,15 @@ void Hdf5File::add_table(const std::string& name, std::int64_t rows, int width) 
   const Hdf5Object dataset(add_dataset(id_, name, H5T_IEEE_F64LE, {hsize_t(rows), hsize_t(width)}));
 }
 
-void Hdf5File::write_rows(const std::string& name, std::int64_t first, int width, const std::vector<double>& values) const {
+void Hdf5File::write_rows(const std::string& name, std::int64_t first, int width,
+                          const std::vector<double>& values) const {
   if (values.empty()) return;
   const Rows rows(id_, name, first, {values.size() / width, hsize_t(width)});
   checked(H5Dwrite(rows.dataset, H5T_NATIVE_DOUBLE, rows.in_memory, rows.in_file, H5P_DEFAULT, values.data()));
 }
 
-std::vector<double> Hdf5File::read_rows(const std::string& name, std::int64_t first, std::int64_t count, int width) const {
+std::vector<double> Hdf5File::read_rows(const std::string& name, std::int64_t first, std::int64_t count,
+                                        int width) const {
   if (count == 0) return {};
   const Rows rows(id_, name, first, {hsize_t(count), hsize_t(width)});
   std::vector<double> values(count * width);

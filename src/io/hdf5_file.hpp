@@ -10,9 +10,11 @@ namespace larmor {
 /// Whatever fails throws a std::runtime_error with HDF5's reason.
 class Hdf5File {
  public:
-  enum class Mode { read, create };
-
-  Hdf5File(const std::string& path, Mode mode);
+  /// Opens it for reading.
+  explicit Hdf5File(std::string path);
+  /// Creates it with room for that many bytes of data in that many parts. HDF5 cannot close a file that has filled the
+  /// disk, so the room is taken beforehand.
+  Hdf5File(std::string path, std::size_t bytes, std::size_t parts);
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;
   ~Hdf5File();
@@ -28,7 +30,8 @@ class Hdf5File {
   std::vector<double> read_rows(const std::string& name, std::int64_t first, std::int64_t count, int width) const;
 
  private:
-  std::int64_t id_;
+  std::string path_;
+  std::int64_t id_ = -1;
 };
 
 }  // namespace larmor

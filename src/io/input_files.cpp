@@ -31,7 +31,8 @@ Entry read_with_includes(const Communicator& comm, const fs::path& path, Names w
   for (const std::string& name : root.words("Include")) {
     const fs::path included = deck.folder / name;
     if (contains(within, fs::absolute(included).lexically_normal())) root.refuse("Include", name + " includes itself");
-    if (++files > max_included_files) root.refuse("Include", text("more than ", max_included_files, " files are included"));
+    if (++files > max_included_files)
+      root.refuse("Include", text("more than ", max_included_files, " files are included"));
     try {
       overlay(whole, read_with_includes(comm, included, within, files));
     } catch (const InputError& error) {

@@ -15,7 +15,8 @@ CellList read_cells(const std::string& path) {
   const auto bytes = static_cast<double>(std::filesystem::file_size(path, error));
   if (error) throw InputError("it cannot be read: " + error.message());
   if (bytes * bytes_for_each_of_the_file > memory_per_rank(Communicator(MPI_COMM_SELF)))
-    throw InputError(text("reading it needs about ", bytes * bytes_for_each_of_the_file / 1e9, " GB, more than a node has"));
+    throw InputError(
+        text("reading it needs about ", bytes * bytes_for_each_of_the_file / 1e9, " GB, more than a node has"));
   const std::string suffix = lower_case(std::filesystem::path(path).extension());
   if (suffix == ".msh") {
 #ifdef LARMOR_GMSH
@@ -46,7 +47,8 @@ ImportedMesh read_mesh_file(const Communicator& comm, const std::string& path, c
       throw InputError(text(path, ": ", error.what()));
     }
     std::string bytes;
-    Json::to_cbor(Json::array({mesh.dimension(), mesh.shape.simplex, mesh.degree, mesh.side_parts, result.regions}), bytes);
+    Json::to_cbor(Json::array({mesh.dimension(), mesh.shape.simplex, mesh.degree, mesh.side_parts, result.regions}),
+                  bytes);
     return bytes;
   }));
   mesh.shape = {outline[0].get<int>(), outline[1].get<bool>()};

@@ -18,7 +18,8 @@ struct Console {
 /// Shows how far a run is and how long it has left: one changing line on a terminal, a line now and then in a log.
 class Progress {
  public:
-  Progress(const Console& console, double start_time, double end_time) : console_(console), start_time_(start_time), end_time_(end_time) {}
+  Progress(const Console& console, double start_time, double end_time)
+      : console_(console), start_time_(start_time), end_time_(end_time) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

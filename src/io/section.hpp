@@ -9,7 +9,8 @@
 namespace larmor {
 
 /// Reads one list of a deck. Whatever is wrong is an InputError that gives the file, the line and the key.
-/// A key without a default is required. A default that is read is written into the deck, which so becomes the deck as run.
+/// A key without a default is required. A default that is read is written into the deck, which so becomes the deck as
+/// run.
 class Section {
  public:
   /// The entry and the constants must outlive this and the sections taken from it.

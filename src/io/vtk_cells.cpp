@@ -21,7 +21,8 @@ void add_inside(const LatticePoints& corners, int degree, LatticePoints& nodes) 
   for (std::size_t axis = 1; axis < corners.size(); ++axis) {
     LatticePoints longer;
     for (int i = 1; i < degree; ++i) {
-      for (const LatticePoint& node : inside) longer.push_back(node + i * step_towards(corners[0], corners[axis], degree));
+      for (const LatticePoint& node : inside)
+        longer.push_back(node + i * step_towards(corners[0], corners[axis], degree));
     }
     inside = longer;
   }
@@ -38,8 +39,8 @@ LatticePoints tensor_nodes(int dimension, int p) {
   const LatticePoints corners{{0, 0, 0}, {p, 0, 0}, {p, p, 0}, {0, p, 0}, {0, 0, p}, {p, 0, p}, {p, p, p}, {0, p, p}};
   const std::array<Names, 3> parts{{{"01"},
                                     {"01", "12", "32", "03", "013"},
-                                    {"01", "12", "32", "03", "45", "56", "76", "47", "04", "15", "37", "26", "034", "125",
-                                     "014", "327", "013", "457", "0134"}}};
+                                    {"01", "12", "32", "03", "45", "56", "76", "47", "04", "15", "37", "26", "034",
+                                     "125", "014", "327", "013", "457", "0134"}}};
   LatticePoints nodes(corners.begin(), corners.begin() + (1 << dimension));
   for (const std::string& part : parts.at(dimension - 1)) add_inside(pick(corners, part), p, nodes);
   return nodes;
@@ -62,6 +63,15 @@ void add_simplex(const LatticePoints& corners, int degree, LatticePoints& nodes)
   }
 }
 
+bool comes_first(const LatticePoint& a, const LatticePoint& b) {
+  return std::tie(a.z, a.y, a.x) < std::tie(b.z, b.y, b.x);
+}
+
+LatticePoints in_rows(LatticePoints nodes) {
+  std::sort(nodes.begin(), nodes.end(), comes_first);
+  return nodes;
+}
+
 std::uint8_t type_of(const CellShape& shape, int degree) {
   constexpr std::uint8_t linear[] = {3, 9, 5, 12, 10};
   constexpr std::uint8_t lagrange[] = {68, 70, 69, 72, 71};
@@ -77,7 +87,8 @@ VtkCell::VtkCell(const CellShape& shape, int degree) : type(type_of(shape, degre
     corners.resize(shape.corners());
     add_simplex(corners, degree, nodes);
     std::vector<Position> points;
-    for (const auto [i, j, k] : nodes) points.push_back({1.0 * i / degree, 1.0 * j / degree, 1.0 * k / degree});
+    for (const auto [i, j, k] : in_rows(nodes))
+      points.push_back({1.0 * i / degree, 1.0 * j / degree, 1.0 * k / degree});
     lattice = Site::scattered(points);
   } else {
     nodes = tensor_nodes(shape.dimension, degree);
@@ -88,10 +99,9 @@ VtkCell::VtkCell(const CellShape& shape, int degree) : type(type_of(shape, degre
     }
     lattice = Site::grid(axes);
   }
+  const LatticePoints rows = in_rows(nodes);
   const auto number = [&](const LatticePoint& node) {
-    if (!shape.simplex) return (node.z * (degree + 1) + node.y) * (degree + 1) + node.x;
-    const auto is_it = [&](const LatticePoint& other) { return dot(node - other, node - other) == 0; };
-    return static_cast<int>(std::find_if(nodes.begin(), nodes.end(), is_it) - nodes.begin());
+    return static_cast<int>(std::lower_bound(rows.begin(), rows.end(), node, comes_first) - rows.begin());
   };
   for (const LatticePoint& node : nodes) {
     order.push_back(number(node));

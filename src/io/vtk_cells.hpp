@@ -9,7 +9,7 @@ struct VtkCell {
   VtkCell(const CellShape& shape, int degree);
 
   std::uint8_t type;
-  Site lattice;                           ///< Evenly spaced points.
+  Site lattice;                            ///< Evenly spaced points, row by row.
   std::vector<int> order, mirrored_order;  ///< The point of the lattice that each of VTK's nodes is.
 };
 

@@ -29,7 +29,8 @@ std::string index_entry(std::size_t number, double time) {
 }
 
 std::string attributes_of(const VtkArray& array) {
-  return text(R"( type="Float64" Name=)", xml_attribute(array.name), " NumberOfComponents=\"", array.components.size(), "\"");
+  return text(R"( type="Float64" Name=)", xml_attribute(array.name), " NumberOfComponents=\"", array.components.size(),
+              "\"");
 }
 
 /// The binary part of a piece: arrays one after another, each as its blocks' sizes and then the compressed blocks.
@@ -73,7 +74,8 @@ class AppendedData {
 
 }  // namespace
 
-VtkSeries::VtkSeries(const Mesh& mesh, VtkCell cell, std::filesystem::path directory, const std::vector<double>& earlier)
+VtkSeries::VtkSeries(const Mesh& mesh, VtkCell cell, std::filesystem::path directory,
+                     const std::vector<double>& earlier)
     : mesh_(mesh),
       cell_(std::move(cell)),
       directory_(std::move(directory)),
@@ -100,7 +102,8 @@ void VtkSeries::write_piece(const std::filesystem::path& path, double time, cons
   std::vector<std::int64_t> ends;
   for (int cell = 0; cell < mesh_.owned_cells; ++cell) {
     const std::int64_t first = std::int64_t{cell} * cell_.lattice.size();
-    for (const int point : handedness_[cell] > 0 ? cell_.order : cell_.mirrored_order) connectivity.push_back(first + point);
+    for (const int point : handedness_[cell] > 0 ? cell_.order : cell_.mirrored_order)
+      connectivity.push_back(first + point);
     ends.push_back(first + cell_.lattice.size());
   }
   AppendedData data;
@@ -127,8 +130,9 @@ void VtkSeries::write(std::size_t number, double time, const VtkArray& positions
     if (mesh_.owned_cells > 0) write_piece(directory_ / folder_name / piece_of(comm.rank()), time, positions, arrays);
   });
   comm.on_root([&] {
-    std::string outline = text(opening("PUnstructuredGrid"), "<PUnstructuredGrid GhostLevel=\"0\">\n<PPoints><PDataArray",
-                               attributes_of(positions), "/></PPoints>\n<PPointData>\n");
+    std::string outline =
+        text(opening("PUnstructuredGrid"), "<PUnstructuredGrid GhostLevel=\"0\">\n<PPoints><PDataArray",
+             attributes_of(positions), "/></PPoints>\n<PPointData>\n");
     for (const VtkArray& array : arrays) outline += text("<PDataArray", attributes_of(array), "/>\n");
     outline += "</PPointData>\n";
     for (int rank = 0; rank < comm.size(); ++rank) {

@@ -13,8 +13,8 @@ struct VtkArray {
   std::vector<std::vector<double>> components;  ///< [component][cell][point]
 };
 
-/// fields.pvd and the folder fields, to which each rank writes its own pieces. No two cells share a point, so jumps stay
-/// jumps. Every call is collective, and throws on every rank if a file cannot be written.
+/// fields.pvd and the folder fields, to which each rank writes its own pieces. No two cells share a point, so jumps
+/// stay jumps. Every call is collective, and throws on every rank if a file cannot be written.
 class VtkSeries {
  public:
   static inline const std::string index_name = "fields.pvd";

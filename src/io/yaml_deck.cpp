@@ -22,8 +22,9 @@ class YamlReader final : public YAML::EventHandler {
       YAML::Parser parser(stream);
       for (int documents = 0; documents < 3 && parser.HandleNextDocument(*this); ++documents) continue;
     } catch (const YAML::Exception& error) {
-      fail(error.mark, text("the YAML is not valid at line ", error.mark.line + 1, ", column ", error.mark.column + 1, ": ",
-                            error.msg, ". Indent with spaces, and put quotes around text that starts with * or holds ': '"));
+      fail(error.mark,
+           text("the YAML is not valid at line ", error.mark.line + 1, ", column ", error.mark.column + 1, ": ",
+                error.msg, ". Indent with spaces, and put quotes around text that starts with * or holds ': '"));
     }
     if (!root_.is_list) throw InputError(file_name_ + ":1: expected lines of 'key: value'");
     // Teuchos puts the whole deck under one name.
@@ -68,11 +69,13 @@ class YamlReader final : public YAML::EventHandler {
     std::vector<Entry> items{};  ///< Of a map: keys and values in turn.
   };
 
-  static inline const Names top_level_lists{"Definitions", "Mesh",  "Physics", "Terms", "Initial Conditions",
-                                            "Boundary Conditions", "Time", "Solver", "Output"};
+  static inline const Names top_level_lists{"Definitions",         "Mesh", "Physics", "Terms", "Initial Conditions",
+                                            "Boundary Conditions", "Time", "Solver",  "Output"};
 
   std::string origin(const YAML::Mark& mark) const { return text(file_name_, ":", mark.line + 1); }
-  [[noreturn]] void fail(const YAML::Mark& mark, const std::string& why) const { throw InputError(origin(mark) + ": " + why); }
+  [[noreturn]] void fail(const YAML::Mark& mark, const std::string& why) const {
+    throw InputError(origin(mark) + ": " + why);
+  }
 
   void count(const Entry& entry, std::size_t depth, const YAML::Mark& mark) {
     constexpr std::size_t most_bytes = 16 << 20;
@@ -142,6 +145,8 @@ class YamlReader final : public YAML::EventHandler {
 
 }  // namespace
 
-Entry parse_yaml_deck(const std::string& source, const std::string& file_name) { return YamlReader(file_name).read(source); }
+Entry parse_yaml_deck(const std::string& source, const std::string& file_name) {
+  return YamlReader(file_name).read(source);
+}
 
 }  // namespace larmor

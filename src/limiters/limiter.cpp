@@ -81,7 +81,8 @@ Limiter::Limiter(const Model& model, const LayoutPtr& layout, const Plasma& plas
   const Domain& domain = *model.domain;
   nodes_ = domain.quadrature.size();
   volumes_ = to_device("node volumes", node_volumes(domain));
-  bernstein_ = to_device("Bernstein coefficients", make_element(Family::l2, domain.order, domain.mesh.shape)->to_bernstein().values);
+  bernstein_ = to_device("Bernstein coefficients",
+                         make_element(Family::l2, domain.order, domain.mesh.shape)->to_bernstein().values);
   means_ = DeviceArray<Moments>("cell means", domain.mesh.owned_cells * fluids_.size());
   copy_ = layout->make_array();
   targets_ = layout->make_array();

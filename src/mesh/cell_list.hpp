@@ -29,9 +29,9 @@ struct CellList {
 
   CellShape shape;
   std::vector<Position> points;
-  std::vector<std::int64_t> numbers;           ///< What the file calls each cell.
-  std::vector<int> nodes;                      ///< [cell][entity]: the point at its centre, or none.
-  std::vector<int> regions;                    ///< [cell], in `region_names`.
+  std::vector<std::int64_t> numbers;            ///< What the file calls each cell.
+  std::vector<int> nodes;                       ///< [cell][entity]: the point at its centre, or none.
+  std::vector<int> regions;                     ///< [cell], in `region_names`.
   std::vector<std::pair<FaceKey, int>> facets;  ///< Faces with their entry in `side_names`.
   PartTable region_names, side_names;
 

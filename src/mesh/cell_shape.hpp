@@ -25,6 +25,8 @@ struct CellShape {
 
   int corners() const { return simplex ? dimension + 1 : 1 << dimension; }
   int faces() const { return simplex ? dimension + 1 : 2 * dimension; }
+  /// The k of (p + 1) (p + k), as which the square of a polynomial can be larger on a face than within.
+  int trace_dimension() const { return simplex ? dimension : 1; }
   int entities() const;
   std::string name() const;
 

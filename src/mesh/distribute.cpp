@@ -17,7 +17,8 @@ std::vector<int> send_cells(const Mesh& from, const CellsByRank& lists, Mesh& to
   const auto send = [&](auto table, std::size_t width) {
     std::vector<std::decay_t<decltype(from.*table)>> rows(lists.size());
     for (std::size_t rank = 0; rank < lists.size(); ++rank) {
-      for (const int cell : lists[rank]) std::copy_n(&(from.*table)[cell * width], width, std::back_inserter(rows[rank]));
+      for (const int cell : lists[rank])
+        std::copy_n(&(from.*table)[cell * width], width, std::back_inserter(rows[rank]));
     }
     rows = to.comm.exchange(rows);
     senders.clear();

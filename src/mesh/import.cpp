@@ -48,7 +48,7 @@ class Importer {
     }
     mesh.side_parts = sides.parts();
     result.regions = regions.parts();
-    result.remark = remark_on_mirrored(mesh);
+    result.remark = judge_handedness(mesh);
     mesh.sort_corners();
     return result;
   }
@@ -125,8 +125,10 @@ class Importer {
     const auto number = [&](std::size_t i) { return list_.numbers[uses[i].second / shape_.faces()]; };
     for (std::size_t i = 0, end = 0; i < uses.size(); i = end) {
       while (end < uses.size() && uses[end].first == uses[i].first) ++end;
-      if (end > i + 2) throw InputError(text("cells ", number(i), ", ", number(i + 1), " and ", number(i + 2), " share a face"));
-      if (end == i + 1) boundary_.push_back({uses[i].second / shape_.faces(), uses[i].second % shape_.faces(), side_of(uses[i].first)});
+      if (end > i + 2)
+        throw InputError(text("cells ", number(i), ", ", number(i + 1), " and ", number(i + 2), " share a face"));
+      if (end == i + 1)
+        boundary_.push_back({uses[i].second / shape_.faces(), uses[i].second % shape_.faces(), side_of(uses[i].first)});
     }
   }
 
@@ -165,13 +167,16 @@ class Importer {
     return false;
   }
 
-  static std::string remark_on_mirrored(const Mesh& mesh) {
+  static std::string judge_handedness(const Mesh& mesh) {
     const std::vector<int> hands = handedness(mesh);
+    const auto first = [&](int hand) {
+      return cell_name(mesh, int(std::find(hands.begin(), hands.end(), hand) - hands.begin()));
+    };
     const auto count = [&](int hand) { return std::count(hands.begin(), hands.end(), hand); };
+    if (count(0) > 0) throw InputError(first(0) + " is flat, or inverted in part");
     const int rarer = count(-1) <= count(1) ? -1 : 1;
     if (count(rarer) == 0 || mesh.dimension() == 1) return "";
-    const int cell = static_cast<int>(std::find(hands.begin(), hands.end(), rarer) - hands.begin());
-    return text(cell_name(mesh, cell), count(rarer) > 1 ? text(", like ", count(rarer) - 1, " more,") : "",
+    return text(first(rarer), count(rarer) > 1 ? text(", like ", count(rarer) - 1, " more,") : "",
                 " has its nodes in inverted order; it is taken the right way round");
   }
 
@@ -184,6 +189,8 @@ class Importer {
 
 }  // namespace
 
-ImportedMesh import_mesh(CellList list, const std::vector<Seam>& seams) { return Importer(std::move(list)).build(seams); }
+ImportedMesh import_mesh(CellList list, const std::vector<Seam>& seams) {
+  return Importer(std::move(list)).build(seams);
+}
 
 }  // namespace larmor

@@ -45,7 +45,7 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
 void add_viscosity(Model& model, const FluidBlock& fluid) {
   const std::string name = fluid.name;
   const FluidNames is(name);
-  const double penalty = model.domain->order * (model.domain->order + 1);
+  const double penalty = model.domain->order * (model.domain->order + model.domain->mesh.shape.trace_dimension());
   model.define(of(name, "viscosity"), fluid.viscosity.value_or(Expression{}));
   model.define(of(name, "heat conductivity"), fluid.heat_conductivity.value_or(Expression{}));
   model.closures.push_back(

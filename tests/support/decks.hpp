@@ -44,9 +44,23 @@ inline std::string steps(int count, double end) {
 
 inline std::string order(int degree) { return text("Physics/Order=", degree, ";"); }
 
+inline const std::string simplices = "Mesh/Cell Type=simplex;";
 inline const std::string gas = "Physics/gas/Type=Fluid; Physics/gas/Mass=1; Physics/gas/Gamma=1.4;";
 inline const std::string vacuum = "Physics/em/Type=Maxwell;";
 inline const std::string tight = "Solver/Nonlinear Tolerance=1e-12;";
+
+inline const std::string rough = "sin(411*x*x + 637*y*y + 853*z*z + 529*x*y)";
+
+inline double iterations_per_solve(const std::string& deck) {
+  const Outcome result = run(deck + "; Solver/Linear Tolerance=1e-6");
+  return result.count("linear_iterations") / result.count("linear_solves");
+}
+
+/// Every wavelength at once, at c dt / h = 100.
+inline std::string rough_light(int cells) {
+  return vacuum + steps(1, 100.0 / cells) + "Initial Conditions/em.E_x=" + rough +
+         "; Initial Conditions/em.E_y=em.E_x^3; Initial Conditions/em.E_z=em.E_x^5;";
+}
 
 /// Two colliding species whose rates are all near 1, far from any equilibrium.
 inline const std::string stirred_plasma = R"(

@@ -106,6 +106,11 @@ Outcome run(const std::string& deck, const Communicator& comm) {
   return result;
 }
 
+void expect_refusal(const Outcome& result, const std::string& words) {
+  EXPECT_EQ(result.status, 2) << words;
+  EXPECT_THAT(result.errors, testing::HasSubstr(words));
+}
+
 double error_of(const Table& sample, const std::string& field, const std::function<double(const Place&)>& exact) {
   const Column& values = sample.at(field);
   double sum = 0;

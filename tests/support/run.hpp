@@ -60,6 +60,8 @@ Outcome attempt(const std::string& command, const std::string& deck, const std::
 /// Throws unless the run ends well.
 Outcome run(const std::string& deck, const Communicator& comm = Communicator());
 
+void expect_refusal(const Outcome& result, const std::string& words);
+
 struct Place {
   double x, y, z;
 };

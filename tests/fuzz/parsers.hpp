@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace larmor::test {
+
+/// Gives the bytes to every parser, and returns how many took them. Anything but an InputError is a bug.
+int parse_in_every_way(const std::string& bytes);
+
+}  // namespace larmor::test

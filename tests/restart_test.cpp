@@ -1,0 +1,128 @@
+#include <random>
+
+#include "io/input_files.hpp"
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// Runs into the folder of an earlier run.
+Outcome again(const Outcome& earlier, const std::string& deck, bool restarts = true,
+              const Communicator& comm = Communicator()) {
+  Names arguments{"run", *earlier.folder / "deck.xml", "--output", *earlier.folder / "out"};
+  for (const std::string& setting : settings_of(deck)) arguments.insert(arguments.end(), {"--set", setting});
+  if (restarts) arguments.emplace_back("--restart");
+  Outcome result = call(arguments, comm);
+  result.folder = earlier.folder;
+  return result;
+}
+
+Table without_work(Table history) {
+  for (const char* column : {"nonlinear_iterations", "linear_iterations"}) history.erase(column);
+  return history;
+}
+
+/// It has charge left by conduction, floors that act, and automatic terms.
+const std::string plasma = stirred_plasma + tight + R"(
+    Physics/em/Conductivity=1 + wave; Physics/a/Density Floor=0.95; Terms/*=auto; Output/Interval=0.05;)";
+
+TEST(Restart, GoesOnToTheSameAnswerWithEachRowOnce) {
+  const std::string walls = box(2, 3) + bent(2) + all_sides(2) + plasma_walls;
+  for (const std::string& mesh : {walls + "Time/Time Step=0.01;", walls + simplices + "Time/CFL=0.5;",
+                                  periodic_box(3, 2) + order(1) + "Time/Tolerance=1e-4;"}) {
+    const std::string deck = plasma + mesh + "Time/Final Time=0.1;";
+    const Outcome whole = run(deck);
+    // No step fits in this time, so that each run takes one.
+    Outcome pieces = run(deck + "Time/Wall Time=1e-9");
+    EXPECT_EQ(pieces.summary("/status"), "\"interrupted\"");
+    for (int i = 0; i < 2; ++i) pieces = again(pieces, deck + "Time/Wall Time=1e-9");
+    EXPECT_EQ(pieces.count("steps"), 3);
+    ASSERT_EQ(again(pieces, deck + "Initial Conditions/a.p=7").status, 0);
+    ASSERT_EQ(again(pieces, deck).status, 0);
+    ASSERT_EQ(pieces.history().at("step"), whole.history().at("step"));
+    EXPECT_LT(difference(without_work(pieces.history()), whole.history()), 1e-9);
+    ASSERT_EQ(pieces.table("line").at("t"), whole.table("line").at("t"));
+    EXPECT_LT(difference(pieces.table("line"), whole.table("line")), 1e-9);
+  }
+}
+
+const std::string short_run = plasma + periodic_box(2, 3) + steps(2, 0.02) + "Output/Checkpoint Interval=0.01;";
+
+TEST(Restart, TakesAnyNumberOfRanks) {
+  const Outcome first = run(short_run);
+  const Communicator world;
+  world.on_root([&] { return again(first, short_run + steps(3, 0.03), true, Communicator(MPI_COMM_SELF)).errors; });
+  ASSERT_EQ(again(first, short_run + steps(4, 0.04)).status, 0);
+  EXPECT_LT(difference(first.last(), run(short_run + steps(4, 0.04)).last()), 1e-10);
+}
+
+TEST(Restart, RefusesAnotherMeshOrPhysicsByName) {
+  const Outcome first = run(short_run);
+  const std::string history = first.folder->read("out/history.csv");
+  const std::vector<std::pair<std::string, std::string>> changes{
+      {"Mesh/Cells={3, 4}", "another mesh: it has 9 quadrilaterals"},
+      {"Mesh/Upper={1, 1.01}", "another mesh"},
+      {simplices, "18 triangles"},
+      {"Physics/Order=3", "Physics/Order is 2 there, and 3"},
+      {"Physics/b/Gamma=1.5", "Physics/b/Gamma"},
+      {"Physics/c/Type=Fluid; Physics/c/Mass=1; Initial Conditions/c.n=1; Initial Conditions/c.p=1", "Physics/c/Type"},
+      {"Time/Final Time=0.01", "past Time/Final Time"}};
+  for (const auto& [change, words] : changes) expect_refusal(again(first, short_run + change), words);
+  EXPECT_EQ(first.folder->read("out/history.csv"), history);
+  ASSERT_EQ(again(first, short_run + "Output/Checkpoint Interval=", false).status, 0);
+  EXPECT_FALSE(first.folder->read("out/earlier-1/checkpoint.h5").empty());
+  EXPECT_THAT(again(first, short_run).errors, HasSubstr("checkpoint.h5 does not exist"));
+}
+
+TEST(Restart, LongDamageIsRefusedOrHarmless) {
+  const Outcome first = run(short_run);
+  const std::string whole = first.folder->read("out/checkpoint.h5");
+  const std::string longer = short_run + steps(3, 0.03);
+  const Table sound = run(longer).last();
+  std::mt19937 random(1);
+  int refused = 0;
+  for (int trial = 0; trial < 60; ++trial) {
+    std::string damaged = trial % 4 == 0 ? whole.substr(0, random() % whole.size()) : whole;
+    if (trial % 4 != 0) damaged[random() % whole.size()] ^= static_cast<char>(1 << random() % 8);
+    first.folder->write("out/checkpoint.h5", damaged);
+    const Outcome result = again(first, longer);
+    if (result.status == 0) {
+      EXPECT_LT(difference(result.last(), sound), 1e-10);
+    } else {
+      expect_refusal(result, "checkpoint.h5 is damaged");
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 45);
+}
+
+TEST(Restart, StartsANewTableIfItsColumnsChange) {
+  const Outcome first = run(short_run);
+  const std::string history = first.folder->read("out/history.csv");
+  ASSERT_EQ(again(first, short_run + steps(3, 0.03) + "Output/Integrals/more=1").status, 0);
+  EXPECT_EQ(first.folder->read("out/earlier-1/history.csv"), history);
+  EXPECT_EQ(first.history().at("step"), Column{3});
+}
+
+/// The fixture is what its deck wrote at half its final time. It is never written again.
+TEST(Restart, OpensACheckpointOfVersion1) {
+  for (const std::string cells : {"simplex", "tensor"}) {
+    const std::string deck = LARMOR_SOURCE "/tests/fixtures/version-1.yaml";
+    const Outcome whole = attempt("run", "Mesh/Cell Type=" + cells, deck);
+    const Table expected = whole.last();
+    const Table history = whole.history();
+    whole.folder->write(
+        "out/checkpoint.h5",
+        read_input_file(Communicator(), text(LARMOR_SOURCE "/tests/fixtures/version-1-", cells, ".h5")));
+    const Outcome rest = call({"run", deck, "--set", "Mesh/Cell Type=" + cells, "--set", "Initial Conditions/a.p=5",
+                               "--output", *whole.folder / "out", "--restart"});
+    ASSERT_EQ(rest.errors, "");
+    EXPECT_LT(difference(whole.last(), expected), 1e-9);
+    EXPECT_LT(difference(without_work(whole.history()), history), 1e-9);
+  }
+}
+
+}  // namespace
+}  // namespace larmor::test
