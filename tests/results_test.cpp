@@ -100,9 +100,14 @@ TEST(Graph, KeepsTheSidesApart) {
 }
 
 TEST(Examples, LongEachTakesItsFirstSteps) {
+#ifdef LARMOR_GMSH
+  const Names runnable{".xml", ".yaml"};
+#else
+  const Names runnable{".xml"};
+#endif
   int count = 0;
   for (const auto& file : std::filesystem::directory_iterator(LARMOR_SOURCE "/examples")) {
-    if (file.path().extension() != ".xml") continue;
+    if (!contains(runnable, file.path().extension())) continue;
     const Outcome result = attempt("run", "Time/Final Time=end/500", file.path());
     EXPECT_EQ(result.status, 0) << file.path();
     EXPECT_EQ(result.errors, "") << file.path();

@@ -24,7 +24,8 @@ class Choice:
     def columns(self, tables: Iterable[Table], left_out: tuple[str, ...]) -> list[str]:
         """Those that fit a pattern; with no pattern, those that are not zero throughout."""
         def is_wanted(name: str, values: Column) -> bool:
-            return any(name == p or fnmatchcase(name, p) for p in self.patterns) if self.patterns else bool(values.any())
+            fits = any(name == pattern or fnmatchcase(name, pattern) for pattern in self.patterns)
+            return fits if self.patterns else bool(values.any())
 
         names = (name for table in tables for name, values in table.items() if is_wanted(name, values))
         return [name for name in dict.fromkeys(names) if name not in left_out]
@@ -37,7 +38,7 @@ def panels(titles: list[str], draw: Callable[[Axes, int], None], across: int = 0
         raise ValueError(f"that would be {len(titles)} panels in one picture; choose some with --only")
     across = across or min(len(titles), max(3, math.isqrt(len(titles))))
     down = math.ceil(len(titles) / across)
-    figure = Figure(figsize=(4.2 * across, 3.1 * down + 0.3), layout="constrained")
+    figure = Figure(figsize=(4.2 * across, 3.1 * down + 0.3), layout="compressed")
     for number, title in enumerate(titles):
         draw(figure.add_subplot(down, across, number + 1, title=title), number)
     return figure
@@ -66,8 +67,8 @@ def maps(tables: dict[str, Table], names: list[str], paint: Callable[..., object
         name, label = pairs[number]
         if name not in tables[label]:
             return
-        values = np.ma.masked_invalid(np.concatenate([table[name] for table in tables.values() if name in table]))
-        low, high = values.min(), values.max()
+        values = np.concatenate([table[name] for table in tables.values() if name in table])
+        low, high = np.nanmin(values), np.nanmax(values)
         colours = {"cmap": "viridis", "vmin": low, "vmax": high}
         if min(-low, high) > 0.1 * (high - low):
             colours = {"cmap": "RdBu_r", "vmin": min(low, -high), "vmax": max(high, -low)}

@@ -39,7 +39,7 @@ def read_piece(path: Path) -> Table:
         sizes = np.frombuffer(data, order + "u8", blocks, start + 24).astype(int)
         ends = start + 24 + 8 * blocks + np.cumsum(sizes)
         raw = b"".join(zlib.decompress(data[end - size:end]) for end, size in zip(ends, sizes))
-        return np.frombuffer(raw, np.dtype(array.attrib["type"].lower()).newbyteorder(order)).astype(float)
+        return np.frombuffer(raw, order + np.dtype(array.attrib["type"].lower()).char).astype(float)
 
     table = {"cell types": unpack(root.findall(".//Cells/DataArray[@Name='types']")[0])}
     table.update(zip("xyz", unpack(root.findall(".//Points/DataArray")[0]).reshape(-1, 3).T))

@@ -132,7 +132,10 @@ void Splitting::judge(const Console& console, double dt) const {
   constexpr double hopeless = 10;
   Names too_fast;
   double fastest = 0;
-  for (const Term& term : equations_.terms(Treatment::explicitly)) {
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    const Term& term = terms_[i];
+    const bool is_plainly_stable = !term.crossing_rate.empty() && rate(i) * dt <= limit_;
+    if (equations_.treatments[i] != Treatment::explicitly || is_plainly_stable) continue;
     const double estimate = estimator_(term);
     if (estimate * dt <= limit_) continue;
     too_fast.push_back(text(term.name, " (", std::setprecision(3), estimate * dt, ")"));

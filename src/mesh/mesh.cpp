@@ -18,7 +18,8 @@ Names names_in(const Parts& parts) {
 
 int Mesh::contributing_cells() const {
   const auto not_lower = [&](int owner) { return owner >= comm.rank(); };
-  return static_cast<int>(std::count_if(cell_owners.begin(), cell_owners.end(), not_lower));
+  return static_cast<int>(std::partition_point(cell_owners.begin(), cell_owners.end(), not_lower) -
+                          cell_owners.begin());
 }
 
 void Mesh::share(std::vector<std::int64_t>& table, int width) const {

@@ -85,7 +85,7 @@ int Topology::identify(const Mesh& mesh, const std::vector<int>& alike) {
       }
     }
   }
-  std::sort(uses.begin(), uses.end(), [](const Use& a, const Use& b) { return a.key() < b.key(); });
+  std::stable_sort(uses.begin(), uses.end(), [](const Use& a, const Use& b) { return a.key() < b.key(); });
   int count = 0;
   for (std::size_t i = 0; i < uses.size(); ++i) {
     if (i == 0 || uses[i].key() != uses[i - 1].key()) ++count;

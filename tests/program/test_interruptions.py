@@ -74,4 +74,5 @@ def test_a_disk_that_fills_up_leaves_the_last_checkpoint_whole(larmor, share):
     assert process.returncode == 3 and not list(folder.glob("*.part"))
     failed = json.loads((folder / "summary.json").read_text())
     deck["Time"]["Final Time"] = failed["time"] + 2e-4
-    assert json.loads((larmor.run(deck, "out", "--restart") / "summary.json").read_text())["steps"] == failed["steps"] + 1
+    larmor.run(deck, "out", "--restart")
+    assert json.loads((folder / "summary.json").read_text())["steps"] == failed["steps"] + 1

@@ -49,6 +49,7 @@ def test_a_run_in_1d_that_is_still_writing_is_drawn(larmor):
 
 
 def test_mistakes_are_named(larmor):
-    for arguments, words in (([larmor.folder], "no history.csv"), ([larmor.run(deck("tensor", 1)), "--only", "q"], "q")):
+    run = larmor.run(deck("tensor", 1))
+    for arguments, words in (([larmor.folder], "no history.csv"), ([run, "--only", "q"], "q")):
         result = larmor.plot(*arguments)
         assert result.returncode == 2 and words in result.stderr
