@@ -5,6 +5,7 @@ option(LARMOR_NATIVE "Use every vector instruction of the machine that builds" O
 option(LARMOR_UNITY "Compile each folder as one file" ON)
 option(LARMOR_GMSH "Read Gmsh's meshes, through its library" ON)
 option(LARMOR_EXODUS "Read Exodus II meshes, through its library" ON)
+option(LARMOR_THYRA "Build the Thyra::ModelEvaluator" ON)
 option(LARMOR_FUZZ "Build the parsers under libFuzzer, which needs Clang" OFF)
 option(LARMOR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
@@ -13,11 +14,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 set(CMAKE_CXX_EXTENSIONS OFF)
+include(GNUInstallDirs)
+find_package(nlohmann_json 3 REQUIRED)
 include(cmake/Dependencies.cmake)
+include(cmake/DetailHeaders.cmake)
 include(cmake/CompileOptions.cmake)
 
 add_subdirectory(src)
 add_subdirectory(plot)
+include(cmake/Install.cmake)
 if(LARMOR_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()

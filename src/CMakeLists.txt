@@ -1,17 +1,23 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(main|gmsh_file|exodus_file)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(main|gmsh_file|exodus_file|model_evaluator)\\.cpp$")
 
 add_library(larmor_engine STATIC ${sources})
-target_include_directories(larmor_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(larmor_engine PUBLIC larmor_options larmor_trilinos nlohmann_json::nlohmann_json
-                                    PRIVATE EXPAT::EXPAT ZLIB::ZLIB ${YAML_CPP_LIBRARIES} HDF5::HDF5)
+add_library(Larmor::larmor ALIAS larmor_engine)
+set_target_properties(larmor_engine PROPERTIES EXPORT_NAME larmor OUTPUT_NAME larmor POSITION_INDEPENDENT_CODE ON)
+target_compile_options(larmor_engine PRIVATE -fno-semantic-interposition)
+target_include_directories(larmor_engine PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
+                           PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${larmor_generated}>"
+                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(larmor_engine PUBLIC larmor_options Larmor::trilinos
+                                    PRIVATE EXPAT::EXPAT ZLIB::ZLIB ${YAML_CPP_LIBRARIES} HDF5::HDF5
+                                            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 foreach(format Gmsh Exodus)
   string(TOUPPER LARMOR_${format} option)
   string(TOLOWER io/${format}_file.cpp reader)
   if(${option})
     target_sources(larmor_engine PRIVATE ${reader})
-    target_link_libraries(larmor_engine PUBLIC ${format})
-    target_compile_definitions(larmor_engine PUBLIC ${option})
+    target_link_libraries(larmor_engine PRIVATE Larmor::${format})
+    set_property(SOURCE io/mesh_files.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${option})
   endif()
 endforeach()
 set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_VERSION="${PROJECT_VERSION}")
@@ -19,13 +25,25 @@ set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARM
 # Most of the time to compile a file goes to Kokkos's headers, so each folder is compiled as one.
 # The files that include a heavy Trilinos package stay apart.
 set_target_properties(larmor_engine PROPERTIES UNITY_BUILD ${LARMOR_UNITY} UNITY_BUILD_MODE GROUP)
-list(FILTER sources EXCLUDE REGEX "/(linear_algebra|runtime|line_basis|intrepid|partition|dag_order|builtin_kernel|algebraic|krylov)\\.cpp$")
+set(heavy linear_algebra runtime line_basis intrepid partition dag_order builtin_kernel algebraic krylov trilinos_bridge)
 foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  if(NOT name IN_LIST heavy)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endif()
 endforeach()
 
+if(LARMOR_THYRA)
+  add_library(larmor_thyra STATIC thyra/model_evaluator.cpp)
+  add_library(Larmor::thyra ALIAS larmor_thyra)
+  set_target_properties(larmor_thyra PROPERTIES EXPORT_NAME thyra POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(larmor_thyra PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(larmor_thyra PUBLIC larmor_engine)
+endif()
+
 add_executable(larmor app/main.cpp)
+target_include_directories(larmor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(larmor PRIVATE larmor_engine)
-set_target_properties(larmor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_target_properties(larmor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin INSTALL_RPATH_USE_LINK_PATH ON)

@@ -1,45 +1,10 @@
 #include "app/initial_state.hpp"
 #include "app/read_problem.hpp"
-#include "assembly/assembled_form.hpp"
+#include "assembly/gradient_check.hpp"
 #include "support/decks.hpp"
 
 namespace larmor::test {
 namespace {
-
-/// The check that every term gets: J v and the assembled matrix against central differences of the residual.
-void expect_exact_derivatives(const Form& form, const Array& u) {
-  constexpr double h = 1e-6;
-  const Instant instant{0.3, 0.7};
-  const ArrayPtr v = zeros_like(u);
-  const ArrayPtr moved = zeros_like(u);
-  const ArrayPtr differences = zeros_like(u);
-  const ArrayPtr free = [&] {
-    std::vector<double> ones(local_size(u), 1);
-    const DeviceArray<int>& fixed = form.inputs()->fixed_unknowns();
-    for (const int i : to_host(fixed.data(), fixed.size())) ones[i] = 0;
-    return make_array(form.inputs()->map(), ones);
-  }();
-  fill_random(*v, 7);
-  multiply_entries(*free, *v, *v);
-  for (const double sign : {1.0, -1.0}) {
-    combine({{1.0, &u}, {sign * h, v.get()}}, *moved);
-    form.add({instant.time, instant.weight * sign / (2 * h)}, *moved, *differences);
-  }
-  const auto error_in = [&](Array& product) {
-    combine({{1.0, &product}, {-1.0, differences.get()}}, product);
-    return norm(product) / norm(*differences);
-  };
-  const ArrayPtr product = zeros_like(u);
-  form.add_derivative(instant, u, *v, *product);
-  EXPECT_LT(error_in(*product), 1e-7) << "J v";
-
-  const Linearisation linearisation(form);
-  const AssembledForm assembled(form.kernel(), linearisation.matrices(), form.inputs(), form.outputs());
-  linearisation.update(instant, u);
-  assembled.update();
-  multiply(*assembled.matrix(), *v, *product);
-  EXPECT_LT(error_in(*product), 1e-7) << "assembled";
-}
 
 void check_every_term(const std::string& settings) {
   Entry deck{"test", "test", true};
@@ -52,9 +17,11 @@ void check_every_term(const std::string& settings) {
   const ArrayPtr noise = zeros_like(*u);
   fill_random(*noise, 3);
   combine({{1.0, u.get()}, {0.01, noise.get()}}, *u);
-  for (const Term& term : equations.model.terms) {
-    SCOPED_TRACE(term.name);
-    expect_exact_derivatives(Form(term.name, equations.model, {term}, equations.layout, equations.layout), *u);
+  for (const auto* terms : {&equations.model.terms, &equations.model.constraints}) {
+    for (const Term& term : *terms) {
+      const Form form(term.name, equations.model, {term}, equations.layout, equations.layout);
+      EXPECT_LT(derivative_error(form, 0.3, *u), 1e-7) << term.name;
+    }
   }
 }
 
@@ -94,6 +61,18 @@ TEST(Jacobian, IsExactForTransportSourcesAndOpenSides) {
       check_every_term(deck + cells + box(dimension, 3) + bent(dimension) + order(4 - dimension) +
                        text("Boundary Conditions/in/Sides=", first(dimension, {"xmin", "ymin", "zmin"}),
                             "; Boundary Conditions/out/Sides=", first(dimension, {"xmax", "ymax", "zmax"}), ";"));
+  }
+}
+
+TEST(Jacobian, IsExactForTheEquationsOfADeck) {
+  for (const std::string& cells : {std::string(), simplices}) {
+    check_every_term(stirred_plasma + cells + box(2, 3) + bent(2) + all_sides(2) + plasma_walls +
+                     diffusing("c", "(1 + c.u^2)") + R"(
+        Physics/c/heat/Source=dx(em.E_y)*dy(a.p) + dx(em.B_y)*dx(d.u); Physics/v/Type=Mixed Poisson; Physics/v/Source=c.u*d.u
+        Physics/d/Type=Scalar; Physics/d/Space=L2; Physics/d/flux/Flux_x=d.u*dx(v.phi)*a.n; Physics/d/flux/Flux_y=c.u*d.u^2
+        Physics/d/Wave Speed=2 + d.u; Initial Conditions/c.u=1 + wave; Initial Conditions/d.u=swirl; Initial Conditions/v.phi=x
+        Boundary Conditions/all/c=outflow; Boundary Conditions/all/v=insulated
+        Boundary Conditions/all/d=prescribed; Boundary Conditions/all/d.u=c.u*d.u)");
   }
 }
 

@@ -100,14 +100,11 @@ TEST(Graph, KeepsTheSidesApart) {
 }
 
 TEST(Examples, LongEachTakesItsFirstSteps) {
-#ifdef LARMOR_GMSH
-  const Names runnable{".xml", ".yaml"};
-#else
-  const Names runnable{".xml"};
-#endif
   int count = 0;
   for (const auto& file : std::filesystem::directory_iterator(LARMOR_SOURCE "/examples")) {
-    if (!contains(runnable, file.path().extension())) continue;
+    const bool can_read =
+        LARMOR_READS_GMSH != 0 || !exists(file.path().parent_path() / file.path().stem().concat(".msh"));
+    if (!can_read || !contains({".xml", ".yaml"}, file.path().extension())) continue;
     const Outcome result = attempt("run", "Time/Final Time=end/500", file.path());
     EXPECT_EQ(result.status, 0) << file.path();
     EXPECT_EQ(result.errors, "") << file.path();

@@ -8,9 +8,9 @@ namespace {
 
 const std::string left_charge_name = "left charge";
 
-/// HDF5 takes a slash for a folder.
-std::string table_of(const Field& field) {
-  std::string name = "field ";
+/// For a column of the state. HDF5 takes a slash for a folder.
+std::string table_of(const Field& field, const Problem& problem, int column) {
+  std::string name = column == 0 ? "field " : text("derivative by ", problem.parameters[column - 1].name, " of ");
   for (const char letter : field.name) name += letter == '/' ? "%2F" : letter == '%' ? "%25" : std::string(1, letter);
   return name;
 }
@@ -18,14 +18,14 @@ std::string table_of(const Field& field) {
 /// The keys that give the unknowns their meaning. Others, such as a drive or a viscosity, may change at a restart.
 Json physics_of(const Problem& problem) {
   Json keys{{"Order", problem.order}};
-  for (const FluidBlock& fluid : problem.plasma.fluids) {
+  for (const FluidBlock& fluid : problem.physics.fluids) {
     const std::string block = fluid.name + "/";
     keys.update({{block + "Type", "Fluid"},
                  {block + "Mass", fluid.mass},
                  {block + "Charge", fluid.charge},
                  {block + "Gamma", fluid.gamma}});
   }
-  if (const auto& maxwell = problem.plasma.maxwell) {
+  if (const auto& maxwell = problem.physics.maxwell) {
     const auto value_of = [](const Expression& e) {
       return e.constant() ? Json(e.constant().value_or(0)) : Json("not uniform");
     };
@@ -34,6 +34,10 @@ Json physics_of(const Problem& problem) {
                  {block + "Permittivity", value_of(maxwell->permittivity)},
                  {block + "Permeability", value_of(maxwell->permeability)}});
   }
+  for (const ScalarBlock& scalar : problem.physics.scalars)
+    keys.update(
+        {{scalar.name + "/Type", "Scalar"}, {scalar.name + "/Space", scalar.is_discontinuous ? "L2" : "HGrad"}});
+  for (const PoissonBlock& poisson : problem.physics.potentials) keys[poisson.name + "/Type"] = "Mixed Poisson";
   return Json::parse(to_text(keys));
 }
 
@@ -75,7 +79,7 @@ Snapshot snapshot_from(const Json& saved, const Problem& problem) {
   snapshot.steps = saved.at("steps").get<std::int64_t>();
   snapshot.rejected_steps = saved.at("rejected_steps").get<std::int64_t>();
   for (const auto& [name, count] : work_counts) snapshot.work.*count = saved.at("work").value(name, std::int64_t{0});
-  for (const FluidBlock& fluid : problem.plasma.fluids) {
+  for (const FluidBlock& fluid : problem.physics.fluids) {
     const auto added = saved.at("from_floors").value(fluid.name, std::array<double, 2>{});
     snapshot.from_floors.push_back({added[0], added[1]});
   }
@@ -112,31 +116,39 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
                    {"terms", Json::object()}};
   for (const auto& [name, count] : work_counts) description["work"][name] = now.work.*count;
   for (std::size_t s = 0; s < now.from_floors.size(); ++s)
-    description["from_floors"][problem.plasma.fluids[s].name] = {now.from_floors[s].mass, now.from_floors[s].energy};
+    description["from_floors"][problem.physics.fluids[s].name] = {now.from_floors[s].mass, now.from_floors[s].energy};
   for (const auto& [name, term] : now.terms)
     description["terms"][name] = {{"side", treatment_names.at(static_cast<int>(term.side))}, {"rate", term.rate}};
 
   const Layout& layout = *simulation.equations().layout;
   const Domain& domain = *layout.domain();
   std::map<std::string, CellTable> tables;
-  for (const FieldPtr& field : layout.fields())
-    tables[table_of(*field)] = {field->per_cell(), layout.by_cell(*field, *now.state)};
-  if (problem.plasma.maxwell) tables[left_charge_name] = {domain.quadrature.size(), now.left_charge};
+  for (const auto& parameter : problem.parameters) description["parameters"].push_back(parameter.name);
+  for (const FieldPtr& field : layout.fields()) {
+    for (int k = 0; k < column_count(*now.state); ++k)
+      tables[table_of(*field, problem, k)] = {field->per_cell(), layout.by_cell(*field, *column_of(*now.state, k))};
+  }
+  if (problem.physics.maxwell) tables[left_charge_name] = {domain.quadrature.size(), now.left_charge};
   write_checkpoint_file(path, domain.mesh, description, std::move(tables));
 }
 
 Checkpoint::Checkpoint(const std::filesystem::path& path, const Problem& problem, const Communicator& comm)
-    : file_(comm, path) {
+    : problem_(problem), file_(comm, path) {
   const Json& saved = file_.description();
   std::string difference;
+  Names parameters;
   try {
     difference = first_difference(saved.at("physics"), physics_of(problem));
+    parameters = saved.value("parameters", Names{});
     snapshot_ = snapshot_from(saved, problem);
     output_times_ = saved.at("output_times").get<std::vector<double>>();
   } catch (const std::exception& error) {
     file_.refuse(text("is damaged: ", error.what()));
   }
   if (!difference.empty()) file_.refuse("is from other physics: " + difference);
+  for (const auto& parameter : problem.parameters) {
+    if (!contains(parameters, parameter.name)) file_.refuse(text("has no Sensitivities to '", parameter.name, "'"));
+  }
   if (snapshot_.time > problem.time.end * (1 + 1e-12))
     file_.refuse(text("is at t = ", snapshot_.time, ", which is past Time/Final Time"));
 }
@@ -145,9 +157,11 @@ Snapshot Checkpoint::read(const Equations& equations) {
   const Layout& layout = *equations.layout;
   file_.match(layout.domain()->mesh);
   Snapshot snapshot = snapshot_;
-  snapshot.state = layout.make_array();
+  snapshot.state = make_array(layout.map(), 1 + static_cast<int>(problem_.parameters.size()));
   for (const FieldPtr& field : layout.fields()) {
-    layout.set_by_cell(*field, file_.table(table_of(*field), field->per_cell()), *snapshot.state);
+    for (int k = 0; k < column_count(*snapshot.state); ++k)
+      layout.set_by_cell(*field, file_.table(table_of(*field, problem_, k), field->per_cell()),
+                         *column_of(*snapshot.state, k));
     if (field->space->family() == Family::hcurl)
       snapshot.left_charge = file_.table(left_charge_name, layout.domain()->quadrature.size());
   }

@@ -19,6 +19,7 @@ class Checkpoint {
   Snapshot read(const Equations& equations);
 
  private:
+  const Problem& problem_;
   CheckpointFile file_;
   Snapshot snapshot_;
   std::vector<double> output_times_;

@@ -71,13 +71,13 @@ Invocation parse(const Names& arguments, const Names& options, std::size_t opera
   return call;
 }
 
-Problem load(const Invocation& call, const Communicator& comm) {
+Problem load(const Invocation& call, const Communicator& comm, const TermLibrary& library) {
   Entry deck = read_deck(comm, call.operands.front());
   for (const std::string& setting : call.options.at("--set")) apply_setting(deck, setting);
-  return read_problem(std::move(deck), comm);
+  return read_problem(std::move(deck), comm, library);
 }
 
-void dispatch(const Names& arguments, const Communicator& comm, const Console& console) {
+void dispatch(const Names& arguments, const Communicator& comm, const Console& console, const TermLibrary& library) {
   if (arguments.empty()) throw InputError(text("no command is given.\n", usage));
   const std::string& command = arguments.front();
   if (contains(arguments, "--help") || contains(arguments, "-h")) {
@@ -87,16 +87,16 @@ void dispatch(const Names& arguments, const Communicator& comm, const Console& c
   } else if (command == "run") {
     Interruptions interruptions;
     const Invocation call = parse(arguments, {"--output", "--set", "--restart"}, 1);
-    const Problem problem = load(call, comm);
+    const Problem problem = load(call, comm, library);
     std::filesystem::path directory = call.option("--output", problem.output.directory.string());
     if (directory.empty()) directory = "results" / std::filesystem::path(call.operands.front()).stem();
     run(problem, {directory, !call.options.at("--restart").empty(), interruptions}, comm, console);
   } else if (arguments == Names{"check", "--keys"}) {
     print_keys(console.out);
   } else if (command == "check") {
-    check(load(parse(arguments, {"--set"}, 1), comm), comm, console);
+    check(load(parse(arguments, {"--set"}, 1), comm, library), comm, console);
   } else if (command == "graph") {
-    graph(load(parse(arguments, {"--set"}, 1), comm), console);
+    graph(load(parse(arguments, {"--set"}, 1), comm, library), console);
   } else if (command == "bench") {
     const Invocation call = parse(arguments, {"--cells", "--order", "--json"}, 0);
     bench({call.option("--cells", "20"), call.option("--order", "2"), call.option("--json")}, comm, console);
@@ -108,9 +108,10 @@ void dispatch(const Names& arguments, const Communicator& comm, const Console& c
 
 }  // namespace
 
-ExitStatus run_command_line(const Names& arguments, const Communicator& comm, const Console& console) {
+ExitStatus run_command_line(const Names& arguments, const Communicator& comm, const Console& console,
+                            const TermLibrary& library) {
   try {
-    dispatch(arguments, comm, console);
+    dispatch(arguments, comm, console, library);
     return done;
   } catch (const InputError& error) {
     console.errors << "error: " << error.what() << std::endl;

@@ -17,7 +17,7 @@ double next_output(const Problem& problem, const Simulation& simulation) {
 }
 
 double first_step(const Problem& problem, const Simulation& simulation) {
-  return simulation.step_towards(next_output(problem, simulation));
+  return problem.time.is_steady ? 0 : simulation.step_towards(next_output(problem, simulation));
 }
 
 void describe_problem(const Problem& problem, const Simulation& simulation, const Console& console) {
@@ -30,8 +30,10 @@ void describe_problem(const Problem& problem, const Simulation& simulation, cons
               << (comm.size() == 1 ? " rank" : " ranks") << "\n";
   if (!mesh.regions.empty())
     console.out << "sides: " << joined(names_in(mesh.sides)) << "\nregions: " << joined(names_in(mesh.regions)) << "\n";
-  console.out << problem.time.tableau.name << " from t = " << simulation.time() << " to " << problem.time.end
-              << ", first step " << first_step(problem, simulation) << "\n";
+  console.out << (problem.time.is_steady ? "steady, as the deck has no Time list"
+                                         : text(problem.time.tableau.name, " from t = ", simulation.time(), " to ",
+                                                problem.time.end, ", first step ", first_step(problem, simulation)))
+              << "\n";
   if (!mesh.remark.empty()) console.warn(mesh.where + ": " + mesh.remark);
 }
 
@@ -47,12 +49,12 @@ void list_terms(const Equations& equations, std::ostream& out) {
 /// With the ion skin depth far under a cell, the full rule holds E.B at zero in more points than E has unknowns.
 void warn_of_locking(const Problem& problem, const Simulation& simulation, const Console& console) {
   constexpr double locks_above = 10;
-  const auto& maxwell = problem.plasma.maxwell;
+  const auto& maxwell = problem.physics.maxwell;
   Model model = simulation.equations().model;
   const int dimension = model.domain->mesh.dimension();
   if (!maxwell || maxwell->reduced_coupling || dimension == 1) return;
   std::vector<Monitor::Request> requests{{quantity::magnetic_field_squared, Summary::largest}};
-  for (const FluidBlock& fluid : problem.plasma.fluids) {
+  for (const FluidBlock& fluid : problem.physics.fluids) {
     if (fluid.charge == 0) continue;
     const Expression depths = Expression::over(
         "axes*sqrt(ratio*a*b)/c",
@@ -114,6 +116,7 @@ std::string step_to_end(const Problem& problem, Simulation& simulation, Results&
 }  // namespace
 
 void run(const Problem& problem, const RunOptions& options, const Communicator& comm, const Console& console) {
+  if (problem.time.is_steady && options.restarts) throw InputError("--restart needs a deck with a Time list");
   std::optional<Checkpoint> checkpoint;
   std::function<Snapshot(const Equations&)> resume;
   std::optional<std::vector<double>> output_times;
@@ -125,10 +128,10 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   checkpoint.reset();
   Results results(problem, simulation);
   const Work before = simulation.work();
-  simulation.splitting().judge(console, first_step(problem, simulation));
+  if (!problem.time.is_steady) simulation.splitting().judge(console, first_step(problem, simulation));
   simulation.work() = before;
   describe_problem(problem, simulation, console);
-  list_terms(simulation.equations(), console.out);
+  if (!problem.time.is_steady) list_terms(simulation.equations(), console.out);
   results.open(options.directory, console, output_times);
 
   Interruptions& interruptions = options.interruptions;
@@ -136,8 +139,9 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   const bool keeps_checkpoints = options.restarts || problem.output.checkpoint_interval || problem.time.wall_seconds;
   std::string reason;
   try {
+    if (problem.time.is_steady) simulation.settle();
     if (!options.restarts) {
-      results.write_history(0, 0, 0);
+      results.write_history(0, simulation.work().nonlinear_iterations, simulation.work().linear_iterations);
       results.write_output();
     }
     if (problem.output.checkpoint_interval) results.write_checkpoint();
@@ -159,7 +163,9 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
     console.warn(text(simulation.rejected_steps(),
                       " steps failed and were taken again shorter; Time Step is too long for this problem"));
   }
-  console.out << simulation.steps() << " steps in " << describe_duration(interruptions.seconds()) << "; results are in "
+  console.out << (problem.time.is_steady ? text(simulation.work().nonlinear_iterations, " Newton")
+                                         : text(simulation.steps()))
+              << " steps in " << describe_duration(interruptions.seconds()) << "; results are in "
               << options.directory.string() << std::endl;
 }
 
@@ -170,6 +176,7 @@ void check(const Problem& problem, const Communicator& comm, const Console& cons
   const double bytes = problem.mesh.cells * Equations::in_miniature(problem).bytes_per_cell(problem);
   console.out << "about " << std::ceil(bytes / 1e6) << " MB of memory for the problem's data\n\n";
 
+  if (problem.time.is_steady) return;
   const double dt = first_step(problem, simulation);
   simulation.splitting().print_table(console.out, dt);
   warn_of_locking(problem, simulation, console);

@@ -12,26 +12,27 @@ const std::string unit_volume = "unit volume";
 std::string measured(const std::string& column) { return "column " + column; }
 
 /// What must stay finite; if its smallest value is asked for, positive too.
-std::vector<Monitor::Request> watched(const Plasma& plasma) {
+std::vector<Monitor::Request> watched(const Physics& physics) {
   std::vector<Monitor::Request> requests;
-  for (const FluidBlock& fluid : plasma.fluids) {
+  for (const FluidBlock& fluid : physics.fluids) {
     requests.emplace_back(of(fluid.name, "n"), Summary::smallest);
     requests.emplace_back(of(fluid.name, "p"), Summary::smallest);
   }
+  for (const ScalarBlock& scalar : physics.scalars) requests.emplace_back(of(scalar.name, "u"), Summary::largest);
   requests.emplace_back(quantity::total_energy, Summary::largest);
   return requests;
 }
 
 Monitor make_monitor(const Problem& problem, const Equations& equations) {
   Model model = equations.model;
-  std::vector<Monitor::Request> requests = watched(problem.plasma);
+  std::vector<Monitor::Request> requests = watched(problem.physics);
   const auto integrate = [&](const std::string& name) { requests.emplace_back(name, Summary::integral); };
   model.closures.push_back(formula_node(unit_volume, Expression::number(1)));
   integrate(unit_volume);
   integrate(quantity::total_energy);
-  for (const FluidBlock& fluid : problem.plasma.fluids) integrate(of(fluid.name, "density"));
+  for (const FluidBlock& fluid : problem.physics.fluids) integrate(of(fluid.name, "density"));
   for (const auto& entry : model.sizes) integrate(entry.second);
-  if (problem.plasma.maxwell) {
+  if (problem.physics.maxwell) {
     integrate(quantity::divergence_squared);
     integrate(quantity::magnetic_field_squared);
   }
@@ -54,27 +55,37 @@ Diagnostics::Diagnostics(const Problem& problem, const Equations& equations)
                                                         quantity::cell_sum)}};
     fluxes_.emplace_back(model, equations.layout, term);
   }
-  if (problem.plasma.maxwell) gauss_.emplace(equations, problem.plasma);
+  for (const auto& [name, measure, where] : problem.output.measures) {
+    if (problem.parameters.empty() || measure.summary != Summary::integral) continue;
+    Model model = model_;
+    const Node supply = supply_node(name, model.define(measured(name), measure.expression), quantity::cell_sum, 1);
+    integrals_.emplace_back(name, CellSums(model, equations.layout, {name, {supply}}));
+  }
+  if (problem.physics.maxwell) gauss_.emplace(equations, problem.physics);
 }
 
 Names Diagnostics::columns() const {
   Names names{"energy"};
-  for (const FluidBlock& fluid : problem_.plasma.fluids) names.push_back(of(fluid.name, "mass"));
+  for (const FluidBlock& fluid : problem_.physics.fluids) names.push_back(of(fluid.name, "mass"));
   names.insert(names.end(), {"div_b", "gauss"});
   for (const auto& measure : problem_.output.measures) names.push_back(measure.name);
   for (const auto& flux : problem_.output.fluxes) names.push_back(flux.name);
-  for (const FluidBlock& fluid : problem_.plasma.fluids) {
+  for (const FluidBlock& fluid : problem_.physics.fluids) {
     if (fluid.has_floors()) names.insert(names.end(), {of(fluid.name, "floor_mass"), of(fluid.name, "floor_energy")});
+  }
+  for (const auto& integral : integrals_) {
+    for (const auto& parameter : problem_.parameters)
+      names.push_back(text("d(", integral.first, ")/d(", parameter.name, ")"));
   }
   return names;
 }
 
 void Diagnostics::refuse_if_unphysical() const {
-  for (const auto& [name, summary] : watched(problem_.plasma)) {
+  for (const auto& [name, summary] : watched(problem_.physics)) {
     const double value = monitor_(name, summary);
     if (!std::isnan(value) && (summary != Summary::smallest || value > 0)) continue;
     // With the fluids sound, only the fields can have spoilt the energy.
-    const auto& maxwell = problem_.plasma.maxwell;
+    const auto& maxwell = problem_.physics.maxwell;
     const std::string culprit = name == quantity::total_energy && maxwell ? text(maxwell->name, ".E or B") : name;
     throw RunError(text(culprit, std::isnan(value) ? " is not finite" : text(" is ", value), " in the cell at ",
                         monitor_.place(name, summary)));
@@ -89,12 +100,14 @@ void Diagnostics::note_stage(const StageShare& stage) {
   if (gauss_) gauss_->note_stage(stage);
 }
 
-void Diagnostics::measure(double time, const Array& u, const std::vector<Addition>& from_floors) {
+void Diagnostics::measure(double time, const Array& all, const std::vector<Addition>& from_floors) {
+  const auto state = column_of(all, 0);
+  const Array& u = *state;
   monitor_.measure(time, u);
   refuse_if_unphysical();
   if (gauss_) gauss_->keep_step();
   row_ = {monitor_(quantity::total_energy)};
-  for (const FluidBlock& fluid : problem_.plasma.fluids) row_.push_back(monitor_(of(fluid.name, "density")));
+  for (const FluidBlock& fluid : problem_.physics.fluids) row_.push_back(monitor_(of(fluid.name, "density")));
   const double field = gauss_ ? monitor_(quantity::magnetic_field_squared) : 0;
   row_.push_back(field > 0 ? model_.domain->mesh.dimension() * std::sqrt(monitor_(quantity::divergence_squared) / field)
                            : 0);
@@ -103,7 +116,11 @@ void Diagnostics::measure(double time, const Array& u, const std::vector<Additio
     row_.push_back(monitor_(measured(measure.name), measure.value.summary));
   for (const CellSums& flux : fluxes_) row_.push_back(total(flux.measure(time, u)));
   for (std::size_t s = 0; s < from_floors.size(); ++s) {
-    if (problem_.plasma.fluids[s].has_floors()) row_.insert(row_.end(), {from_floors[s].mass, from_floors[s].energy});
+    if (problem_.physics.fluids[s].has_floors()) row_.insert(row_.end(), {from_floors[s].mass, from_floors[s].energy});
+  }
+  for (const auto& integral : integrals_) {
+    for (int k = 1; k < column_count(all); ++k)
+      row_.push_back(total(integral.second.measure_derivative(Instant{time}.varying(k - 1), u, *column_of(all, k))));
   }
 
   volume_ = monitor_(unit_volume);

@@ -15,8 +15,8 @@ class Diagnostics {
   void start_step();
   void note_stage(const StageShare& stage);
   /// If the state is not finite, or n or p not positive, throws a RunError that names the field and the place, and
-  /// keeps its last results.
-  void measure(double time, const Array& u, const std::vector<Addition>& from_floors);
+  /// keeps its last results. `all` has the state, and then its derivatives by the parameters.
+  void measure(double time, const Array& all, const std::vector<Addition>& from_floors);
 
   std::vector<double> left_charge() const { return gauss_ ? gauss_->left_charge() : std::vector<double>(); }
   void set_left_charge(const std::vector<double>& by_cell) {
@@ -38,6 +38,7 @@ class Diagnostics {
   const Model& model_;
   Monitor monitor_;
   std::vector<CellSums> fluxes_;
+  std::vector<std::pair<std::string, CellSums>> integrals_;  ///< For their sensitivities.
   std::optional<GaussLaw> gauss_;
   std::vector<double> row_;
   Sizes sizes_;

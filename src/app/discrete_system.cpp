@@ -3,8 +3,13 @@
 namespace larmor {
 namespace {
 
-Form form_of(const std::string& name, const Equations& equations, Treatment treatment) {
-  return {name, equations.model, equations.terms(treatment), equations.layout, equations.layout};
+Form form_of(const std::string& name, const Equations& equations, const std::vector<Term>& terms) {
+  return {name, equations.model, terms, equations.layout, equations.layout};
+}
+
+void add_derivatives(const Form& form, double time, const Array& u, Array& result) {
+  for (int k = 1; k < column_count(u); ++k)
+    form.add_derivative(Instant{time}.varying(k - 1), *column_of(u, 0), *column_of(u, k), *column_of(result, k));
 }
 
 }  // namespace
@@ -12,23 +17,71 @@ Form form_of(const std::string& name, const Equations& equations, Treatment trea
 DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery)
     : machinery_(machinery),
       has_explicit_terms_(!equations.terms(Treatment::explicitly).empty()),
-      explicit_form_(form_of("explicit terms", equations, Treatment::explicitly)),
-      implicit_form_(form_of("implicit terms", equations, Treatment::implicitly)) {
-  const std::vector<Term> implicit = equations.terms(Treatment::implicitly);
-  if (!implicit.empty())
-    stages_ = std::make_unique<StageSolver>(equations.model, equations.layout, implicit, settings, machinery.work);
+      explicit_form_(form_of("explicit terms", equations, equations.terms(Treatment::explicitly))),
+      implicit_form_(form_of("implicit terms", equations, equations.terms(Treatment::implicitly))),
+      mass_form_(form_of("mass", equations, equations.model.with_mass(*equations.layout))) {
+  const auto solver_of = [&](const std::vector<Term>& terms) {
+    return std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
+  };
+  if (const std::vector<Term> terms = equations.terms(Treatment::implicitly); !terms.empty())
+    stages_ = solver_of(terms);
+  if (!equations.model.constraints.empty()) constraints_ = solver_of({});
 }
 
 void DiscreteSystem::explicit_terms(double time, const Array& u, Array& result) {
   const Timed timed(machinery_.work.seconds, "explicit_residuals");
   fill(result, 0);
-  explicit_form_.add({time}, machinery_.limiter.admissible(u), result);
+  explicit_form_.add({time}, machinery_.limiter.admissible(*column_of(u, 0)), *column_of(result, 0));
+  add_derivatives(explicit_form_, time, u, result);
 }
 
 void DiscreteSystem::implicit_terms(double time, const Array& u, Array& result) {
   const Timed timed(machinery_.work.seconds, "implicit_residuals");
   fill(result, 0);
-  implicit_form_.add({time}, u, result);
+  implicit_form_.add({time}, *column_of(u, 0), *column_of(result, 0));
+  add_derivatives(implicit_form_, time, u, result);
+}
+
+void DiscreteSystem::multiply_mass(const Array& u, Array& result) {
+  if (column_count(u) > 1) fill(result, 0);
+  machinery_.mass.multiply(*column_of(u, 0), *column_of(result, 0));
+  add_derivatives(mass_form_, 0, u, result);
+}
+
+/// M y = x gives M y' = x' - M' y.
+void DiscreteSystem::solve_mass(Array& x) {
+  const ArrayPtr solved = column_of(x, 0);
+  machinery_.mass.solve(*solved);
+  for (int k = 1; k < column_count(x); ++k) {
+    mass_form_.add_derivative({0, 0, -1, 0, k - 1}, *solved, *zeros_like(*solved), *column_of(x, k));
+    machinery_.mass.solve(*column_of(x, k));
+  }
+}
+
+void DiscreteSystem::prescribe(double time, Array& x, const Array* start) {
+  for (int k = 0; k < column_count(x); ++k)
+    machinery_.boundary.set(Instant{time}.varying(k - 1), *column_of(x, k),
+                            start != nullptr ? column_of(*start, k).get() : nullptr);
+}
+
+void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const {
+  solver.solve(instant, *column_of(b, 0), machinery_.sizes, *column_of(u, 0));
+  for (int k = 1; k < column_count(u); ++k)
+    solver.solve_derivative(k - 1, *column_of(b, k), *column_of(u, 0), *column_of(u, k));
+}
+
+void DiscreteSystem::constrain(double time, Array& u) {
+  if (!constraints_) return;
+  const ArrayPtr b = zeros_like(u);
+  prescribe(time, u, nullptr);
+  multiply_mass(u, *b);
+  solve(*constraints_, {time, 0}, *b, u);
+}
+
+void DiscreteSystem::solve_steady(double time, Array& u) {
+  const ArrayPtr b = zeros_like(u);
+  for (Array* x : {b.get(), &u}) prescribe(time, *x, nullptr);
+  solve(*stages_, {time, -1, 0}, *b, u);
 }
 
 }  // namespace larmor

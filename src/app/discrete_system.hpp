@@ -14,7 +14,7 @@ struct Machinery {
   Machinery(const Problem& problem, const Equations& equations)
       : mass(equations.model, equations.layout, work),
         boundary(equations.model, equations.layout),
-        limiter(equations.model, equations.layout, problem.plasma) {}
+        limiter(equations.model, equations.layout, problem.physics) {}
 
   Work work;
   MassSolver mass;
@@ -24,6 +24,9 @@ struct Machinery {
 };
 
 /// The equations, split as they are now, as the time stepper sees them.
+///
+/// Column 0 of an array is the thing itself, and column k + 1 its derivative by parameter k. Each operation carries
+/// those along, so that any method gives the exact derivatives of its own results.
 class DiscreteSystem final : public SplitSystem {
  public:
   DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery);
@@ -33,18 +36,22 @@ class DiscreteSystem final : public SplitSystem {
   bool has_mass() const override { return !machinery_.mass.is_identity(); }
   void explicit_terms(double time, const Array& u, Array& result) override;
   void implicit_terms(double time, const Array& u, Array& result) override;
-  void multiply_mass(const Array& u, Array& result) override { machinery_.mass.multiply(u, result); }
-  void solve_mass(Array& x) override { machinery_.mass.solve(x); }
-  void prescribe(double time, Array& x, const Array* start) override { machinery_.boundary.set(time, x, start); }
-  void solve_stage(double time, double a, const Array& b, Array& u) override {
-    stages_->solve(time, a, b, machinery_.sizes, u);
-  }
+  void multiply_mass(const Array& u, Array& result) override;
+  void solve_mass(Array& x) override;
+  void prescribe(double time, Array& x, const Array* start) override;
+  void constrain(double time, Array& u) override;
+  void solve_stage(double time, double a, const Array& b, Array& u) override { solve(*stages_, {time, -a}, b, u); }
+
+  /// Solves G(time, u) = 0, starting from u.
+  void solve_steady(double time, Array& u);
 
  private:
+  void solve(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const;
+
   Machinery& machinery_;
   bool has_explicit_terms_;
-  Form explicit_form_, implicit_form_;
-  std::unique_ptr<StageSolver> stages_;
+  Form explicit_form_, implicit_form_, mass_form_;
+  std::unique_ptr<StageSolver> stages_, constraints_;
 };
 
 }  // namespace larmor

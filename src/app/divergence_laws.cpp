@@ -18,7 +18,8 @@ LayoutPtr potentials_for(const DomainPtr& domain, const Plasma& plasma) {
 }
 
 /// The permittivity at the quadrature points, and a small multiple of it, as stored rows.
-ScalarCoefficients stored_permittivity(const Model& model, const LayoutPtr& layout, const std::string& permittivity) {
+IsotropicCoefficients stored_permittivity(const Model& model, const LayoutPtr& layout,
+                                          const std::string& permittivity) {
   const Expression shift = Expression::over("small*a", {permittivity}, {{"small", regularisation(model.domain->mesh)}});
   std::vector<Node> closures = model.closures;
   closures.push_back(formula_node("small shift", shift));
@@ -26,7 +27,7 @@ ScalarCoefficients stored_permittivity(const Model& model, const LayoutPtr& layo
   Planner planner("store permittivity", model.kernel, layout, layout);
   const Frame frame = planner.frame(model.domain->quadrature, Place::cell);
   const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame, false));
-  ScalarCoefficients coefficients{{model.domain->mesh.contributing_cells()}, 0, frame.points()};
+  IsotropicCoefficients coefficients{{model.domain->mesh.contributing_cells()}, 0, frame.points()};
   planner.add(step::Store{rows[0], frame.points(), coefficients.diffusion_row});
   planner.add(step::Store{rows[1], frame.points(), coefficients.reaction_row});
   coefficients.cells.allocate(2 * frame.points());
@@ -53,7 +54,7 @@ GaussLaw::GaussLaw(const Equations& equations, const Plasma& plasma)
 void GaussLaw::note_stage(const StageShare& stage) {
   for (const auto& [term, form] : charging_) {
     if (equations_.treatment(term) != (stage.implicit ? Treatment::implicitly : Treatment::explicitly)) continue;
-    form.add({stage.time, stage.weight}, stage.state, *left_charge_);
+    form.add({stage.time, stage.weight}, *column_of(stage.state, 0), *left_charge_);
   }
 }
 
@@ -72,8 +73,14 @@ double GaussLaw::residual(const Array& u) const {
   return size == 0 ? 0 : norm(*tested_) / size;
 }
 
-double GaussLaw::enforce(Array& u) const {
-  if (residual(u) <= round_off) return 0;
+double GaussLaw::enforce(Array& u) const { return residual(u) <= round_off ? 0 : correct({}, u, u); }
+
+double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed) const {
+  const auto misfit = [&]() -> const Array& {
+    fill(*tested_, 0);
+    residual_form_.add_or_vary(instant, u, changed, *tested_);
+    return *tested_;
+  };
   const Space& space = *potentials_->fields().front()->space;
   const ArrayPtr ones = potentials_->make_array();
   fill(*ones, space.fixed_sides().empty() ? 1 : 0);
@@ -83,11 +90,13 @@ double GaussLaw::enforce(Array& u) const {
   model.closures.push_back(formula_node("one volume", Expression::number(1)));
   Form("volumes", model, {unit_source}, equations_.layout, potentials_).add({}, u, *volumes);
   const auto sum_of = [&](const Array& x) { return dots(x, {ones.get()})[0]; };
-  const double net_charge = sum_of(tested(residual_form_, u));
+  const double net_charge = sum_of(misfit());
   const double background = net_charge == 0 ? 0 : net_charge / sum_of(*volumes);
   const double net_share = net_charge == 0 ? 0 : std::abs(net_charge) / sum_of(tested(scale_form_, u));
 
-  NodalMultigrid multigrid(model.kernel, space, stored_permittivity(model, equations_.layout, permittivity_), {});
+  NodalMultigrid multigrid(
+      model.kernel, potentials_,
+      stored_permittivity(model, equations_.layout, permittivity_).matrices_for(potentials_->fields().front()), {});
   multigrid.update();
   const MatrixPtr gradient = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
   Krylov gmres(potentials_->map(), Krylov::Method::gmres, 300);
@@ -96,17 +105,17 @@ double GaussLaw::enforce(Array& u) const {
   // The matrix is shifted to be regular, so each pass leaves a few parts in 1e5 for the next.
   constexpr int passes = 5;
   constexpr double tolerance = 1e-5;
-  const double target = round_off * scale(u);
+  const double target = round_off * (&changed == &u ? scale(u) : norm(misfit()));
   for (int pass = 0; pass < passes; ++pass) {
-    combine({{1.0, &tested(residual_form_, u)}, {-background, volumes.get()}}, *potential);
+    combine({{1.0, &misfit()}, {-background, volumes.get()}}, *potential);
     if (norm(*potential) <= target) break;
     const auto outcome =
         gmres.solve([&](const Array& x, Array& y) { multiply(multigrid.matrix(), x, y); },
                     [&](const Array& r, Array& z) { multigrid.apply(r, z); }, *potential, *potential, tolerance);
     if (!outcome.converged) throw RunError("the potential that makes the first E obey Gauss's law could not be found");
-    edges_->copy_fields(*equations_.layout, u, *field);
+    edges_->copy_fields(*equations_.layout, changed, *field);
     multiply(*gradient, *potential, *field, -1, 1);
-    equations_.layout->copy_fields(*edges_, *field, u);
+    equations_.layout->copy_fields(*edges_, *field, changed);
   }
   return net_share;
 }

@@ -17,6 +17,8 @@ class GaussLaw {
   /// Adds the gradient to E that makes the law hold. With no such side to take it up, net charge is left as if
   /// on a uniform background: the result is its share of the charge without signs.
   double enforce(Array& u) const;
+  /// The same for `changed`, which is the state or else its derivative by the instant's parameter.
+  double correct(const Instant& instant, const Array& u, Array& changed) const;
 
   /// Conduction and driven currents leave charge that no fluid holds. It is summed over a step's stages, and kept if
   /// the step is.

@@ -50,7 +50,7 @@ void refuse_if_too_large(const Problem& problem, const Communicator& comm) {
 }  // namespace
 
 Equations::Equations(const Problem& problem, const DomainPtr& domain)
-    : model(make_model(problem.plasma, domain)),
+    : model(make_model(problem.physics, domain)),
       layout(std::make_shared<Layout>(model.domain, model.fields)),
       requested(choose_treatments(problem, model.terms)),
       treatments(requested) {
@@ -58,6 +58,10 @@ Equations::Equations(const Problem& problem, const DomainPtr& domain)
                problem.time.tableau.implicit_part ? Treatment::implicitly : Treatment::explicitly);
   for (const auto& definition : problem.definitions) {
     model.closures.push_back(formula_node(definition.name, definition.value));
+  }
+  for (int k = 0; k < static_cast<int>(problem.parameters.size()); ++k) {
+    const auto& [name, value, where] = problem.parameters[k];
+    model.closures.push_back(make_node<Parameter>(name, value, k, name));
   }
   Names implicit;
   for (const Term& term : terms(Treatment::implicitly)) implicit.push_back(term.name);

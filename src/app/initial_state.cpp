@@ -34,13 +34,16 @@ void check_values(const Model& model, const LayoutPtr& layout, const Array& u, c
   }
 }
 
+/// The initial conditions, or with a parameter their derivative by it.
 class InitialData {
  public:
-  InitialData(const Problem& problem, const Equations& equations)
+  InitialData(const Problem& problem, const Equations& equations, int parameter)
       : problem_(problem),
+        instant_(Instant{}.varying(parameter)),
         model_(equations.model),
         layout_(equations.layout),
         u_(layout_->make_array()),
+        zeros_(layout_->make_array()),
         interpolation_(model_.domain->interpolation()) {
     for (const auto& given : problem.initial) model_.closures.push_back(formula_node(initial(given.name), given.value));
   }
@@ -49,21 +52,25 @@ class InitialData {
 
   void set_fluids() {
     std::vector<Given<Bound>> checks;
-    for (const FluidBlock& fluid : problem_.plasma.fluids) {
+    for (const FluidBlock& fluid : problem_.physics.fluids) {
       checks.push_back(check(of(fluid.name, "n"), Bound::positive));
       checks.push_back(check(of(fluid.name, "p"), Bound::positive));
       add_vector(of(fluid.name, "u"), checks);
     }
     check_values(model_, layout_, *u_, checks, model_.domain->quadrature);
-    Form("initial fluids", model_, {initial_fluids(problem_.plasma)}, layout_, layout_)
-        .add({}, *layout_->make_array(), *u_);
+    Form("initial fluids", model_, {initial_fluids(problem_.physics)}, layout_, layout_)
+        .add_or_vary(instant_, *zeros_, *zeros_, *u_);
+  }
+
+  void set_other(const std::string& name) {
+    const FieldPtr& field = model_.field(name);
+    layout_->copy_fields(*make_layout(field), *interpolate(name, field->space), *u_);
   }
 
   /// Returns how much cleaning changed B.
   double set_fields(const std::string& block) {
-    const LayoutPtr edges = make_layout(model_.field(of(block, "E")));
     const LayoutPtr faces = make_layout(model_.field(of(block, "B")));
-    layout_->copy_fields(*edges, *interpolate(of(block, "E"), edges->fields().front()->space), *u_);
+    set_other(of(block, "E"));
     const ArrayPtr b = interpolate(of(block, "B"), faces->fields().front()->space);
     if (given(of(block, "A_x")) != problem_.initial.end()) {
       const auto free_edges = std::make_shared<Space>(model_.domain, Family::hcurl, problem_.order);
@@ -90,19 +97,22 @@ class InitialData {
 
   ArrayPtr interpolate(const std::string& name, const SpacePtr& space) {
     std::vector<Given<Bound>> checks;
-    add_vector(name, checks);
-    check_values(model_, layout_, *u_, checks, interpolation_);
+    const int width = space->element().width(Derivative::value);
+    width == 3 ? add_vector(name, checks) : checks.push_back(check(name, Bound::none));
+    const Site& site = space->family() == Family::l2 ? model_.domain->quadrature : interpolation_;
+    check_values(model_, layout_, *u_, checks, site);
     const LayoutPtr target = make_layout(make_field(name, space, true));
     ArrayPtr result = target->make_array();
-    const Term term{name, {supply_node(name, initial(name), name, 3)}};
-    Form("interpolate", model_, {term}, layout_, target, interpolation_).add({}, *u_, *result);
+    const Term term{name, {supply_node(name, initial(name), name, width)}};
+    Form("interpolate", model_, {term}, layout_, target, site).add_or_vary(instant_, *zeros_, *zeros_, *result);
     return result;
   }
 
   const Problem& problem_;
+  Instant instant_;
   Model model_;
   LayoutPtr layout_;
-  ArrayPtr u_;
+  ArrayPtr u_, zeros_;
   Site interpolation_;
 };
 
@@ -114,21 +124,34 @@ void check_coefficients(const Problem& problem, const Equations& equations, doub
 
 ArrayPtr initial_state(const Problem& problem, const Equations& equations, const Console& console) {
   constexpr double worth_a_warning = 1e-3;
-  const auto& maxwell = problem.plasma.maxwell;
-  InitialData data(problem, equations);
-  data.set_fluids();
-  if (const double change = maxwell ? data.set_fields(maxwell->name) : 0; change > worth_a_warning) {
-    console.warn(text("the initial ", maxwell->name, ".B has a divergence; removing it changed B by ",
-                      std::setprecision(2), 100 * change, "%"));
+  const auto& maxwell = problem.physics.maxwell;
+  const auto warn_if = [&](double share, const std::string& before, const std::string& after) {
+    if (share > worth_a_warning) console.warn(text(before, std::setprecision(3), 100 * share, after));
+  };
+  const BoundaryValues boundary(equations.model, equations.layout);
+  std::optional<GaussLaw> gauss;
+  if (maxwell) gauss.emplace(equations, problem.physics);
+  ArrayPtr all = make_array(equations.layout->map(), 1 + static_cast<int>(problem.parameters.size()));
+  for (int k = 0; k < column_count(*all); ++k) {
+    InitialData data(problem, equations, k - 1);
+    Array& u = *data.state();
+    data.set_fluids();
+    for (const ScalarBlock& scalar : problem.physics.scalars) data.set_other(of(scalar.name, "u"));
+    for (const PoissonBlock& poisson : problem.physics.potentials) {
+      for (const char* name : {"phi", "q"}) data.set_other(of(poisson.name, name));
+    }
+    const double cleaned = maxwell ? data.set_fields(maxwell->name) : 0;
+    boundary.set(Instant{}.varying(k - 1), u);
+    if (k == 0) check_coefficients(problem, equations, 0, u);
+    if (k == 0 && maxwell && gauss) {
+      warn_if(cleaned, text("the initial ", maxwell->name, ".B has a divergence; removing it changed B by "), "%");
+      warn_if(gauss->enforce(u), "the closed or periodic domain has a net charge, ",
+              "% of all; it behaves as if on a uniform Background Charge");
+    }
+    if (k > 0 && gauss) gauss->correct(Instant{}.varying(k - 1), *column_of(*all, 0), u);
+    copy(u, *column_of(*all, k));
   }
-  BoundaryValues(equations.model, equations.layout).set(0, *data.state());
-  check_coefficients(problem, equations, 0, *data.state());
-  if (const double net = maxwell ? GaussLaw(equations, problem.plasma).enforce(*data.state()) : 0;
-      net > worth_a_warning) {
-    console.warn(text("the closed or periodic domain has a net charge, ", std::setprecision(3), 100 * net,
-                      "% of all; it behaves as if on a uniform Background Charge"));
-  }
-  return data.state();
+  return all;
 }
 
 }  // namespace larmor

@@ -6,6 +6,7 @@
 
 #include "app/command_line.hpp"
 #include "core/runtime.hpp"
+#include "larmor/assembler.hpp"
 
 namespace {
 
@@ -24,11 +25,8 @@ int main(int argc, char** argv) {
   if (argc > 1 && std::strcmp(argv[1], "plot") == 0) return plot(argv);
   const larmor::Runtime runtime(argc, argv);
   const larmor::Communicator world;
-  std::ostream nowhere(nullptr);
-  const larmor::Console console{world.is_root() ? std::cout : nowhere, world.is_root() ? std::cerr : nowhere,
-                                isatty(STDOUT_FILENO) != 0};
   try {
-    return larmor::run_command_line({argv + 1, argv + argc}, world, console);
+    return larmor::command_line(world.raw(), {argv + 1, argv + argc});
   } catch (const std::exception& error) {
     // Other ranks may know nothing of this, as when one runs out of memory, and would wait for ever.
     std::cerr << "error on rank " << world.rank() << ": " << error.what() << std::endl;

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "io/deck.hpp"
-#include "physics/plasma.hpp"
+#include "physics/physics.hpp"
 #include "solvers/settings.hpp"
 #include "timeint/tableau.hpp"
 
@@ -33,6 +33,7 @@ struct MeshPlan {
 };
 
 struct TimeSettings {
+  bool is_steady = false;
   double end = 0;
   Tableau tableau;
   std::optional<double> step, cfl, tolerance, wall_seconds;
@@ -71,8 +72,10 @@ struct Problem {
   Entry deck;  ///< With the defaults that were used.
   MeshPlan mesh;
   int order = 0;
+  Constants constants;
+  std::vector<Given<double>> parameters;       ///< The definitions that sensitivities are to.
   std::vector<Given<Expression>> definitions;  ///< Those that are not constants.
-  Plasma plasma;
+  Physics physics;
   std::vector<Given<Bound>> coefficients;    ///< Quantities that are checked in the initial state.
   std::vector<Given<Treatment>> term_rules;  ///< By pattern; later ones override.
   std::vector<Given<Expression>> initial;    ///< For every output, and for the vector potential if it is given.

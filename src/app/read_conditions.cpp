@@ -17,6 +17,7 @@ struct Bounded {
   const std::map<std::string, Names>* kinds;
   Dependence dependence;
   std::vector<Condition>* conditions;
+  bool is_plasma = true;  ///< Then u, E and B are vectors, and the other values are positive.
 
   bool covers(int side) const {
     return std::any_of(conditions->begin(), conditions->end(),
@@ -28,6 +29,9 @@ const std::map<std::string, Names> fluid_kinds{
     {"slip", {"T"}}, {"no-slip", {"u", "T"}}, {"outflow", {}}, {"absorbing", {}}, {"prescribed", {"n", "u", "p"}}};
 const std::map<std::string, Names> maxwell_kinds{
     {"conductor", {}}, {"symmetry", {}}, {"absorbing", {"E", "B"}}, {"prescribed", {"E", "B"}}};
+const std::map<std::string, Names> scalar_kinds{
+    {"prescribed", {"u"}}, {"flux", {"flux", "u"}}, {"insulated", {}}, {"outflow", {}}};
+const std::map<std::string, Names> poisson_kinds{{"prescribed", {"phi"}}, {"insulated", {}}};
 
 /// Adds the keys that it can take to `keys`.
 Condition read_condition(const Section& section, const Bounded& block, const Vocabulary& vocabulary, Names& keys) {
@@ -36,7 +40,7 @@ Condition read_condition(const Section& section, const Bounded& block, const Voc
   Condition condition{section.name(), section.choice(block.name, kinds), {}};
   for (const std::string& value : block.kinds->at(condition.kind)) {
     const std::string key = of(block.name, value);
-    if (contains({"u", "E", "B"}, value)) {
+    if (block.is_plasma && contains({"u", "E", "B"}, value)) {
       for (int axis = 0; axis < 3; ++axis) keys.push_back(component_name(key, axis));
       if (const auto vector = vocabulary.read_vector(section, key, block.dependence))
         condition.vectors[value] = *vector;
@@ -44,8 +48,10 @@ Condition read_condition(const Section& section, const Bounded& block, const Voc
     }
     keys.push_back(key);
     if (!section.has(key)) continue;
-    condition.scalars[value] = vocabulary.read(section, key, block.dependence);
-    if (condition.scalars[value].constant().value_or(1) <= 0) section.refuse(key, "expected a positive number");
+    condition.scalars[value] =
+        vocabulary.read(section, key, condition.kind == "flux" ? Dependence::state : block.dependence);
+    if (block.is_plasma && condition.scalars[value].constant().value_or(1) <= 0)
+      section.refuse(key, "expected a positive number");
   }
   return condition;
 }
@@ -74,12 +80,17 @@ std::vector<int> read_sides(const Section& section, const Parts& sides) {
   return {parts.begin(), parts.end()};
 }
 
-void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, const Parts& sides, Plasma& plasma) {
+void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, const Parts& sides, Physics& physics) {
   std::vector<Bounded> blocks;
-  for (FluidBlock& fluid : plasma.fluids)
+  for (FluidBlock& fluid : physics.fluids)
     blocks.push_back({fluid.name, &fluid_kinds, Dependence::state, &fluid.conditions});
-  if (plasma.maxwell)
-    blocks.push_back({plasma.maxwell->name, &maxwell_kinds, Dependence::time, &plasma.maxwell->conditions});
+  if (physics.maxwell)
+    blocks.push_back({physics.maxwell->name, &maxwell_kinds, Dependence::time, &physics.maxwell->conditions});
+  for (ScalarBlock& scalar : physics.scalars)
+    blocks.push_back({scalar.name, &scalar_kinds, scalar.is_discontinuous ? Dependence::state : Dependence::time,
+                      &scalar.conditions, false});
+  for (PoissonBlock& poisson : physics.potentials)
+    blocks.push_back({poisson.name, &poisson_kinds, Dependence::time, &poisson.conditions, false});
   for (const std::string& name : conditions.keys()) {
     const Section section = conditions.list(name);
     Names keys{"Sides"};
@@ -88,7 +99,7 @@ void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, co
       if (section.has(block.name)) block.conditions->push_back(read_condition(section, block, vocabulary, keys));
     }
     section.allow(keys);
-    for (const FluidBlock& fluid : plasma.fluids) {
+    for (const FluidBlock& fluid : physics.fluids) {
       if (section.has(fluid.name)) refuse_if_idle(section, fluid);
     }
     for (const Bounded& block : blocks) {
@@ -96,6 +107,8 @@ void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, co
       Condition& condition = block.conditions->back();
       if (condition.kind == "prescribed" && condition.gives("E") && condition.gives("B"))
         section.refuse(block.name, "prescribe either E or B, not both");
+      if (condition.kind == "flux" && condition.scalars.size() != 1)
+        section.refuse(block.name, text("flux needs the outward flux, once, as ", of(block.name, "flux")));
       for (const int side : read_sides(section, sides)) {
         if (block.covers(side))
           section.refuse(block.name, text("side ", joined(sides[side], " and "), " has a condition already"));
@@ -116,15 +129,15 @@ void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, co
 
 /// One initial value may use another.
 void read_initial(const Section& section, const Vocabulary& vocabulary, Problem& problem) {
-  const Names outputs = problem.plasma.outputs();
+  const Names outputs = problem.physics.outputs();
   Names potential;
-  for (int axis = 0; axis < 3 && problem.plasma.maxwell; ++axis) {
-    potential.push_back(component_name(of(problem.plasma.maxwell->name, "A"), axis));
+  for (int axis = 0; axis < 3 && problem.physics.maxwell; ++axis) {
+    potential.push_back(component_name(of(problem.physics.maxwell->name, "A"), axis));
   }
   Names keys = outputs;
   keys.insert(keys.end(), potential.begin(), potential.end());
   section.allow(keys);
-  for (const FluidBlock& fluid : problem.plasma.fluids) {
+  for (const FluidBlock& fluid : problem.physics.fluids) {
     section.require(of(fluid.name, "n"));
     section.require(of(fluid.name, "p"));
   }

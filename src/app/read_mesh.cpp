@@ -6,6 +6,7 @@
 #include "mesh/box.hpp"
 #include "mesh/distribute.hpp"
 #include "mesh/flaws.hpp"
+#include "mesh/from_arrays.hpp"
 
 namespace larmor {
 namespace {
@@ -21,7 +22,7 @@ std::vector<Seam> read_seams(const Section& mesh) {
     const std::size_t colon = word.find(':');
     seams.push_back({place_among({axis_names.begin(), axis_names.end()}, word), trimmed(word.substr(0, colon)),
                      trimmed(word.substr(colon + 1))});
-    if (!seams.back().axis && (colon == std::string::npos || !mesh.has("File")))
+    if (!seams.back().axis && (colon == std::string::npos || mesh.has("Cells")))
       mesh.refuse("Periodic",
                   text("'", word, "' is none of the axes x, y and z, nor two sides of a file as first:second"));
     if (seams.size() > 3) mesh.refuse("Periodic", "expected at most three");
@@ -84,19 +85,22 @@ Position read_position(const Section& section, const std::string& key, std::size
   return position;
 }
 
-MeshPlan read_mesh_file(const Section& list, const Communicator& comm) {
+MeshPlan read_given_mesh(const Section& list, const Communicator& comm, const std::optional<MeshArrays>& arrays) {
   const Section mesh = checked(list, "Mesh");
-  if (!mesh.has("File")) return {};
+  if (!mesh.has("File") && !arrays) return {};
   for (const char* key : {"Cells", "Lower", "Upper", "Cell Type"}) {
-    if (mesh.has(key)) mesh.refuse(key, "this is for a box, and the mesh comes from a File");
+    if (mesh.has(key))
+      mesh.refuse(key, text("this is for a box, and the mesh comes from ", arrays ? "the program" : "a File"));
   }
-  const std::string path = mesh.path("File");
+  if (arrays && mesh.has("File")) mesh.refuse("File", "the mesh comes from the program");
+  const std::string path = arrays ? "the program's mesh" : mesh.path("File");
+  const std::string key = arrays ? "" : "File";
   const std::vector<Seam> seams = read_seams(mesh);
   const auto whole = std::make_shared<ImportedMesh>();
   try {
-    *whole = read_mesh_file(comm, path, seams);
+    *whole = arrays ? import_arrays(comm, *arrays, seams) : read_mesh_file(comm, path, seams);
   } catch (const InputError& error) {
-    mesh.refuse("File", error.what());
+    mesh.refuse(key, error.what());
   }
   const double cells = comm.sum(whole->mesh.cells());
   return {whole->mesh.shape,
@@ -105,9 +109,9 @@ MeshPlan read_mesh_file(const Section& list, const Communicator& comm) {
           whole->regions,
           text(std::llround(cells)),
           whole->remark,
-          [whole](const Communicator& ranks) { return distribute(ranks, whole->mesh); },
-          text(mesh.where("File"), ": ", path),
-          mesh.where("File")};
+          [whole](const Communicator& ranks) { return distribute(ranks, whole->mesh, whole->owners); },
+          text(mesh.where(key), ": ", path),
+          mesh.where(key)};
 }
 
 void finish_mesh(const Section& list, const Vocabulary& vocabulary, MeshPlan& plan) {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "app/vocabulary.hpp"
+#include "larmor/mesh_arrays.hpp"
 
 namespace larmor {
 
-/// The plan for a `Mesh` list that names a file, or else an empty one. It comes first, as definitions may use regions.
-MeshPlan read_mesh_file(const Section& list, const Communicator& comm);
+/// The plan for a mesh from a file or from arrays, or else an empty one. It comes first, as definitions may use
+/// regions.
+MeshPlan read_given_mesh(const Section& list, const Communicator& comm, const std::optional<MeshArrays>& arrays);
 /// Reads the keys that may use definitions: those of a box, and the map.
 void finish_mesh(const Section& list, const Vocabulary& vocabulary, MeshPlan& plan);
 

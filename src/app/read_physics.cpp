@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "app/keys.hpp"
+#include "app/read_equations.hpp"
 #include "core/error.hpp"
 #include "io/function_table.hpp"
 #include "io/input_files.hpp"
@@ -25,7 +26,7 @@ class BlockReader {
     fluid.charge = block.real("Charge");
     fluid.gamma = block.real("Gamma");
     if (fluid.gamma <= 1) block.refuse("Gamma", text("expected a number over 1, not ", fluid.gamma));
-    if (fluid.charge != 0 && !problem_.plasma.maxwell)
+    if (fluid.charge != 0 && !problem_.physics.maxwell)
       block.refuse("Charge", "a charged fluid needs a block of Type Maxwell");
     fluid.hllc = block.choice("Face Flux", {"Rusanov", "HLLC"}) == "HLLC";
     fluid.captures_shocks = block.flag("Shock Capturing");
@@ -94,7 +95,7 @@ class BlockReader {
     const Section block = open(solid.name, "Solid");
     solid.level_set = coefficient(block, "Level Set", Dependence::time, Bound::none);
     solid.rate = block.positive("Rate");
-    solid.species.resize(problem_.plasma.fluids.size());
+    solid.species.resize(problem_.physics.fluids.size());
     std::iota(solid.species.begin(), solid.species.end(), 0);
     if (block.has("Species")) solid.species = fluids(block, "Species");
     if (solid.species.empty()) block.refuse("", "a solid acts on fluids, and there is none");
@@ -107,7 +108,7 @@ class BlockReader {
 
   std::vector<int> fluids(const Section& block, const std::string& key) const {
     Names names;
-    for (const FluidBlock& fluid : problem_.plasma.fluids) names.push_back(fluid.name);
+    for (const FluidBlock& fluid : problem_.physics.fluids) names.push_back(fluid.name);
     return block.places(key, names, "fluid");
   }
 
@@ -128,7 +129,7 @@ class BlockReader {
     double size = 0;
     for (const auto* side : {&reaction.reactants, &reaction.products}) {
       for (const int species : *side) {
-        const double value = problem_.plasma.fluids[species].*property;
+        const double value = problem_.physics.fluids[species].*property;
         gain += side == &reaction.products ? value : -value;
         size += std::abs(value);
       }
@@ -165,37 +166,51 @@ class BlockReader {
 
 }  // namespace
 
-Plasma outline_physics(const Section& physics) {
+Physics outline_physics(const Section& physics, const TermLibrary& library) {
   constexpr std::size_t most_blocks = 256;
   if (physics.entries().size() > most_blocks) physics.refuse("", text("there are more than ", most_blocks, " blocks"));
-  Plasma plasma;
+  Physics blocks;
+  blocks.kernel = library.kernel ? library.kernel : builtin_kernel();
+  Names types{"Fluid", "Maxwell", "Collisions", "Reaction", "Solid", "Scalar", "Mixed Poisson"};
+  for (const auto& builder : library.builders) {
+    if (place_among(types, builder.first))
+      physics.refuse("", text("the program's term '", builder.first, "' has the name of a built-in Type"));
+    types.push_back(builder.first);
+  }
   for (const std::string& name : physics.keys()) {
     if (contains(keys_of("Physics"), name)) continue;
     if (!physics.has_list(name)) physics.refuse(name, "unknown key. Physics takes Order, and a list for each block");
     if (name == "Sides") physics.refuse(name, "boundary conditions use this name; give the block another");
-    const std::string type = physics.list(name).choice("Type", {"Fluid", "Maxwell", "Collisions", "Reaction", "Solid"});
-    if (type == "Fluid") plasma.fluids.push_back({name});
-    if (type == "Collisions") plasma.collisions.push_back({name});
-    if (type == "Reaction") plasma.reactions.push_back({name});
-    if (type == "Solid") plasma.solids.push_back({name});
+    const std::string type = physics.list(name).choice("Type", types);
+    if (type == "Fluid") blocks.fluids.push_back({name});
+    if (type == "Collisions") blocks.collisions.push_back({name});
+    if (type == "Reaction") blocks.reactions.push_back({name});
+    if (type == "Solid") blocks.solids.push_back({name});
+    if (type == "Scalar") blocks.scalars.push_back({name});
+    if (type == "Mixed Poisson") blocks.potentials.push_back({name});
+    if (library.builders.count(type) != 0) blocks.compiled.push_back({name, type});
     if (type != "Maxwell") continue;
-    if (plasma.maxwell)
-      physics.refuse(name, text("there can be one Maxwell block, and '", plasma.maxwell->name, "' is it"));
-    plasma.maxwell = MaxwellBlock{name};
+    if (blocks.maxwell)
+      physics.refuse(name, text("there can be one Maxwell block, and '", blocks.maxwell->name, "' is it"));
+    blocks.maxwell = MaxwellBlock{name};
   }
-  if (plasma.outputs().empty()) physics.refuse("", "expected a block of Type Fluid or Maxwell");
-  return plasma;
+  if (blocks.outputs().empty()) physics.refuse("", "expected a block of Type Fluid, Maxwell, Scalar or Mixed Poisson");
+  return blocks;
 }
 
-void read_physics(const Section& physics, const Vocabulary& vocabulary, const Communicator& comm, Problem& problem) {
-  Plasma& plasma = problem.plasma;
+void read_physics(const Section& physics, const TermLibrary& library, Vocabulary& vocabulary, const Communicator& comm,
+                  Problem& problem) {
+  Physics& blocks = problem.physics;
   problem.order = with_defaults(physics, "Physics").integer("Order", 1, 4);
+  for (CompiledBlock& block : blocks.compiled) read_compiled(physics.list(block.name), library, vocabulary, block);
+  for (ScalarBlock& block : blocks.scalars) read_scalar(physics.list(block.name), vocabulary, block);
+  for (PoissonBlock& block : blocks.potentials) read_poisson(physics.list(block.name), vocabulary, block);
   const BlockReader reader(physics, vocabulary, comm, problem);
-  for (FluidBlock& block : plasma.fluids) reader.read(block);
-  if (plasma.maxwell) reader.read(*plasma.maxwell);
-  for (CollisionBlock& block : plasma.collisions) reader.read(block);
-  for (ReactionBlock& block : plasma.reactions) reader.read(block);
-  for (SolidBlock& block : plasma.solids) reader.read(block);
+  for (FluidBlock& block : blocks.fluids) reader.read(block);
+  if (blocks.maxwell) reader.read(*blocks.maxwell);
+  for (CollisionBlock& block : blocks.collisions) reader.read(block);
+  for (ReactionBlock& block : blocks.reactions) reader.read(block);
+  for (SolidBlock& block : blocks.solids) reader.read(block);
 }
 
 }  // namespace larmor

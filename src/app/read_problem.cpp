@@ -74,6 +74,11 @@ double read_duration(const Section& section, const std::string& key) {
 
 TimeSettings read_time(const Section& section) {
   TimeSettings time;
+  if (section.entries().empty()) {
+    time.is_steady = true;
+    time.tableau = find_tableau("IMEX Euler");
+    return time;
+  }
   time.end = section.positive("Final Time");
   if (section.has("Tableau") && section.has("Method")) section.refuse("Method", "give either this or a Tableau");
   time.tableau = section.has("Tableau") ? read_tableau(checked(section.list("Tableau"), "Tableau"))
@@ -141,10 +146,14 @@ OutputSettings read_output(const Section& section, const Vocabulary& vocabulary,
   if (section.has("Directory")) output.directory = section.path("Directory");
   output.writes_fields = section.flag("Fields");
   if (section.has("Checkpoint Interval")) output.checkpoint_interval = section.positive("Checkpoint Interval");
-  section.fill_in("Interval", problem.time.end);
-  output.interval = std::min(section.positive("Interval"), problem.time.end);
-  if (problem.time.end / output.interval > most_outputs) {
-    section.refuse("Interval", text("it asks for more than ", most_outputs, " outputs"));
+  if (!problem.time.is_steady) {
+    section.fill_in("Interval", problem.time.end);
+    output.interval = std::min(section.positive("Interval"), problem.time.end);
+    if (problem.time.end / output.interval > most_outputs) {
+      section.refuse("Interval", text("it asks for more than ", most_outputs, " outputs"));
+    }
+  } else if (output.checkpoint_interval) {
+    section.refuse("Checkpoint Interval", "without a Time list the problem is steady, and has no checkpoints");
   }
   const Section samples = section.list("Samples");
   for (const std::string& name : samples.keys()) {
@@ -156,7 +165,7 @@ OutputSettings read_output(const Section& section, const Vocabulary& vocabulary,
   }
   const Section quantities = section.list("Quantities");
   for (const std::string& name : quantities.keys()) {
-    if (contains(problem.plasma.outputs(), name) || contains({"t", "x", "y", "z"}, name))
+    if (contains(problem.physics.outputs(), name) || contains({"t", "x", "y", "z"}, name))
       quantities.refuse(name, "samples already have a column of this name");
     output.quantities.push_back({name, vocabulary.read(quantities, name, Dependence::state), quantities.where(name)});
   }
@@ -187,27 +196,53 @@ std::vector<Given<Treatment>> read_term_rules(const Section& section) {
   return rules;
 }
 
+Names read_parameters(const Section& root) {
+  const Section output = root.list("Output");
+  if (!output.has("Sensitivities")) return {};
+  const Names definitions = root.list("Definitions").keys();
+  Names names;
+  for (const int place : output.places("Sensitivities", definitions, "definition")) names.push_back(definitions[place]);
+  return names;
+}
+
+void check_sensitivities(const Section& output, const Problem& problem) {
+  if (output.list("Integrals").entries().empty())
+    output.refuse("Sensitivities", "they are of the Integrals, and there is none");
+  const auto refuse_if = [&](bool is_limited, const std::string& block) {
+    if (is_limited)
+      output.refuse("Sensitivities", text("'", block, "' has Shock Capturing or floors, which have no derivatives"));
+  };
+  for (const FluidBlock& fluid : problem.physics.fluids)
+    refuse_if(fluid.captures_shocks || fluid.has_floors(), fluid.name);
+  for (const ScalarBlock& scalar : problem.physics.scalars) refuse_if(scalar.captures_shocks, scalar.name);
+}
+
 }  // namespace
 
-Problem read_problem(Entry deck, const Communicator& comm) {
+Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& library,
+                     const std::optional<MeshArrays>& arrays) {
   Vocabulary vocabulary;
   const Section root = checked({deck, vocabulary.constants()}, "Deck");
   Problem problem;
-  problem.plasma = outline_physics(root.list("Physics"));
-  problem.mesh = read_mesh_file(root.list("Mesh"), comm);
+  problem.physics = outline_physics(root.list("Physics"), library);
+  problem.mesh = read_given_mesh(root.list("Mesh"), comm, arrays);
   vocabulary.set_regions(problem.mesh.regions);
-  vocabulary.add_fields(problem.plasma.outputs());
-  vocabulary.add_fields(problem.plasma.derived());
-  vocabulary.read_definitions(root.list("Definitions"));
+  vocabulary.add_fields(problem.physics.outputs());
+  vocabulary.add_fields(problem.physics.derived());
+  vocabulary.add_slopes(problem.physics.outputs());
+  for (const FluidBlock& fluid : problem.physics.fluids) vocabulary.add_slopes({quantity::of(fluid.name, "T")});
+  problem.parameters = vocabulary.read_definitions(root.list("Definitions"), read_parameters(root));
+  problem.constants = vocabulary.constants();
   problem.definitions = vocabulary.definitions();
   finish_mesh(root.list("Mesh"), vocabulary, problem.mesh);
-  read_physics(root.list("Physics"), vocabulary, comm, problem);
-  read_boundaries(root.list("Boundary Conditions"), vocabulary, problem.mesh.sides, problem.plasma);
+  read_physics(root.list("Physics"), library, vocabulary, comm, problem);
+  read_boundaries(root.list("Boundary Conditions"), vocabulary, problem.mesh.sides, problem.physics);
   read_initial(root.list("Initial Conditions"), vocabulary, problem);
   problem.term_rules = read_term_rules(root.list("Terms"));
   problem.time = read_time(checked(root.list("Time"), "Time"));
   problem.solver = read_solver(checked(root.list("Solver"), "Solver"), problem.time);
   problem.output = read_output(checked(root.list("Output"), "Output"), vocabulary, problem);
+  if (!problem.parameters.empty()) check_sensitivities(root.list("Output"), problem);
   problem.deck = std::move(deck);
   return problem;
 }

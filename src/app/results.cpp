@@ -14,7 +14,7 @@ Results::Results(const Problem& problem, Simulation& simulation)
       comm_(simulation.equations().model.domain->mesh.comm),
       model_(simulation.equations().model),
       history_columns_{"step", "t", "dt", "nonlinear_iterations", "linear_iterations"},
-      quantities_(problem.plasma.outputs()),
+      quantities_(problem.physics.outputs()),
       quantity_names_(quantities_) {
   const Names measured = simulation.diagnostics().columns();
   history_columns_.insert(history_columns_.end(), measured.begin(), measured.end());

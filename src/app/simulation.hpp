@@ -8,7 +8,7 @@ namespace larmor {
 
 /// All that a simulation has to remember between two steps.
 struct Snapshot {
-  ArrayPtr state;
+  ArrayPtr state;  ///< With its derivatives by the parameters.
   std::vector<double> left_charge;
   double time = 0;
   std::int64_t steps = 0, rejected_steps = 0;
@@ -31,7 +31,10 @@ class Simulation {
   const Equations& equations() const { return equations_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
   Splitting& splitting() { return splitting_; }
-  const Array& state() const { return *u_; }
+  const Array& state() const { return *u_.state; }
+  /// The derivatives by the parameters start again from zero.
+  void set_state(double time, const Array& u);
+  Machinery& machinery() { return machinery_; }
   double time() const { return time_; }
   std::int64_t steps() const { return steps_; }
   std::int64_t rejected_steps() const { return rejected_steps_; }
@@ -44,8 +47,15 @@ class Simulation {
   /// Takes that step, or a shorter one if it fails or is too inexact, and returns it. Throws a RunError if none will
   /// do.
   double advance(double until);
+  /// Makes every term implicit, and goes to the steady state. Throws a RunError if it finds none.
+  void settle();
 
  private:
+  struct Unknowns {
+    ArrayPtr all;  ///< The state, then its derivatives by the parameters.
+    ArrayPtr state = column_of(*all, 0);
+  };
+
   /// What makes the 2-norm of a state that of its fields relative to their sizes.
   const Array& weights();
   double rate_of(const Term& term);
@@ -58,7 +68,8 @@ class Simulation {
 
   const Problem& problem_;
   Equations equations_;
-  ArrayPtr u_, next_, weights_, error_;
+  Unknowns u_, next_;
+  ArrayPtr weights_, error_;
   Machinery machinery_;
   Scaling scaling_;
   Diagnostics diagnostics_;

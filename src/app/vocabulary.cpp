@@ -23,12 +23,18 @@ void Vocabulary::add_fields(const Names& names) {
   for (const std::string& name : names) variables_[name] = Dependence::state;
 }
 
-void Vocabulary::read_definitions(const Section& section) {
+std::vector<Given<double>> Vocabulary::read_definitions(const Section& section, const Names& parameters) {
+  std::vector<Given<double>> values;
   constexpr std::size_t most_definitions = 1000;
   if (section.entries().size() > most_definitions) section.refuse("", text("there are more than ", most_definitions));
   for (const std::string& name : section.keys()) {
     if (!Expression::is_free_name(name)) {
       section.refuse(name, "a name is letters, digits and _, starts with no digit, and is not x, y, z, t or pi");
+    }
+    if (contains(parameters, name)) {
+      values.push_back({name, section.real(name), section.where(name)});
+      variables_[name] = Dependence::place;
+      continue;
     }
     const Expression expression = read(section, name, Dependence::state);
     if (const auto value = expression.constant()) {
@@ -40,6 +46,7 @@ void Vocabulary::read_definitions(const Section& section) {
       most = std::max(most, used == quantity::region ? Dependence::place : variables_.at(used));
     definitions_.push_back({name, expression, section.where(name)});
   }
+  return values;
 }
 
 Expression Vocabulary::read(const Section& section, const std::string& key, Dependence allowed,
@@ -47,7 +54,11 @@ Expression Vocabulary::read(const Section& section, const std::string& key, Depe
   if (section.has_list(key)) return read_by_region(section.list(key), allowed, also);
   Expression expression = section.expression(key);
   for (const std::string& name : expression.variables) {
-    const auto found = variables_.find(name);
+    const auto slope = Expression::as_derivative(name);
+    if (slope && !contains(sloped_, slope->first))
+      section.refuse(key, text("only fields have derivatives, and '", slope->first, "' is none. ",
+                               suggestion(slope->first, sloped_)));
+    const auto found = variables_.find(slope ? slope->first : name);
     if (found == variables_.end()) {
       Names known{"pi"};
       for (const auto& entry : variables_) known.push_back(entry.first);
@@ -56,7 +67,7 @@ Expression Vocabulary::read(const Section& section, const std::string& key, Depe
     }
     if (found->second > allowed && !contains(also, name)) {
       section.refuse(key, text("this cannot depend on ",
-                               found->second == Dependence::place  ? "the region"
+                               found->second == Dependence::place  ? "the region or a name in Sensitivities"
                                : found->second == Dependence::time ? "time"
                                                                    : "the state",
                                ", as it does through '", name, "'"));

@@ -5,7 +5,8 @@
 
 namespace larmor {
 
-/// What an expression may depend on. Each takes in those before it. The place is the coordinates and the region.
+/// What an expression may depend on. Each takes in those before it. The place is the coordinates, the region and the
+/// parameters.
 enum class Dependence { coordinates, place, time, state };
 
 /// The names that a deck's expressions can use.
@@ -16,7 +17,10 @@ class Vocabulary {
 
   void add_fields(const Names& names);
   void set_regions(const Parts& regions) { regions_ = regions; }
-  void read_definitions(const Section& section);
+  /// Allows dx, dy and dz of these.
+  void add_slopes(const Names& names) { sloped_.insert(sloped_.end(), names.begin(), names.end()); }
+  /// Returns the `parameters` with their values. They must be numbers, and are not folded into expressions.
+  std::vector<Given<double>> read_definitions(const Section& section, const Names& parameters);
 
   /// Refuses a name that is unknown, or that depends on more than is allowed and is not among `also`.
   /// The key may be a list, with an expression for each region.
@@ -33,6 +37,7 @@ class Vocabulary {
 
   Constants constants_;
   Parts regions_;
+  Names sloped_;
   std::vector<Given<Expression>> definitions_;
   std::map<std::string, Dependence> variables_{{"x", Dependence::coordinates},
                                                {"y", Dependence::coordinates},

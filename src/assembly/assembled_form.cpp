@@ -21,8 +21,10 @@ struct CellBlock {
 /// For each coefficient of an operand, at which of the site's points it has any part in it.
 std::vector<std::vector<bool>> supports(const Operand& operand, const Site& site, bool is_test) {
   const Element& element = operand.field->element();
-  const bool projects = is_test && operand.field->strong && !operand.field->is_l2();
-  std::vector<std::vector<bool>> result(element.size(), std::vector<bool>(site.size(), projects));
+  const bool everywhere =
+      operand.is_gradient_of_vector() || (is_test && operand.field->strong && !operand.field->is_l2());
+  std::vector<std::vector<bool>> result(element.size(), std::vector<bool>(site.size(), everywhere));
+  if (everywhere) return result;
   const Site& seen = operand.outside ? operand.field->space->domain()->from_outside(site) : site;
   for (const TensorTerm& term : element.tabulate(operand.derivative, seen)) {
     for (int dof = 0; dof < term.dofs(); ++dof) {
@@ -97,7 +99,7 @@ step::Locator on_host(step::Locator locator, const Field& field) {
   const Domain& domain = *field.space->domain();
   locator.table = field.space->host_dofs();
   locator.links = domain.links.data();
-  locator.node_orders = domain.node_orders.data();
+  locator.node_orders = field.space->host_node_orders();
   return locator;
 }
 

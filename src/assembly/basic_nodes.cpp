@@ -1,6 +1,21 @@
 #include "assembly/basic_nodes.hpp"
 
 namespace larmor {
+namespace {
+
+std::string quantity_of(const std::string& variable) {
+  if (contains({"x", "y", "z"}, variable)) return component_name(quantity::position, variable[0] - 'x');
+  const auto derivative = Expression::as_derivative(variable);
+  if (!derivative) return variable;
+  const auto& [field, axis] = *derivative;
+  const std::string stem = field.substr(0, field.size() - 2);
+  for (int row = 0; row < 3; ++row) {
+    if (component_name(stem, row) == field) return component_name(component_name(quantity::gradient(stem), row), axis);
+  }
+  return component_name(quantity::gradient(field), axis);
+}
+
+}  // namespace
 
 Node formula_node(const std::string& name, const Expression& expression) {
   if (const auto value = expression.constant()) return make_node<Constant>(name, *value, name);
@@ -12,8 +27,7 @@ Node formula_node(const std::string& name, const Expression& expression) {
       if (variable == "t") {
         formula.time_variable = i;
       } else {
-        const bool is_coordinate = contains({"x", "y", "z"}, variable);
-        formula.variables[i] = wire(is_coordinate ? component_name(quantity::position, variable[0] - 'x') : variable);
+        formula.variables[i] = wire(quantity_of(variable));
       }
     }
     return formula;

@@ -17,6 +17,18 @@ struct Constant {
   }
 };
 
+/// A constant that derivatives can be taken by.
+struct Parameter {
+  double value;
+  int number;
+  Out<Scalar> result;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    at[result] = at.parameter(number, value);
+  }
+};
+
 /// An expression of a deck.
 struct Formula {
   const Instruction* code;
@@ -119,10 +131,11 @@ struct Lookup {
   }
 };
 
-using BasicNodes = TypeList<Constant, Formula, Components, Supply<Scalar>, Supply<Vector>, ScaledSupply<Vector>, Carry,
-                            NormalPart, Share, Lookup>;
+using BasicNodes = TypeList<Constant, Parameter, Formula, Components, Supply<Scalar>, Supply<Vector>,
+                            ScaledSupply<Vector>, Carry, NormalPart, Share, Lookup>;
 
-/// The node that defines the scalar `name`. The expression may read t, x, y, z and any scalar of the DAG.
+/// The node that defines the scalar `name`. The expression may read t, x, y, z and any scalar of the DAG, or a
+/// derivative of one that has a gradient.
 Node formula_node(const std::string& name, const Expression& expression);
 
 /// The node that defines `name` by a table of at least two points, whose arguments rise.

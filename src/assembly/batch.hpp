@@ -9,13 +9,32 @@ namespace larmor {
 /// The vectors that a sweep can read.
 enum Input : int { state = 0, direction = 1 };
 
+/// Which factor of an Instant a node is multiplied by.
+enum class Weighing : int { term, mass, constraint };
+
+/// The time at which a form is evaluated, and the factors on its parts.
+struct Instant {
+  static constexpr int no_parameter = -1;
+
+  double time = 0;
+  double weight = 1;  ///< Of the terms.
+  double mass = 1;
+  double constraint = -1;
+  /// Derivatives are by this too. The direction then holds what it does to the unknowns that are held fixed.
+  int parameter = no_parameter;
+
+  KOKKOS_INLINE_FUNCTION double factor(Weighing weighing) const {
+    return weighing == Weighing::term ? weight : weighing == Weighing::mass ? mass : constraint;
+  }
+  Instant varying(int number) const { return {time, weight, mass, constraint, number}; }
+};
+
 /// What changes from one run of a program to the next.
 struct Arguments {
   Ghosted inputs[2];
   double* output = nullptr;
   MatrixEntries matrix{};
-  double time = 0;
-  double weight = 1;  ///< Of every term but the mass.
+  Instant instant{};
 };
 
 /// A few cells that one team takes through a program together, one in each lane.

@@ -25,10 +25,10 @@ BoundaryValues::BoundaryValues(const Model& model, const LayoutPtr& layout) {
   }
 }
 
-void BoundaryValues::set(double time, Array& x, const Array* start) const {
+void BoundaryValues::set(const Instant& instant, Array& x, const Array* start) const {
   for (const Part& part : parts_) {
     fill(*part.values, 0);
-    part.form.add({time}, x, *part.values);
+    part.form.add_or_vary(instant, x, x, *part.values);
     const int* coefficients = part.coefficients.data();
     const FieldIndices indices = part.indices;
     const double* values = read(*part.values);

@@ -11,7 +11,8 @@ class BoundaryValues {
 
   bool empty() const { return parts_.empty(); }
   /// Sets the prescribed unknowns of `x` to their values at that time, less those that `start` has.
-  void set(double time, Array& x, const Array* start = nullptr) const;
+  /// With a parameter, they are the derivatives by it.
+  void set(const Instant& instant, Array& x, const Array* start = nullptr) const;
 
  private:
   struct Part {

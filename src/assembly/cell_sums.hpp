@@ -18,6 +18,12 @@ class CellSums {
     return *sums_;
   }
 
+  const Array& measure_derivative(const Instant& instant, const Array& u, const Array& v) const {
+    fill(*sums_, 0);
+    form_.add_derivative(instant, u, v, *sums_);
+    return *sums_;
+  }
+
   /// As of the last measurement. They stay in one place.
   const Array& sums() const { return *sums_; }
 

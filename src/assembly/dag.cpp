@@ -12,7 +12,8 @@ using Span = Dag::Span;
 bool is_output(Role role) { return role >= Role::source; }
 
 std::string output_name(Role role, const std::string& variable) {
-  return (role == Role::source ? "source of " : role == Role::flux ? "flux of " : "curl source of ") + variable;
+  const Names names{"source of ", "flux of ", "curl source of ", "divergence source of "};
+  return names.at(static_cast<int>(role) - static_cast<int>(Role::source)) + variable;
 }
 
 /// The same closure, for the other side of a face.
@@ -39,15 +40,13 @@ class Catalogue {
     for (const FieldPtr& field : inputs.fields()) {
       add(Block::input, {field}, [](const std::string& name) { return name; });
       const Family family = field->space->family();
-      if (family == Family::hgrad || family == Family::l2) {
-        add(Block::input, {field, Derivative::gradient}, quantity::gradient);
-      }
+      add(Block::input, {field, Derivative::gradient}, quantity::gradient);
       if (family == Family::hcurl) add(Block::input, {field, Derivative::curl}, quantity::curl);
       if (family == Family::hdiv) add(Block::input, {field, Derivative::divergence}, quantity::divergence);
       if (family == Family::l2 && place == Place::boundary_face) {
         add(Block::input, {field, Derivative::inward_mean}, quantity::inward_mean);
       }
-      if (family == Family::l2 && place == Place::interior_face) {
+      if ((family == Family::l2 || family == Family::hgrad) && place == Place::interior_face) {
         add(Block::input, {field, Derivative::value, true}, quantity::outside);
         add(Block::input, {field, Derivative::gradient, true},
             [](const std::string& name) { return quantity::outside(quantity::gradient(name)); });
@@ -58,6 +57,7 @@ class Catalogue {
       add_output(Role::source, {field});
       if (family == Family::hgrad || family == Family::l2) add_output(Role::flux, {field, Derivative::gradient});
       if (family == Family::hcurl) add_output(Role::curl_source, {field, Derivative::curl});
+      if (family == Family::hdiv) add_output(Role::divergence_source, {field, Derivative::divergence});
     }
   }
 
@@ -71,12 +71,14 @@ class Catalogue {
 
   const std::vector<Block>& blocks() const { return blocks_; }
 
-  /// A scalar of that very name comes before a vector's component.
+  /// A scalar of that very name comes before a vector's component. A tensor's components are its rows.
   std::optional<Span> find(const std::string& name) const {
     if (const auto found = spans_.find(name); found != spans_.end()) return found->second;
-    const auto found = spans_.find(name.substr(0, name.size() - 2));
-    for (int axis = 0; axis < 3 && found != spans_.end() && found->second.width == 3; ++axis) {
-      if (component_name(found->first, axis) == name) return Span{found->second.block, found->second.first + axis, 1};
+    const std::string stem = name.substr(0, name.size() - 2);
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto whole = component_name(stem, axis) == name ? find(stem) : std::nullopt;
+      if (whole && whole->width % 3 == 0)
+        return Span{whole->block, whole->first + axis * whole->width / 3, whole->width / 3};
     }
     return std::nullopt;
   }
@@ -132,7 +134,7 @@ std::vector<Task> make_tasks(const Catalogue& catalogue, const std::vector<Dag::
   };
   for (std::string& name : wanted) name = tag(name);
   std::vector<Task> tasks;
-  for (const auto& [node, weighted] : nodes) {
+  for (const auto& [node, weighing] : nodes) {
     Task task{node.name};
     for (const Port& port : node.ports) {
       (port.role == Role::read     ? task.reads
@@ -158,8 +160,8 @@ Dag::Dag(const Layout& inputs, const Layout& outputs, Place place, const std::ve
     : place_(place) {
   std::vector<Root> nodes = roots;
   for (const Node& closure : closures) {
-    nodes.push_back({closure, true});
-    if (place != Place::cell) nodes.push_back({outside_twin(closure), true});
+    nodes.push_back({closure});
+    if (place != Place::cell) nodes.push_back({outside_twin(closure)});
   }
   Catalogue catalogue(inputs, outputs, place);
   for (const Root& entry : nodes) catalogue.add_results_of(entry.node);
@@ -175,7 +177,7 @@ Dag::Dag(const Layout& inputs, const Layout& outputs, Place place, const std::ve
   const std::vector<Task> tasks = make_tasks(catalogue, nodes, goals);
   for (const std::size_t task : order_tasks(tasks, goals)) {
     if (task >= nodes.size()) continue;
-    Vertex vertex{nodes[task].node, nodes[task].weighted, {}};
+    Vertex vertex{nodes[task].node, nodes[task].weighing, {}};
     for (const Port& port : vertex.node.ports) {
       vertex.spans.push_back(keep(catalogue.get(target_of(port), vertex.node.name)));
       if (vertex.spans.back().width == port.width) continue;
@@ -243,7 +245,7 @@ void Dag::plan_nodes(Planner& planner, const Frame& frame, const std::vector<Slo
     for (const Span& span : vertex.spans) {
       ports.push_back({slots[span.block].value + span.first * points, slots[span.block].tangent + span.first * points});
     }
-    planner.add(vertex.node, ports, {points, vertex.weighted ? 1 : 0}, differentiated);
+    planner.add(vertex.node, ports, {points, vertex.weighing}, differentiated);
   }
 }
 

@@ -38,15 +38,15 @@ class Dag {
     int block, first, width;
   };
 
-  /// A node that must run. All but those of the mass are multiplied by the sweep's weight.
+  /// A node that must run.
   struct Root {
     Node node;
-    bool weighted;
+    Weighing weighing = Weighing::term;
   };
 
   struct Vertex {
     Node node;
-    bool weighted;
+    Weighing weighing;
     std::vector<Span> spans;  ///< For each port.
   };
 

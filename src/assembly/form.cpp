@@ -30,13 +30,13 @@ std::shared_ptr<const Dag> make_dag(const Model& model, const std::vector<Term>&
   std::vector<Dag::Root> roots;
   const auto add_on_side = [&](const std::vector<BoundaryNode>& nodes) {
     for (const auto& [sides, node] : nodes) {
-      if (std::count(sides.begin(), sides.end(), side) > 0) roots.push_back({node, true});
+      if (std::count(sides.begin(), sides.end(), side) > 0) roots.push_back({node});
     }
   };
   for (const Term& term : terms) {
-    for (const Node& node : place == Place::cell ? term.cell : term.face) roots.push_back({node, !term.is_mass});
+    for (const Node& node : place == Place::cell ? term.cell : term.face) roots.push_back({node, term.weighing});
     if (place == Place::interior_face) {
-      for (const Node& node : term.interior_face) roots.push_back({node, true});
+      for (const Node& node : term.interior_face) roots.push_back({node});
     }
     add_on_side(term.boundary);
   }
@@ -52,7 +52,8 @@ Form::Form(std::string name, const Model& model, const std::vector<Term>& terms,
       kernel_(model.kernel),
       inputs_(std::move(inputs)),
       outputs_(std::move(outputs)),
-      has_mass_(std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.is_mass; })) {
+      has_mass_(
+          std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.weighing == Weighing::mass; })) {
   const Mesh& mesh = model.domain->mesh;
   std::vector<Stage> stages;
   if (const auto dag = make_dag(model, terms, *inputs_, *outputs_, Place::cell)) {
@@ -118,13 +119,11 @@ void Form::run(bool differentiated, Arguments arguments, const Array& x, Array& 
 }
 
 void Form::add(const Instant& instant, const Array& u, Array& result) const {
-  run(false, {{inputs_->with_ghosts(u, state)}, nullptr, {}, instant.time, instant.weight}, u, result);
+  run(false, {{inputs_->with_ghosts(u, state)}, nullptr, {}, instant}, u, result);
 }
 
 void Form::add_derivative(const Instant& instant, const Array& u, const Array& v, Array& result) const {
-  run(true,
-      {{inputs_->with_ghosts(u, state), inputs_->with_ghosts(v, direction)}, nullptr, {}, instant.time, instant.weight},
-      v, result);
+  run(true, {{inputs_->with_ghosts(u, state), inputs_->with_ghosts(v, direction)}, nullptr, {}, instant}, v, result);
 }
 
 }  // namespace larmor

@@ -5,12 +5,6 @@
 
 namespace larmor {
 
-/// The time at which terms are evaluated, and the factor on all of them but the mass.
-struct Instant {
-  double time = 0;
-  double weight = 1;
-};
-
 /// Some terms of a model, discretised: a function from one layout's vectors to another's.
 /// An unknown that is held fixed has no terms, and a mass of 1.
 class Form {
@@ -37,6 +31,10 @@ class Form {
   void add(const Instant& instant, const Array& u, Array& result) const;
   /// result += F'(u) v, without a matrix.
   void add_derivative(const Instant& instant, const Array& u, const Array& v, Array& result) const;
+  /// The latter if the instant has a parameter, and else the former.
+  void add_or_vary(const Instant& instant, const Array& u, const Array& v, Array& result) const {
+    instant.parameter == Instant::no_parameter ? add(instant, u, result) : add_derivative(instant, u, v, result);
+  }
 
   const KernelPtr& kernel() const { return kernel_; }
   const LayoutPtr& inputs() const { return inputs_; }

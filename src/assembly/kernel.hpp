@@ -27,11 +27,11 @@ struct Evaluate {
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int count = call.points * lanes;
-    const double time = batch.arguments.time;
-    const double weight = call.weighted != 0 ? batch.arguments.weight : 1.0;
+    const Instant instant = batch.arguments.instant;
+    const double weight = instant.factor(call.weighing);
     double* first = numbers(batch.scratch);
     for_each(batch.team, count, [&](int i) {
-      Point<Real> at(first + i, count, time, weight);
+      Point<Real> at(first + i, count, instant.time, weight, instant.parameter);
       function(at);
     });
   }

@@ -64,7 +64,7 @@ Linearisation::Linearisation(const Form& form, const Widening& widen) : inputs_(
 }
 
 void Linearisation::update(const Instant& instant, const Array& u) const {
-  const Arguments arguments{{inputs_->with_ghosts(u, state)}, nullptr, {}, instant.time, instant.weight};
+  const Arguments arguments{{inputs_->with_ghosts(u, state)}, nullptr, {}, instant};
   for (std::size_t s = 0; s < programs_.size(); ++s) programs_[s].run(matrices_[s].cells, arguments);
 }
 

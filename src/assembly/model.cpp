@@ -24,14 +24,15 @@ std::string Model::define(const std::string& name, const VectorExpression& value
 
 std::vector<Term> reduced_parts(const std::vector<Term>& terms) {
   std::vector<Term> parts;
-  for (const Term& term : terms) parts.emplace_back(Term{term.name, term.reduced}).is_mass = term.is_mass;
+  for (const Term& term : terms) parts.emplace_back(Term{term.name, term.reduced}).weighing = term.weighing;
   return parts;
 }
 
 std::vector<Term> Model::with_mass(const Layout& layout, std::vector<Term> others) const {
   Term term{"mass"};
-  term.is_mass = true;
+  term.weighing = Weighing::mass;
   for (const FieldPtr& field : layout.fields()) {
+    if (field->algebraic) continue;
     const auto coefficient = inertia.find(field->name);
     for (const auto& [name, width] : field->variables) {
       term.cell.push_back(coefficient == inertia.end()
@@ -41,6 +42,11 @@ std::vector<Term> Model::with_mass(const Layout& layout, std::vector<Term> other
   }
   others.insert(others.begin(), term);
   return others;
+}
+
+std::vector<Term> Model::whole_stage(const Layout& layout, std::vector<Term> others) const {
+  others.insert(others.end(), constraints.begin(), constraints.end());
+  return with_mass(layout, std::move(others));
 }
 
 }  // namespace larmor

@@ -23,7 +23,7 @@ struct Term {
   std::vector<Node> interior_face{};
   std::vector<BoundaryNode> boundary{};
   std::string crossing_rate{};  ///< For a flux: the quantity that is its fastest speed times the inverse cell width.
-  bool is_mass = false;
+  Weighing weighing = Weighing::term;
 
   /// Whether it couples the unknowns of L2 fields at different points.
   bool is_transport() const { return !face.empty() || !interior_face.empty(); }
@@ -48,10 +48,13 @@ struct Model {
   std::vector<BoundaryNode> boundary_states{};  ///< They define the fields' variables outside.
   std::vector<PrescribedValues> prescribed{};   ///< Other fixed unknowns are zero.
   std::vector<Term> terms{};
+  std::vector<Term> constraints{};  ///< Of the algebraic fields: 0 = sum of these.
   /// By field, the scalar quantity that multiplies its rate, if that is not 1.
   std::map<std::string, std::string> inertia{};
   /// By variable, the quantity whose mean is inertia times the square of its typical size. Solvers scale by it.
   std::map<std::string, std::string> sizes{};
+  /// Variables that may be zero throughout, so that their size says nothing of what they are about to become.
+  Names may_vanish{};
 
   const FieldPtr& field(const std::string& name) const;
   /// Add the closures that define a quantity, and return its name.
@@ -59,6 +62,8 @@ struct Model {
   std::string define(const std::string& name, const VectorExpression& value);
   /// M u for the fields of the layout, and then the others.
   std::vector<Term> with_mass(const Layout& layout, std::vector<Term> others = {}) const;
+  /// The same with the constraints: all that an implicit stage solves.
+  std::vector<Term> whole_stage(const Layout& layout, std::vector<Term> others) const;
 };
 
 }  // namespace larmor

@@ -35,7 +35,7 @@ Monitor::Monitor(const Model& model, LayoutPtr layout, std::vector<Request> requ
 }
 
 void Monitor::measure(double time, const Array& u) {
-  program_.run(cells_, {{layout_->with_ghosts(u, state)}, nullptr, {}, time});
+  program_.run(cells_, {{layout_->with_ghosts(u, state)}, nullptr, {}, {time}});
   by_cell_ = to_host(cells_.stored.data(), cells_.stored.size());
   const Communicator& comm = layout_->domain()->mesh.comm;
   results_.assign(requests_.size(), 0);

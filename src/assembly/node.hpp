@@ -98,6 +98,7 @@ Node build_node(std::string name, Build build) {
 
 namespace detail {
 inline double wired(const Wiring& /*wire*/, double number) { return number; }
+inline int wired(const Wiring& /*wire*/, int number) { return number; }
 inline Wiring::Named wired(const Wiring& wire, const std::string& name) { return wire(name); }
 }  // namespace detail
 

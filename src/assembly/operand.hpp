@@ -15,6 +15,9 @@ struct Operand {
   /// Components, which lie [copy][axis].
   int width() const { return field->copies() * field->element().width(derivative); }
 
+  /// In HCurl or HDiv. It is that of the polynomial which has the field's values at the nodes of L2.
+  bool is_gradient_of_vector() const { return field->element().width(derivative) == 9; }
+
   auto key() const { return std::tie(field->name, derivative, outside); }
   bool operator<(const Operand& other) const { return key() < other.key(); }
 };

@@ -98,7 +98,7 @@ step::Locator Planner::locator(const Layout& layout, const Field& field, int fac
           face,
           domain_.mesh.shape.faces(),
           domain_.device_links.data(),
-          domain_.device_node_orders.data()};
+          field.space->device_node_orders()};
 }
 
 void Planner::seed(const Field& field, int face) {
@@ -113,7 +113,7 @@ int Planner::coefficients(const Field& field, Input input, int face) {
   if (field.is_l2()) {
     add(step::GatherL2{locator(*inputs_, field, face), input, row});
   } else {
-    add(step::Gather{locator(*inputs_, field), input, row});
+    add(step::Gather{locator(*inputs_, field, face), input, row});
   }
   return row;
 }
@@ -156,14 +156,12 @@ void Planner::transform(int row, int vectors, const Frame& frame, Mapping by, bo
                       factor.value_or(step::PointFactor{})});
 }
 
-int Planner::interpolate(const Operand& operand, Input input, const Frame& frame) {
-  const Field& field = *operand.field;
-  const Element& element = field.element();
+int Planner::evaluate(const Element& element, int copies, const std::function<int()>& coefficients,
+                      const Operand& operand, const Frame& frame) {
   const auto terms =
       element.tabulate(operand.derivative, operand.outside ? domain_.from_outside(frame.site) : frame.site);
   const Mapping mapping = element.mapping(operand.derivative);
-  const int face = operand.outside ? frame.site.face : Site::no_face;
-  if (mapping == Mapping::identity && is_identity(terms.front())) return coefficients(field, input, face);
+  if (mapping == Mapping::identity && is_identity(terms.front())) return coefficients();
 
   const int points = frame.points();
   const int width = element.width(operand.derivative);
@@ -172,16 +170,29 @@ int Planner::interpolate(const Operand& operand, Input input, const Frame& frame
   const bool complete = std::count(written.begin(), written.end(), true) == width;
   const int row = complete ? passing(operand.width() * points) : zeros(operand.width() * points);
   const Scope scope(*this);
-  const int first = coefficients(field, input, face);
+  const int first = coefficients();
   written.assign(width, false);
   for (const TensorTerm& term : terms) {
-    contract(term.factors, field.copies(), {first + term.first_dof, element.size()},
+    contract(term.factors, copies, {first + term.first_dof, element.size()},
              {row + term.component * points, width * points}, written[term.component]);
     written[term.component] = true;
   }
   if (mapping == Mapping::density) add(step::Scale{row, operand.width(), points, frame.metric.determinant(), true});
-  if (width == 3) transform(row, field.copies(), operand.outside ? outside(frame) : frame, mapping, false);
+  if (width == 3) transform(row, copies, operand.outside ? outside(frame) : frame, mapping, false);
   return row;
+}
+
+int Planner::interpolate(const Operand& operand, Input input, const Frame& frame) {
+  const Field& field = *operand.field;
+  if (operand.is_gradient_of_vector()) {
+    const auto at_nodes = [&] {
+      return interpolate({operand.field}, input, this->frame(domain_.quadrature, Place::cell));
+    };
+    return evaluate(*make_element(Family::l2, domain_.order, domain_.mesh.shape), 3, at_nodes, operand, frame);
+  }
+  const int face = operand.outside ? frame.site.face : Site::no_face;
+  return evaluate(
+      field.element(), field.copies(), [&] { return coefficients(field, input, face); }, operand, frame);
 }
 
 void Planner::integrate(const Operand& operand, int row, const Frame& frame) {
@@ -199,6 +210,7 @@ void Planner::integrate(const Operand& operand, int row, const Frame& frame) {
     transform(row, field.copies(), frame, mapping, true, step::PointFactor{frame.measure, 1});
   } else if (!projects) {
     add(step::Scale{row, operand.width(), points, {frame.measure, 1}, false});
+    if (mapping == Mapping::density) add(step::Scale{row, operand.width(), points, frame.metric.determinant(), true});
   }
 
   auto result = std::find_if(results_.begin(), results_.end(), [&](const auto& r) { return r.first == &field; });

@@ -53,6 +53,9 @@ class Planner : public ProgramBuilder {
   int coordinates(int face = Site::no_face);
   step::Metric metric(const Site& site, int face = Site::no_face);
   int coefficients(const Field& field, Input input, int face);
+  /// `coefficients` plans them, and gives their first row.
+  int evaluate(const Element& element, int copies, const std::function<int()>& coefficients, const Operand& operand,
+               const Frame& frame);
   void contract(const std::array<Table, 3>& factors, int copies, Rows from, Rows to, bool adds);
   void transform(int row, int vectors, const Frame& frame, Mapping by, bool transposed,
                  std::optional<step::PointFactor> factor = std::nullopt);

@@ -22,8 +22,9 @@ struct Slot {
   int tangent = 0;
 };
 
-/// What a node does with a quantity. A field u obeys  du/dt + div(flux) = source + curl(curl source).
-enum class Role { read, define, sum, source, flux, curl_source };
+/// What a node does with a quantity. A field u obeys  du/dt + div(flux) = source + curl(curl source)
+/// - grad(divergence source).
+enum class Role { read, define, sum, source, flux, curl_source, divergence_source };
 
 template <Role HandleRole, class Shape>
 struct Handle {
@@ -45,6 +46,7 @@ using Source = Handle<Role::source, Shape>;
 template <class Shape>
 using Flux = Handle<Role::flux, std::conditional_t<width_of<Shape> == 1, Vector, Tensor>>;
 using CurlSource = Handle<Role::curl_source, Vector>;
+using DivergenceSource = Handle<Role::divergence_source, Scalar>;
 
 /// One point of one cell. `Number` is double, or a Sacado type when the engine wants derivatives.
 template <class Number>
@@ -84,10 +86,16 @@ class Point {
   };
 
   /// Components lie `stride` numbers apart; what is added to an equation is multiplied by `weight`.
-  KOKKOS_FORCEINLINE_FUNCTION Point(double* first, int stride, double time, double weight)
-      : first_(first), stride_(stride), time_(time), weight_(weight) {}
+  KOKKOS_FORCEINLINE_FUNCTION Point(double* first, int stride, double time, double weight, int parameter)
+      : first_(first), stride_(stride), time_(time), weight_(weight), parameter_(parameter) {}
 
   KOKKOS_FORCEINLINE_FUNCTION double time() const { return time_; }
+  /// The value of a numbered parameter, which may be what derivatives are taken by.
+  KOKKOS_FORCEINLINE_FUNCTION Real parameter(int number, double value) const {
+    Real result(value);
+    if constexpr (differentiates) result.fastAccessDx(0) = number == parameter_ ? 1 : 0;
+    return result;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION Real operator[](const In<Scalar>& in) const { return load(in.slot, 0); }
   KOKKOS_FORCEINLINE_FUNCTION Vec<Real> operator[](const In<Vector>& in) const { return load_row(in.slot, 0); }
@@ -140,6 +148,7 @@ class Point {
   int stride_;
   double time_;
   double weight_;
+  int parameter_;
 };
 
 }  // namespace larmor

@@ -17,7 +17,7 @@ PointValues::PointValues(const Model& model, LayoutPtr layout, const Names& quan
 std::vector<std::vector<double>> PointValues::measure(double time, const Array& u) const {
   Workset cells{layout_->domain()->mesh.owned_cells};
   cells.allocate(quantities_ * points_);
-  program_.run(cells, {{layout_->with_ghosts(u, state)}, nullptr, {}, time});
+  program_.run(cells, {{layout_->with_ghosts(u, state)}, nullptr, {}, {time}});
   const auto stored = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), cells.stored);
   std::vector<std::vector<double>> values(quantities_);
   for (int k = 0; k < quantities_; ++k) {

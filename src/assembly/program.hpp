@@ -24,7 +24,7 @@ struct StepHeader {
 /// Stands between the header and the struct of a node.
 struct NodeCall {
   int points;
-  int weighted;
+  Weighing weighing;
 };
 
 /// The cells of a sweep, and the data that their batches keep.

@@ -104,7 +104,7 @@ Sampler::Sampler(const Model& model, LayoutPtr layout, const Names& quantities, 
 }
 
 std::vector<double> Sampler::measure(double time, const Array& u) const {
-  program_.run(cells_, {{layout_->with_ghosts(u, state)}, nullptr, {}, time});
+  program_.run(cells_, {{layout_->with_ghosts(u, state)}, nullptr, {}, {time}});
   const std::vector<double> stored = to_host(cells_.stored.data(), cells_.stored.size());
   const int first_row = cells_.stored_rows - quantity_count_;
   std::vector<double> values(point_count_ * quantity_count_);

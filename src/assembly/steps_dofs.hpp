@@ -19,11 +19,11 @@ struct Locator {
   KOKKOS_INLINE_FUNCTION FaceLink link(int cell) const { return links[std::size_t(cell) * faces + face]; }
 
   KOKKOS_INLINE_FUNCTION Dof dof(int cell, int number) const {
-    if (table != nullptr) return table[std::size_t(cell) * per_cell + number];
     if (face != Site::no_face) {
       number = node_orders[link(cell).node_order * per_cell + number];
       cell = link(cell).cell;
     }
+    if (table != nullptr) return table[std::size_t(cell) * per_cell + number];
     return {(cell * per_cell + number) << Dof::flag_bits | Dof::home};
   }
 
@@ -40,10 +40,11 @@ struct Gather {
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const Ghosted from = batch.arguments.inputs[input];
+    const bool takes_fixed = input == state || batch.arguments.instant.parameter != Instant::no_parameter;
     for_each(batch.team, locator.per_cell, lanes, [&](int number, int lane) {
-      const Dof dof = locator.table[std::size_t(batch.cells[lane]) * locator.per_cell + number];
+      const Dof dof = locator.dof(batch.cells[lane], number);
       numbers(batch.scratch + (row + number))[lane] =
-          (input == state ? dof.sign() : dof.factor()) * *from.at(locator.indices(dof.index()));
+          (takes_fixed ? dof.sign() : dof.factor()) * *from.at(locator.indices(dof.index()));
     });
   }
 };

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <sstream>
-#include <stdexcept>
 #include <string>
+
+#include "larmor/errors.hpp"
 
 namespace larmor {
 
@@ -13,20 +14,5 @@ std::string text(const Parts&... parts) {
   (stream << ... << parts);
   return stream.str();
 }
-
-/// An error that every rank throws together, so that all can go on to report it.
-struct CollectiveError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// The problem as given makes no sense.
-struct InputError : CollectiveError {
-  using CollectiveError::CollectiveError;
-};
-
-/// A valid problem could not be carried through.
-struct RunError : CollectiveError {
-  using CollectiveError::CollectiveError;
-};
 
 }  // namespace larmor

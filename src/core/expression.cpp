@@ -157,14 +157,28 @@ class Parser {
   }
 
   void name() {
-    const std::size_t start = at_;
-    while (continues_name(source_[at_]) || source_[at_] == '.') ++at_;
-    const std::string word = source_.substr(start, at_ - start);
-    if (take("(")) return call(word);
+    const std::string word = take_word();
+    if (take("(")) return contains({"dx", "dy", "dz"}, word) ? derivative(word) : call(word);
     if (word == "pi") return push({Op::constant, 0, M_PI});
     if (const auto known = constants_.find(word); known != constants_.end()) {
       return push({Op::constant, 0, known->second});
     }
+    variable(word);
+  }
+
+  std::string take_word() {
+    const std::size_t start = at_;
+    while (continues_name(source_[at_]) || source_[at_] == '.') ++at_;
+    return source_.substr(start, at_ - start);
+  }
+
+  void derivative(const std::string& word) {
+    const std::string field = starts_name(next()) ? take_word() : "";
+    if (field.empty() || !take(")")) fail(text("just a field within ", word, "( )"));
+    variable(text(word, "(", field, ")"));
+  }
+
+  void variable(const std::string& word) {
     Names& names = result_.variables;
     const int index = static_cast<int>(std::find(names.begin(), names.end(), word) - names.begin());
     if (index == Expression::max_variables) {
@@ -177,7 +191,7 @@ class Parser {
   void call(const std::string& word) {
     const auto function = functions().find(word);
     if (function == functions().end()) {
-      Names known;
+      Names known{"dx", "dy", "dz"};
       for (const auto& entry : functions()) known.push_back(entry.first);
       throw InputError(text("there is no function '", word, "'. ", suggestion(word, known)));
     }
@@ -212,6 +226,11 @@ Expression Expression::over(const std::string& source, const Names& quantities, 
 bool Expression::is_free_name(const std::string& name) {
   return starts_name(name[0]) && std::all_of(name.begin(), name.end(), continues_name) &&
          !contains({"x", "y", "z", "t", "pi"}, name);
+}
+
+std::optional<std::pair<std::string, int>> Expression::as_derivative(const std::string& variable) {
+  if (variable.size() < 5 || variable[0] != 'd' || variable[2] != '(' || variable.back() != ')') return std::nullopt;
+  return std::pair{variable.substr(3, variable.size() - 4), variable[1] - 'x'};
 }
 
 std::optional<double> Expression::constant() const {

@@ -29,6 +29,9 @@ struct Expression {
   /// Whether `name` could stand in an expression and is not one of its words.
   static bool is_free_name(const std::string& name);
 
+  /// The field and the axis of a variable such as "dy(c.u)".
+  static std::optional<std::pair<std::string, int>> as_derivative(const std::string& variable);
+
   /// The value, if it depends on nothing.
   std::optional<double> constant() const;
 

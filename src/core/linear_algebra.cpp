@@ -97,6 +97,16 @@ ArrayPtr make_array(const MapPtr& map, const std::vector<double>& column_after_c
 ArrayPtr zeros_like(const Array& x) { return make_array(x.getMap(), static_cast<int>(x.getNumVectors())); }
 std::ptrdiff_t local_size(const Array& x) { return static_cast<std::ptrdiff_t>(x.getLocalLength()); }
 
+int column_count(const Array& x) { return static_cast<int>(x.getNumVectors()); }
+
+ArrayPtr column_of(Array& x, int column) {
+  return column_count(x) == 1 ? Teuchos::rcpFromRef(x) : ArrayPtr(x.getVectorNonConst(column));
+}
+
+Teuchos::RCP<const Array> column_of(const Array& x, int column) {
+  return column_count(x) == 1 ? Teuchos::rcpFromRef(x) : Teuchos::RCP<const Array>(x.getVector(column));
+}
+
 const double* read(const Array& x, int column) {
   const auto view = x.getLocalViewDevice(Tpetra::Access::ReadOnly);
   return view.data() + column * view.stride(1);
@@ -116,12 +126,14 @@ void combine(const Combination& combination, Array& result) {
     const std::size_t count = std::min<std::size_t>(left.size(), most_fused);
     with_count<most_fused>(count, [&](auto fused) {
       Combine<fused()> kernel{};
-      for (int k = 0; k < fused(); ++k) {
-        kernel.coefficients[k] = left[k].first;
-        kernel.parts[k] = read(*left[k].second);
+      for (int column = 0; column < column_count(result); ++column) {
+        for (int k = 0; k < fused(); ++k) {
+          kernel.coefficients[k] = left[k].first;
+          kernel.parts[k] = read(*left[k].second, column);
+        }
+        kernel.result = write(result, column);
+        Kokkos::parallel_for("larmor::combine", Range(0, local_size(result)), kernel);
       }
-      kernel.result = write(result);
-      Kokkos::parallel_for("larmor::combine", Range(0, local_size(result)), kernel);
     });
     if (count == left.size()) return;
     left.erase(left.begin() + 1, left.begin() + most_fused);

@@ -47,6 +47,10 @@ ArrayPtr make_array(const MapPtr& map, int columns = 1);
 ArrayPtr make_array(const MapPtr& map, const std::vector<double>& column_after_column, int columns = 1);
 ArrayPtr zeros_like(const Array& x);
 std::ptrdiff_t local_size(const Array& x);
+int column_count(const Array& x);
+/// A view of one column.
+ArrayPtr column_of(Array& x, int column);
+Teuchos::RCP<const Array> column_of(const Array& x, int column);
 
 /// This rank's entries of a column, in device memory.
 const double* read(const Array& x, int column = 0);
@@ -56,7 +60,7 @@ std::vector<double> to_host(const Array& x, int column = 0);
 /// The sum of coefficient times vector over its parts.
 using Combination = std::vector<std::pair<double, const Array*>>;
 
-/// result = combination, in one pass over memory for every few parts. `result` may be the first part.
+/// result = combination, column by column, in one pass over memory for every few parts. `result` may be the first part.
 void combine(const Combination& combination, Array& result);
 void copy(const Array& from, Array& to);
 void copy_entries(const DeviceArray<int>& places, const Array& from, Array& to);

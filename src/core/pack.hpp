@@ -10,10 +10,8 @@ namespace larmor {
 // A pack holds one number for each cell of a batch: a vector register on a CPU. A GPU team has a single cell.
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 using Pack = double;
-#elif defined(__AVX512F__)
-using Pack = double __attribute__((vector_size(64)));
 #else
-using Pack = double __attribute__((vector_size(32)));
+using Pack = double __attribute__((vector_size(LARMOR_VECTOR_BYTES)));
 #endif
 
 inline constexpr int lanes = sizeof(Pack) / sizeof(double);

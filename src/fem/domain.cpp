@@ -42,13 +42,9 @@ Domain::Domain(Mesh cells, int degree)
   neighbours.resize(mesh.sides.size());
 
   std::map<CornerOrder, int> known;
-  std::vector<int> geometry_orders;
   const auto number_of = [&](const CornerOrder& corners) {
     const auto [entry, is_new] = known.try_emplace(corners, static_cast<int>(known.size()));
-    if (is_new) {
-      append_point_order(mesh.shape, corners, quadrature.points, node_orders);
-      append_point_order(mesh.shape, corners, geometry->node_site().points, geometry_orders);
-    }
+    if (is_new) corner_orders.push_back(corners);
     return entry->second;
   };
   number_of(same_corners);
@@ -66,8 +62,13 @@ Domain::Domain(Mesh cells, int degree)
   device_coordinates = to_device("coordinates", coordinates);
   device_regions = to_device("regions", mesh.regions);
   device_links = to_device("face links", links);
-  device_node_orders = to_device("node orders", node_orders);
-  device_geometry_orders = to_device("geometry orders", geometry_orders);
+  device_geometry_orders = to_device("geometry orders", orders_of(geometry->node_site().points));
+}
+
+std::vector<int> Domain::orders_of(const std::vector<Position>& points) const {
+  std::vector<int> orders;
+  for (const CornerOrder& corners : corner_orders) append_point_order(mesh.shape, corners, points, orders);
+  return orders;
 }
 
 }  // namespace larmor

@@ -7,7 +7,7 @@
 
 namespace larmor {
 
-/// The cell across a face, and the row of Domain::node_orders that turns it to match this one.
+/// The cell across a face, and the number of the node order that turns it to match this one.
 struct FaceLink {
   int cell;
   int node_order;
@@ -25,6 +25,9 @@ struct Domain {
   /// The points of a face as the neighbour beyond it has them, once it is turned to match.
   const Site& from_outside(const Site& face) const { return faces.at(mesh.shape.facing(face.face)); }
 
+  /// [node order][point]: the neighbour's own number for each of some points that have the cell's symmetries.
+  std::vector<int> orders_of(const std::vector<Position>& points) const;
+
   Mesh mesh;
   Topology topology;
   int order;
@@ -33,14 +36,13 @@ struct Domain {
   ElementPtr geometry;      ///< Its nodes are those of the mesh.
   bool affine;
 
-  std::vector<FaceLink> links;   ///< [cell][face]; a ghost, and a cell on the boundary, is linked to itself.
-  std::vector<int> node_orders;  ///< [node order][node of L2]: the neighbour's own number for that node.
+  std::vector<FaceLink> links;             ///< [cell][face]; a ghost, and a cell on the boundary, is linked to itself.
+  std::vector<CornerOrder> corner_orders;  ///< For each node order.
 
   DeviceArray<double> device_coordinates;  ///< [cell][node of the geometry][axis]
   DeviceArray<int> device_regions;
   DeviceArray<FaceLink> device_links;
-  DeviceArray<int> device_node_orders;
-  DeviceArray<int> device_geometry_orders;  ///< [node order][node of the geometry], likewise.
+  DeviceArray<int> device_geometry_orders;  ///< [node order][node of the geometry]
 };
 
 using DomainPtr = std::shared_ptr<const Domain>;

@@ -46,6 +46,7 @@ Table Element::at_nodes(const Table& values) const {
 
 int Element::width(Derivative derivative) const {
   if (derivative == Derivative::value) return is_vector(family_) ? 3 : 1;
+  if (derivative == Derivative::gradient && is_vector(family_)) return 9;
   return derivative == Derivative::gradient || derivative == Derivative::curl ? 3 : 1;
 }
 

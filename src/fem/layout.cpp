@@ -60,7 +60,9 @@ Layout::Layout(DomainPtr domain, std::vector<FieldPtr> fields)
       const std::int64_t first = first_on_rank[ghost.rank] + std::int64_t{ghost.index} * indices.copies;
       for (int copy = 0; copy < indices.copies; ++copy) ghost_globals_.push_back(first + copy);
     }
-    for (const int coefficient : fields_[f]->space->fixed_unknowns()) fixed.push_back(indices(coefficient));
+    for (const int coefficient : fields_[f]->space->fixed_unknowns()) {
+      for (int copy = 0; copy < indices.copies; ++copy) fixed.push_back(indices(coefficient, copy));
+    }
   }
   fixed_ = to_device("fixed unknowns", fixed);
 

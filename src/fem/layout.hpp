@@ -19,6 +19,8 @@ struct Field {
   /// Its equations give the rate of each coefficient itself, so that its mass matrix is the identity. In L2 that is
   /// the weak form with the mass matrix inverted. In other spaces the rate must lie in the space, as curl E does.
   bool strong = false;
+  /// It has no rate and no mass; constraints determine it.
+  bool algebraic = false;
 
   int copies() const;
   int per_cell() const { return copies() * element().size(); }

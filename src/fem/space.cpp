@@ -26,6 +26,8 @@ Space::Space(DomainPtr domain, Family family, int degree, std::vector<int> fixed
       for (int i = 0; i < each; ++i) ghosts_.push_back({ghost.rank, first + i});
     }
   }
+  if (element_->width(Derivative::value) == 1) node_orders_ = domain_->orders_of(element_->node_site().points);
+  device_node_orders_ = to_device("node orders", node_orders_);
   if (family == Family::l2) return;
   number_dofs(first_owned, first_ghost);
   if (!fixed_sides_.empty()) mark_fixed();

@@ -48,6 +48,10 @@ class Space {
   const Dof* host_dofs() const { return family() == Family::l2 ? nullptr : dofs_.data(); }
   const Dof* device_dofs() const { return family() == Family::l2 ? nullptr : device_dofs_.data(); }
 
+  /// For a scalar, Domain::orders_of its nodes.
+  const int* host_node_orders() const { return node_orders_.data(); }
+  const int* device_node_orders() const { return device_node_orders_.data(); }
+
   /// For each owned unknown.
   std::vector<Home> homes() const;
   std::vector<int> fixed_unknowns() const;
@@ -65,6 +69,8 @@ class Space {
   std::vector<Remote> ghosts_;
   std::vector<Dof> dofs_;
   DeviceArray<Dof> device_dofs_;
+  std::vector<int> node_orders_;
+  DeviceArray<int> device_node_orders_;
 };
 
 using SpacePtr = std::shared_ptr<const Space>;

@@ -26,28 +26,32 @@ std::vector<SparseRow> reference_rows(const Element& from, Derivative derivative
 
 MatrixPtr transfer_matrix(const Layout& from, Derivative derivative, const Layout& to) {
   const Space& source = *from.fields().front()->space;
-  const Space& target = *to.fields().front()->space;
-  const bool is_signed = source.element().width(derivative) == target.element().width(Derivative::value);
-  const std::vector<SparseRow> reference = reference_rows(source.element(), derivative, target.element());
+  const FieldIndices columns = from.indices(*from.fields().front());
   SparseRows rows;
-  for (const auto [cell, number] : target.homes()) {
-    const double factor = target.dof(cell, number).factor();
-    std::map<int, double> row;
-    for (const auto& [source_number, weight] : reference[number]) {
-      const Dof dof = source.dof(cell, source_number);
-      if (factor != 0 && !dof.is_fixed()) row[dof.index()] += (is_signed ? factor : 1) * weight * dof.factor();
+  for (int copy = 0; copy < columns.copies; ++copy) {
+    const Space& target = *to.fields().at(copy)->space;
+    const bool is_signed = source.element().width(derivative) == target.element().width(Derivative::value);
+    const std::vector<SparseRow> reference = reference_rows(source.element(), derivative, target.element());
+    for (const auto [cell, number] : target.homes()) {
+      const double factor = target.dof(cell, number).factor();
+      std::map<int, double> row;
+      for (const auto& [source_number, weight] : reference[number]) {
+        const Dof dof = source.dof(cell, source_number);
+        if (factor != 0 && !dof.is_fixed())
+          row[columns(dof.index(), copy)] += (is_signed ? factor : 1) * weight * dof.factor();
+      }
+      for (const auto [column, value] : row) {
+        rows.columns.push_back(column);
+        rows.values.push_back(value);
+      }
+      rows.offsets.push_back(rows.columns.size());
     }
-    for (const auto [column, value] : row) {
-      rows.columns.push_back(column);
-      rows.values.push_back(value);
-    }
-    rows.offsets.push_back(rows.columns.size());
   }
   return make_matrix(to.map(), from.map(), from.column_map(), rows);
 }
 
-ArrayPtr unit_vectors(const Layout& hcurl) {
-  const Space& space = *hcurl.fields().front()->space;
+ArrayPtr unit_vectors(const Layout& vectors) {
+  const Space& space = *vectors.fields().front()->space;
   const Mesh& mesh = space.domain()->mesh;
   const auto& nodes = space.element().nodes();
   std::vector<NodeWeights> at_nodes(nodes.size());
@@ -56,13 +60,16 @@ ArrayPtr unit_vectors(const Layout& hcurl) {
   std::vector<double> columns(3 * size);
   std::size_t row = 0;
   for (const auto [cell, number] : space.homes()) {
+    const MappedPoint point = map_point(mesh, cell, at_nodes[number]);
+    const Position& direction = nodes[number].direction;
     const Vec<double> tangent =
-        space.dof(cell, number).factor() * map_point(mesh, cell, at_nodes[number]).vector(nodes[number].direction);
+        space.dof(cell, number).factor() *
+        (space.family() == Family::hcurl ? point.vector(direction) : point.determinant() * point.covector(direction));
     columns[row] = tangent.x;
     columns[size + row] = tangent.y;
     columns[2 * size + row++] = tangent.z;
   }
-  return make_array(hcurl.map(), columns, 3);
+  return make_array(vectors.map(), columns, 3);
 }
 
 }  // namespace larmor

@@ -4,7 +4,6 @@
 
 #include "core/error.hpp"
 #include "core/runtime.hpp"
-#include "io/json.hpp"
 
 namespace larmor {
 namespace {
@@ -38,25 +37,13 @@ CellList read_cells(const std::string& path) {
 }  // namespace
 
 ImportedMesh read_mesh_file(const Communicator& comm, const std::string& path, const std::vector<Seam>& seams) {
-  ImportedMesh result;
-  Mesh& mesh = result.mesh;
-  const Json outline = Json::from_cbor(comm.on_root([&] {
+  return import_on_root(comm, [&] {
     try {
-      result = import_mesh(read_cells(path), seams);
+      return import_mesh(read_cells(path), seams);
     } catch (const InputError& error) {
       throw InputError(text(path, ": ", error.what()));
     }
-    std::string bytes;
-    Json::to_cbor(Json::array({mesh.dimension(), mesh.shape.simplex, mesh.degree, mesh.side_parts, result.regions}),
-                  bytes);
-    return bytes;
-  }));
-  mesh.shape = {outline[0].get<int>(), outline[1].get<bool>()};
-  mesh.degree = outline[2].get<int>();
-  mesh.is_imported = true;
-  mesh.side_parts = outline[3].get<Parts>();
-  result.regions = outline[4].get<Parts>();
-  return result;
+  });
 }
 
 }  // namespace larmor

@@ -121,7 +121,11 @@ double Section::to_real(const std::string& key, const std::string& source) const
     Names known{"pi"};
     for (const auto& constant : *constants_) known.push_back(constant.first);
     const std::string& name = expression.variables.front();
-    refuse(key, text("expected a number, but '", name, "' is not a constant. ", suggestion(name, known)));
+    refuse(
+        key,
+        text("expected a number, but '", name,
+             "' is not a constant, as no definition is that depends on place, time, state or a name in Sensitivities. ",
+             suggestion(name, known)));
   }
   if (!std::isfinite(*value)) refuse(key, text("'", source, "' is not finite"));
   return *value;

@@ -58,8 +58,8 @@ struct Floors {
 
 }  // namespace
 
-Limiter::Limiter(const Model& model, const LayoutPtr& layout, const Plasma& plasma)
-    : layout_(layout), fluids_(plasma.fluids) {
+Limiter::Limiter(const Model& model, const LayoutPtr& layout, const Physics& physics)
+    : layout_(layout), fluids_(physics.fluids), scalars_(model, layout, physics.scalars) {
   const bool limits_charged =
       std::any_of(fluids_.begin(), fluids_.end(), [](const FluidBlock& f) { return f.charge != 0 && is_limited(f); });
   std::vector<BlendedFluid> charged;
@@ -72,7 +72,7 @@ Limiter::Limiter(const Model& model, const LayoutPtr& layout, const Plasma& plas
     if (fluid.charge == 0 && is_limited(fluid)) groups_.push_back({to_device("fluid", std::vector{blended}), false});
   }
   if (limits_charged) {
-    const FieldPtr& electric_field = model.field(quantity::of(plasma.maxwell.value().name, "E"));
+    const FieldPtr& electric_field = model.field(quantity::of(physics.maxwell.value().name, "E"));
     groups_.push_back({to_device("charged fluids", charged), true});
     carrier_.emplace(layout, electric_field);
     screening_ = to_device("screening", squared_width_over_permittivity(model, electric_field));
@@ -104,7 +104,7 @@ Blend Limiter::blend(const Group& group, Array& u) const {
 }
 
 const Array& Limiter::admissible(const Array& u) {
-  if (!is_active()) return u;
+  if (groups_.empty()) return u;
   copy(u, *copy_);
   for (const Group& group : groups_) {
     Blend kernel = blend(group, *copy_);
@@ -116,6 +116,7 @@ const Array& Limiter::admissible(const Array& u) {
 }
 
 void Limiter::limit(double time, double dt, Array& u, MassSolver& mass) {
+  scalars_.limit(time, dt, volumes_, u);
   for (const CellSums& sensor : sensors_) sensor.measure(time, u);
   for (const Group& group : groups_) {
     Blend kernel = blend(group, u);

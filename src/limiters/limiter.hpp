@@ -3,7 +3,7 @@
 #include "assembly/cell_sums.hpp"
 #include "limiters/blend.hpp"
 #include "limiters/charge_carrier.hpp"
-#include "physics/plasma.hpp"
+#include "limiters/scalar_limiter.hpp"
 #include "solvers/mass_solver.hpp"
 
 namespace larmor {
@@ -13,12 +13,13 @@ struct Addition {
   double mass = 0, energy = 0;
 };
 
-/// Shock capturing, positivity and floors for the fluids that ask for them. All charged fluids are limited together.
+/// Shock capturing, positivity and floors for the fluids and scalars that ask for them. All charged fluids are limited
+/// together.
 class Limiter {
  public:
-  Limiter(const Model& model, const LayoutPtr& layout, const Plasma& plasma);
+  Limiter(const Model& model, const LayoutPtr& layout, const Physics& physics);
 
-  bool is_active() const { return !groups_.empty(); }
+  bool is_active() const { return !groups_.empty() || scalars_.is_active(); }
   /// A state to evaluate fluxes at, in which density and pressure are positive and the current is that of `u`.
   const Array& admissible(const Array& u);
   /// Limits the result of a step, keeping mass, momentum, the fluids' energy and Gauss's law.
@@ -36,6 +37,7 @@ class Limiter {
 
   LayoutPtr layout_;
   const std::vector<FluidBlock>& fluids_;
+  ScalarLimiter scalars_;
   std::vector<int> first_unknowns_;
   std::vector<CellSums> sensors_;
   std::vector<Group> groups_;

@@ -33,6 +33,14 @@ Bounds bounds_of(const Position* points, std::size_t count) {
   return bounds;
 }
 
+double extent(const Mesh& mesh) {
+  const auto [lower, upper] = bounds_of(mesh.nodes.data(), mesh.nodes.size());
+  double longest = 0;
+  for (int d = 0; d < mesh.dimension(); ++d)
+    longest = std::max(longest, mesh.comm.max(upper[d]) - mesh.comm.min(lower[d]));
+  return longest;
+}
+
 std::optional<Position> locate(const Mesh& mesh, int cell, const Position& position) {
   constexpr int newton_steps = 12;
   constexpr double converged = 1e-8;

@@ -39,6 +39,9 @@ struct Bounds {
 /// The least box that holds the points, of which there may be none.
 Bounds bounds_of(const Position* points, std::size_t count);
 
+/// Collective: the longest side of the box around the whole mesh.
+double extent(const Mesh& mesh);
+
 /// The reference coordinates of `position` in or near a cell, if they can be found.
 std::optional<Position> locate(const Mesh& mesh, int cell, const Position& position);
 

@@ -82,30 +82,29 @@ void add_ghosts(Mesh& mesh) {
   for (const int owner : send_cells(mesh, lists, mesh)) mesh.cell_owners.push_back(owner);
 }
 
-CellsByRank choose_owners(const Mesh& whole, int ranks) {
-  CellsByRank lists(ranks);
-  if (whole.cells() == 0) return lists;
+std::vector<int> choose_owners(const Mesh& whole, int ranks) {
   const NodeWeights at_centre = whole.weights_at(whole.shape.centre());
   std::vector<Position> centres(whole.cells());
   for (int cell = 0; cell < whole.cells(); ++cell) {
     const Vec<double> centre = map_point(whole, cell, at_centre).position;
     centres[cell] = {centre.x, centre.y, centre.z};
   }
-  const std::vector<int> owners = partition(centres, whole.dimension(), std::min(ranks, whole.cells()));
-  for (int cell = 0; cell < whole.cells(); ++cell) lists.at(owners[cell]).push_back(cell);
-  return lists;
+  return partition(centres, whole.dimension(), std::min(ranks, whole.cells()));
 }
 
 }  // namespace
 
-Mesh distribute(const Communicator& comm, const Mesh& whole) {
+Mesh distribute(const Communicator& comm, const Mesh& whole, const std::vector<int>& owners) {
   if (comm.size() == 1) {
     Mesh mesh = whole;
     mesh.comm = comm;
     return mesh;
   }
   Mesh mesh{comm, whole.shape, whole.degree, whole.is_imported, 0, whole.side_parts};
-  send_cells(whole, choose_owners(whole, comm.size()), mesh);
+  const std::vector<int> chosen = owners.size() < whole.cell_ids.size() ? choose_owners(whole, comm.size()) : owners;
+  CellsByRank lists(comm.size());
+  for (int cell = 0; cell < whole.cells(); ++cell) lists.at(chosen[cell]).push_back(cell);
+  send_cells(whole, lists, mesh);
   mesh.owned_cells = mesh.cells();
   mesh.cell_owners.assign(mesh.owned_cells, comm.rank());
   add_ghosts(mesh);

@@ -1,5 +1,7 @@
 #include "mesh/import.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "core/error.hpp"
 #include "mesh/flaws.hpp"
 #include "mesh/point_search.hpp"
@@ -191,6 +193,25 @@ class Importer {
 
 ImportedMesh import_mesh(CellList list, const std::vector<Seam>& seams) {
   return Importer(std::move(list)).build(seams);
+}
+
+ImportedMesh import_on_root(const Communicator& comm, const std::function<ImportedMesh()>& import) {
+  using Json = nlohmann::json;
+  ImportedMesh result;
+  Mesh& mesh = result.mesh;
+  const Json outline = Json::from_cbor(comm.on_root([&] {
+    result = import();
+    std::string bytes;
+    Json::to_cbor(Json::array({mesh.dimension(), mesh.shape.simplex, mesh.degree, mesh.side_parts, result.regions}),
+                  bytes);
+    return bytes;
+  }));
+  mesh.shape = {outline[0].get<int>(), outline[1].get<bool>()};
+  mesh.degree = outline[2].get<int>();
+  mesh.is_imported = true;
+  mesh.side_parts = outline[3].get<Parts>();
+  result.regions = outline[4].get<Parts>();
+  return result;
 }
 
 }  // namespace larmor

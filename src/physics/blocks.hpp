@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "assembly/node.hpp"
 #include "core/expression.hpp"
 
 namespace larmor {
@@ -73,6 +74,36 @@ struct SolidBlock {
   double rate = 0;
   VectorExpression velocity{};
   std::optional<Expression> temperature{};
+};
+
+struct ScalarTerm {
+  std::string name;
+  std::optional<VectorExpression> flux{};
+  std::optional<Expression> source{}, wave_speed{};
+};
+
+/// du/dt + div(flux) = source, summed over its terms.
+struct ScalarBlock {
+  std::string name;
+  bool is_discontinuous = false;
+  bool captures_shocks = false;
+  double size = 0;
+  std::vector<ScalarTerm> terms{};
+  std::vector<Condition> conditions{};
+};
+
+/// q + grad phi = 0 and div q = source.
+struct PoissonBlock {
+  std::string name;
+  Expression source{};
+  std::vector<Condition> conditions{};
+};
+
+/// A term or a closure that a program has compiled, with the expressions that the deck gives it.
+struct CompiledBlock {
+  std::string name, type;
+  std::optional<Node> node{};
+  std::map<std::string, Expression> expressions{};
 };
 
 }  // namespace larmor

@@ -1,28 +1,9 @@
 #include "assembly/kernel.hpp"
-#include "physics/body_forces.hpp"
-#include "physics/collisions.hpp"
-#include "physics/conversion.hpp"
-#include "physics/euler_flux.hpp"
-#include "physics/fluid_boundaries.hpp"
-#include "physics/fluid_closures.hpp"
-#include "physics/jump_sensor.hpp"
-#include "physics/lorentz_force.hpp"
-#include "physics/maxwell.hpp"
-#include "physics/plasma.hpp"
-#include "physics/totals.hpp"
-#include "physics/viscosity.hpp"
+#include "physics/builtin_nodes.hpp"
+#include "physics/physics.hpp"
 
 namespace larmor {
 
-KernelPtr builtin_kernel() {
-  using Flow = TypeList<VelocityAndPressure, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow,
-                        AbsorbingWall, FromPrimitives, JumpSensor>;
-  using Field = TypeList<ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside>;
-  using Sources = TypeList<CollisionalExchange, Conversion, Acceleration, SolidPenalty>;
-  using Diffusion = TypeList<VelocityAndTemperatureGradients, ViscousFlux, ViscousFace, ViscousWall>;
-  using Diagnostics = TypeList<CrossingRate, MagneticNorms, ScreeningCharge, GaussResidual, FluidTotals, FieldTotals,
-                               FluidSizes, FieldSizes>;
-  return compile_kernel<Flow, Field, Sources, Diffusion, Diagnostics>();
-}
+KernelPtr builtin_kernel() { return compile_kernel<BuiltinNodes>(); }
 
 }  // namespace larmor

@@ -14,11 +14,6 @@ struct Plasma {
   std::vector<CollisionBlock> collisions{};
   std::vector<ReactionBlock> reactions{};
   std::vector<SolidBlock> solids{};
-
-  /// The scalars that users set and get: n, u and p of each fluid, then E and B.
-  Names outputs() const;
-  /// Other scalars that expressions can read: each fluid's T, then J and the charge density.
-  Names derived() const;
 };
 
 namespace quantity {
@@ -37,12 +32,6 @@ inline std::string of(const std::string& block, const std::string& name) { retur
 inline std::string initial(const std::string& name) { return "initial " + name; }
 
 }  // namespace quantity
-
-/// The kernel that knows every built-in node.
-KernelPtr builtin_kernel();
-
-/// Wires the plasma's nodes into fields, closures and terms.
-Model make_model(const Plasma& plasma, const DomainPtr& domain);
 
 /// The term whose sources are the fluids' conserved variables, given the initial n, u and p.
 Term initial_fluids(const Plasma& plasma);

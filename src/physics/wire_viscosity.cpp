@@ -42,14 +42,10 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
 
 }  // namespace
 
-void add_viscosity(Model& model, const FluidBlock& fluid) {
-  const std::string name = fluid.name;
-  const FluidNames is(name);
-  const double penalty = model.domain->order * (model.domain->order + model.domain->mesh.shape.trace_dimension());
-  model.define(of(name, "viscosity"), fluid.viscosity.value_or(Expression{}));
-  model.define(of(name, "heat conductivity"), fluid.heat_conductivity.value_or(Expression{}));
+void add_gradients(Model& model, const FluidBlock& fluid) {
+  const FluidNames is(fluid.name);
   model.closures.push_back(
-      build_node(of(name, "gradients"), [is, mass = fluid.mass, gamma = fluid.gamma](const Wiring& wire) {
+      build_node(of(fluid.name, "gradients"), [is, mass = fluid.mass, gamma = fluid.gamma](const Wiring& wire) {
         return VelocityAndTemperatureGradients{mass,
                                                gamma,
                                                is.state(wire),
@@ -59,6 +55,21 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
                                                wire(gradient(is.u)),
                                                wire(gradient(is.temperature))};
       }));
+  model.closures.push_back(make_node<Share>(gradient(is.n), 1 / fluid.mass, gradient(is.density), gradient(is.n)));
+  VectorExpression of_pressure;
+  for (int axis = 0; axis < 3; ++axis) {
+    of_pressure.at(axis) = Expression::over("a*b + c*d", {is.n, component_name(gradient(is.temperature), axis),
+                                                          is.temperature, component_name(gradient(is.n), axis)});
+  }
+  model.define(gradient(is.p), of_pressure);
+}
+
+void add_viscosity(Model& model, const FluidBlock& fluid) {
+  const std::string name = fluid.name;
+  const FluidNames is(name);
+  const double penalty = model.domain->order * (model.domain->order + model.domain->mesh.shape.trace_dimension());
+  model.define(of(name, "viscosity"), fluid.viscosity.value_or(Expression{}));
+  model.define(of(name, "heat conductivity"), fluid.heat_conductivity.value_or(Expression{}));
 
   Term term{of(name, "viscous")};
   term.cell = {build_node(term.name, [=](const Wiring& wire) {

@@ -39,11 +39,16 @@ std::string define_vector(Model& model, const std::string& block, const Conditio
 
 /// With `reduced`, the mass flux in the cells is at the reduced points.
 void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, bool reduced);
+/// The gradients of n, u, p and T within each cell.
+void add_gradients(Model& model, const FluidBlock& fluid);
 void add_viscosity(Model& model, const FluidBlock& fluid);
 void add_maxwell(Model& model, const MaxwellBlock& maxwell);
 void add_lorentz_force(Model& model, const FluidBlock& fluid, const MaxwellBlock& maxwell);
 void add_collisions(Model& model, const CollisionBlock& block, const std::vector<FluidBlock>& fluids);
 void add_reaction(Model& model, const ReactionBlock& block, const std::vector<FluidBlock>& fluids);
 void add_solid(Model& model, const SolidBlock& block, const std::vector<FluidBlock>& fluids);
+void add_scalar(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal);
+void add_poisson(Model& model, const PoissonBlock& poisson);
+void add_compiled(Model& model, const CompiledBlock& block);
 
 }  // namespace larmor

@@ -8,11 +8,15 @@
 
 namespace larmor {
 
-LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const PassThrough& parameters) {
+LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool is_diffusion,
+                                   const PassThrough& parameters) {
   Teuchos::ParameterList list;
-  list.set("verbosity", "none").set("coarse: max size", 300).set("smoother: type", "CHEBYSHEV");
-  list.sublist("smoother: params").set("chebyshev: degree", 2).set("chebyshev: ratio eigenvalue", 7.0);
-  list.sublist("smoother: params").set("chebyshev: eigenvalue max iterations", 15);
+  list.set("verbosity", "none").set("coarse: max size", 300).set("number of equations", equations);
+  list.set("smoother: type", is_diffusion ? "CHEBYSHEV" : "RILUK");
+  if (is_diffusion) {
+    list.sublist("smoother: params").set("chebyshev: degree", 2).set("chebyshev: ratio eigenvalue", 7.0);
+    list.sublist("smoother: params").set("chebyshev: eigenvalue max iterations", 15);
+  }
   list.set("use kokkos refactor", on_gpu);
   list.set("tentative: calculate qr", false);  // On a GPU, large aggregates would ask for too much scratch memory.
   if (!parameters.is_null()) list.setParameters(*parameters);

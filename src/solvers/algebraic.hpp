@@ -5,8 +5,10 @@
 
 namespace larmor {
 
-/// One V-cycle of MueLu's smoothed aggregation, set up for a scalar diffusion matrix as it is now.
-LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const PassThrough& parameters);
+/// One V-cycle of MueLu's smoothed aggregation, set up for the matrix as it is now. Each vertex has a row for each
+/// equation. Chebyshev's polynomials smooth diffusion, and an incomplete LU anything else.
+LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool is_diffusion,
+                                   const PassThrough& parameters);
 
 /// Ifpack2's incomplete LU factorisation of each rank's diagonal block of the matrix as it is now.
 LinearOperator incomplete_lu(const MatrixPtr& matrix);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solvers/algebraic.hpp"
+#include "solvers/vector_multigrid.hpp"
 
 namespace larmor {
 namespace {
@@ -36,7 +37,7 @@ bool adds_to_weak_field(const Node& node, const Layout& layout) {
 /// The mass and the terms that transport nothing. Where there are reduced points, all that acts on strong fields is
 /// repeated there.
 std::vector<Term> local_terms(const Model& model, const Layout& layout, const std::vector<Term>& all) {
-  std::vector<Term> terms = model.with_mass(layout, transport_or_not(all, false));
+  std::vector<Term> terms = model.whole_stage(layout, transport_or_not(all, false));
   if (std::all_of(terms.begin(), terms.end(), [](const Term& term) { return term.reduced.empty(); })) return terms;
   for (Term& term : terms) {
     std::copy_if(term.cell.begin(), term.cell.end(), std::back_inserter(term.reduced),
@@ -56,6 +57,37 @@ Term lower_degree(const Model& model, const Layout& layout) {
   std::copy_if(layout.fields().begin(), layout.fields().end(), std::back_inserter(fields),
                [](const FieldPtr& field) { return field->is_l2(); });
   return {"lower degree", {}, model.with_mass(Layout(model.domain, fields)).front().cell};
+}
+
+/// The weak fields, in the groups that are solved for together: those in HGrad that act on each other.
+std::vector<std::vector<FieldPtr>> weak_groups(const Layout& layout, const PointMatrices& cells) {
+  std::vector<std::vector<FieldPtr>> groups;
+  for (const FieldPtr& field : layout.fields()) {
+    if (field->strong) continue;
+    std::vector<FieldPtr> joined{field};
+    const auto is_coupled = [&](const FieldPtr& other) {
+      const auto links = [&](const Coupling& c) {
+        return std::minmax(c.to.operand.field, c.from.operand.field) == std::minmax(field, other);
+      };
+      return field->space->family() == Family::hgrad && other->space->family() == Family::hgrad &&
+             !cells.only(links).stages.empty();
+    };
+    for (auto group = groups.begin(); group != groups.end();) {
+      const bool joins = std::any_of(group->begin(), group->end(), is_coupled);
+      if (joins) joined.insert(joined.end() - 1, group->begin(), group->end());
+      group = joins ? groups.erase(group) : group + 1;
+    }
+    groups.push_back(joined);
+  }
+  return groups;
+}
+
+std::unique_ptr<Multigrid> multigrid_for(const KernelPtr& kernel, const std::vector<FieldPtr>& fields,
+                                         const std::vector<PointMatrices>& matrices, const PassThrough& muelu) {
+  const Space& space = *fields.front()->space;
+  if (space.family() != Family::hgrad)
+    return std::make_unique<VectorMultigrid>(kernel, fields.front(), matrices, muelu);
+  return std::make_unique<NodalMultigrid>(kernel, std::make_shared<Layout>(space.domain(), fields), matrices, muelu);
 }
 
 }  // namespace
@@ -90,17 +122,19 @@ struct BlockPreconditioner::Transport {
 };
 
 struct BlockPreconditioner::Condensed {
-  Condensed(const KernelPtr& kernel, const LayoutPtr& whole, const FieldPtr& field,
+  Condensed(const KernelPtr& kernel, const LayoutPtr& whole, const std::vector<FieldPtr>& fields,
             const std::vector<PointMatrices>& matrices, const PassThrough& muelu)
-      : multigrid(kernel, field, matrices, muelu),
+      : multigrid(multigrid_for(kernel, fields, matrices, muelu)),
+        layout(multigrid->layout()),
         reduction("reduce", kernel, matrices.front().only([&](const Coupling& entry) {
-          return entry.to.operand.field == field && PointElimination::is_local(entry.from);
+          return layout->has(*entry.to.operand.field) && PointElimination::is_local(entry.from);
         }),
-                  whole, multigrid.layout()),
-        b(multigrid.layout()->make_array()),
-        x(multigrid.layout()->make_array()) {}
+                  whole, layout),
+        b(layout->make_array()),
+        x(layout->make_array()) {}
 
-  EdgeMultigrid multigrid;
+  std::unique_ptr<Multigrid> multigrid;
+  LayoutPtr layout;
   LinearForm reduction;
   ArrayPtr b, x;
 };
@@ -118,12 +152,10 @@ BlockPreconditioner::BlockPreconditioner(const Model& model, const LayoutPtr& la
   if (auto fields = transported_fields(model, *layout, terms); !fields.empty()) {
     transport_ = std::make_unique<Transport>(model, layout, terms, std::move(fields));
   }
-  for (const FieldPtr& field : layout->fields()) {
-    if (field->strong) continue;
-    if (condensed_ || field->space->family() != Family::hcurl) {
-      throw std::logic_error("the preconditioner takes strong fields and one field in HCurl");
-    }
-    condensed_ = std::make_unique<Condensed>(model.kernel, layout, field, elimination_.matrices(), muelu);
+  const PointMatrices& cells = elimination_.matrices().front();
+  for (const std::vector<FieldPtr>& fields : weak_groups(*layout, cells)) {
+    condensed_.push_back(std::make_unique<Condensed>(model.kernel, layout, fields, elimination_.matrices(), muelu));
+    for (const FieldPtr& field : fields) cell_masses_.emplace(field->name, CellMasses(cells, field));
   }
 }
 
@@ -131,7 +163,9 @@ BlockPreconditioner::~BlockPreconditioner() = default;
 
 void BlockPreconditioner::update(const Instant& instant, const Array& u) {
   elimination_.update(instant, u);
-  if (condensed_) condensed_->multigrid.update();
+  mass_ = instant.mass;
+  for (const auto& group : condensed_) group->multigrid->update();
+  for (const auto& entry : cell_masses_) entry.second.update();
   if (!transport_) return;
   transport_->inverse = nullptr;
   transport_->linearisation.update(instant, u);
@@ -143,28 +177,26 @@ void BlockPreconditioner::apply(Array& b, Array& x) const {
   if (transport_) {
     transport_->layout->copy_fields(*layout_, b, *transport_->b);
     transport_->inverse(*transport_->b, *transport_->x);
+    if (mass_ != 1) combine({{mass_, transport_->x.get()}}, *transport_->x);
     layout_->copy_fields(*transport_->layout, *transport_->x, b);
   }
   fill(x, 0);
-  if (condensed_) {
-    const Layout& edges = *condensed_->multigrid.layout();
-    edges.copy_fields(*layout_, b, *condensed_->b);
-    fill(*condensed_->x, 0);
-    condensed_->reduction.add(b, *condensed_->x);
-    combine({{1.0, condensed_->b.get()}, {-1.0, condensed_->x.get()}}, *condensed_->b);
-    condensed_->multigrid.apply(*condensed_->b, *condensed_->x);
-    layout_->copy_fields(edges, *condensed_->x, b);
-    layout_->copy_fields(edges, *condensed_->x, x);
+  for (const auto& group : condensed_) {
+    const Layout& part = *group->layout;
+    part.copy_fields(*layout_, b, *group->b);
+    fill(*group->x, 0);
+    group->reduction.add(b, *group->x);
+    combine({{1.0, group->b.get()}, {-1.0, group->x.get()}}, *group->b);
+    group->multigrid->apply(*group->b, *group->x);
+    copy_entries(part.fixed_unknowns(), *group->b, *group->x);
+    layout_->copy_fields(part, *group->x, b);
+    layout_->copy_fields(part, *group->x, x);
   }
   if (reduced_) {
     reduced_->back_substitution.add(b, x);
     reduced_->projection.add({0, -1}, b, b);
   }
   back_substitution_.add(b, x);
-}
-
-DeviceArray<double> BlockPreconditioner::condensed_masses() const {
-  return condensed_ ? condensed_->multigrid.cell_masses() : DeviceArray<double>();
 }
 
 }  // namespace larmor

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "solvers/edge_multigrid.hpp"
+#include "solvers/cell_masses.hpp"
 #include "solvers/point_elimination.hpp"
+#include "solvers/settings.hpp"
 
 namespace larmor {
 
@@ -9,21 +10,21 @@ namespace larmor {
 ///
 /// With T for the terms that carry L2 fields from point to point and S for the others, M - a (T + S) is taken as
 /// (M - a T) M^-1 (M - a S). The first factor gets an incomplete LU. In the last, the strong fields are eliminated
-/// point by point, and what is left for the field in HCurl gets multigrid.
+/// point by point, and what is left for each group of weak fields gets multigrid.
 class BlockPreconditioner {
  public:
   BlockPreconditioner(const Model& model, const LayoutPtr& layout, const std::vector<Term>& terms,
                       const PassThrough& muelu);
   ~BlockPreconditioner();
 
-  /// The instant's weight is -a.
+  /// The instant's weight is -a. Its mass can be 0 only if no field is strong.
   void update(const Instant& instant, const Array& u);
   /// Uses `b` as work space.
   void apply(Array& b, Array& x) const;
 
-  bool has_multigrid() const { return condensed_ != nullptr; }
-  /// For each cell, the mass that the field in HCurl has once the others are eliminated.
-  DeviceArray<double> condensed_masses() const;
+  bool has_multigrid() const { return !condensed_.empty(); }
+  /// By weak field, once the strong ones are eliminated.
+  const std::map<std::string, CellMasses>& cell_masses() const { return cell_masses_; }
 
  private:
   struct Reduced;
@@ -35,7 +36,9 @@ class BlockPreconditioner {
   LinearForm back_substitution_;
   std::unique_ptr<Reduced> reduced_;
   std::unique_ptr<Transport> transport_;
-  std::unique_ptr<Condensed> condensed_;
+  std::vector<std::unique_ptr<Condensed>> condensed_;
+  std::map<std::string, CellMasses> cell_masses_;
+  double mass_ = 1;
 };
 
 }  // namespace larmor

@@ -8,10 +8,10 @@ namespace {
 
 constexpr int most_iterations = 2000;
 
-LayoutPtr weak_fields(const Layout& layout) {
+LayoutPtr weak_fields(const Layout& layout, bool algebraic) {
   std::vector<FieldPtr> fields;
   std::copy_if(layout.fields().begin(), layout.fields().end(), std::back_inserter(fields),
-               [](const FieldPtr& field) { return !field->strong; });
+               [&](const FieldPtr& field) { return !field->strong && field->algebraic == algebraic; });
   return std::make_shared<Layout>(layout.domain(), fields);
 }
 
@@ -28,7 +28,8 @@ ArrayPtr lumped_diagonal(const Model& model, const LayoutPtr& layout) {
 
 MassSolver::MassSolver(const Model& model, const LayoutPtr& layout, Work& work)
     : layout_(layout),
-      weak_(weak_fields(*layout)),
+      weak_(weak_fields(*layout, false)),
+      algebraic_(weak_fields(*layout, true)),
       form_("mass", model, model.with_mass(*weak_), weak_, weak_),
       krylov_(weak_->map(), Krylov::Method::conjugate_gradients, most_iterations),
       diagonal_(lumped_diagonal(model, weak_)),
@@ -43,6 +44,9 @@ void MassSolver::multiply(const Array& u, Array& result) const {
   fill(*out_, 0);
   form_.add({}, *in_, *out_);
   layout_->copy_fields(*weak_, *out_, result);
+  if (algebraic_->fields().empty()) return;
+  layout_->copy_fields(*algebraic_, *algebraic_->make_array(), result);
+  copy_entries(layout_->fixed_unknowns(), u, result);
 }
 
 void MassSolver::solve(Array& x, double tolerance) {

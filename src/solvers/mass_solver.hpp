@@ -16,7 +16,7 @@ class MassSolver {
   void solve(Array& x, double tolerance = 1e-14);
 
  private:
-  LayoutPtr layout_, weak_;
+  LayoutPtr layout_, weak_, algebraic_;
   Form form_;
   Krylov krylov_;
   ArrayPtr diagonal_, in_, out_;

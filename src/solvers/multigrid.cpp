@@ -9,21 +9,68 @@
 namespace larmor {
 namespace {
 
-LayoutPtr nodal_layout(const Space& like, int degree) {
-  return make_layout(
-      make_field("potential", std::make_shared<Space>(like.domain(), Family::hgrad, degree, like.fixed_sides())));
+/// One field with a copy for each. It holds fixed what all of them do.
+LayoutPtr vertex_layout(const std::vector<FieldPtr>& fields) {
+  std::vector<int> common = fields.front()->space->fixed_sides();
+  std::vector<Variable> variables;
+  for (const FieldPtr& field : fields) {
+    const std::vector<int>& own = field->space->fixed_sides();
+    const auto is_free = [&](int side) { return std::count(own.begin(), own.end(), side) == 0; };
+    common.erase(std::remove_if(common.begin(), common.end(), is_free), common.end());
+    variables.push_back({field->name, 1});
+  }
+  const auto space = std::make_shared<Space>(fields.front()->space->domain(), Family::hgrad, 1, common);
+  return make_layout(std::make_shared<Field>(Field{"on vertices", space, variables}));
 }
 
-AssembledForm scalar_operator(const KernelPtr& kernel, const LayoutPtr& layout,
-                              const ScalarCoefficients& coefficients) {
-  const Domain& domain = *layout->domain();
-  const Channel value{{layout->fields().front()}, 0};
-  PointMatrices::Stage stage{domain.quadrature, Place::cell, {{{value, value}, coefficients.reaction_row}}};
-  for (int axis = 0; axis < domain.mesh.dimension(); ++axis) {
-    const Channel slope{{value.operand.field, Derivative::gradient}, axis};
-    stage.rows[{slope, slope}] = coefficients.diffusion_row;
+/// The entries among the fields, as those of the copies of another.
+std::vector<PointMatrices> as_copies(const std::vector<PointMatrices>& matrices, const std::vector<FieldPtr>& fields,
+                                     const FieldPtr& target) {
+  const auto copy_of = [&](const Channel& channel) {
+    return static_cast<int>(std::find(fields.begin(), fields.end(), channel.operand.field) - fields.begin());
+  };
+  const auto moved = [&](const Channel& channel) {
+    const Derivative derivative = channel.operand.derivative;
+    return Channel{{target, derivative}, copy_of(channel) * target->element().width(derivative) + channel.component};
+  };
+  std::vector<PointMatrices> result;
+  for (const PointMatrices& sweep : matrices) {
+    result.push_back(
+        sweep.only([&](const Coupling& c) { return std::max(copy_of(c.to), copy_of(c.from)) < target->copies(); }));
+    for (PointMatrices::Stage& stage : result.back().stages) {
+      for (const auto& [coupling, row] : std::exchange(stage.rows, {}))
+        stage.rows[{moved(coupling.to), moved(coupling.from)}] = row;
+    }
   }
-  return {kernel, {{coefficients.cells, {stage}}}, layout, layout};
+  return result;
+}
+
+bool is_plain_diffusion(const std::vector<FieldPtr>& fields, const PointMatrices& cells) {
+  const auto transports = [&](const Coupling& c) {
+    return c.to.operand.field == fields.front() && c.from.operand.field == fields.front() &&
+           c.to.operand.derivative != c.from.operand.derivative;
+  };
+  return fields.size() == 1 && cells.only(transports).stages.empty();
+}
+
+ArrayPtr free_vertices(const Layout& vertices, const std::vector<FieldPtr>& fields) {
+  std::vector<double> free(vertices.owned_size(), 1);
+  for (std::size_t copy = 0; copy < fields.size(); ++copy) {
+    const Space space(vertices.domain(), Family::hgrad, 1, fields[copy]->space->fixed_sides());
+    for (const int vertex : space.fixed_unknowns()) free[vertex * fields.size() + copy] = 0;
+  }
+  return make_array(vertices.map(), free);
+}
+
+/// Cuts fixed unknowns off from the others. The diagonal grows a little, so that no coarse matrix is singular.
+void prepare(const MatrixEntries& matrix, int rows, const Ghosted& free) {
+  Kokkos::parallel_for(
+      "larmor::hold vertices", Range(0, rows), KOKKOS_LAMBDA(int row) {
+        for (std::size_t k = matrix.offsets[row]; k < matrix.offsets[row + 1]; ++k) {
+          const int column = matrix.columns[k];
+          matrix.values[k] *= column == row ? 1 + 1e-11 : free.owned == nullptr ? 1 : *free.at(row) * *free.at(column);
+        }
+      });
 }
 
 }  // namespace
@@ -64,47 +111,72 @@ void SmoothedCycle::apply(const Array& b, Array& x, const std::vector<LinearOper
   for (int i = 0; i < sweeps_; ++i) smoother_.add_correction(damping_, residual(), x);
 }
 
-VertexMultigrid::VertexMultigrid(const KernelPtr& kernel, const Space& like, const ScalarCoefficients& coefficients,
-                                 PassThrough muelu)
-    : layout_(nodal_layout(like, 1)), form_(scalar_operator(kernel, layout_, coefficients)), muelu_(std::move(muelu)) {}
+std::vector<PointMatrices> IsotropicCoefficients::matrices_for(const FieldPtr& field) const {
+  const Domain& domain = *field->space->domain();
+  const bool is_vector = field->space->family() == Family::hcurl;
+  PointMatrices::Stage stage{domain.quadrature, Place::cell, {}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Channel value{{field}, axis};
+    const Channel slope{{field, is_vector ? Derivative::curl : Derivative::gradient}, axis};
+    if (is_vector || axis == 0) stage.rows[{value, value}] = reaction_row;
+    if (is_vector || axis < domain.mesh.dimension()) stage.rows[{slope, slope}] = diffusion_row;
+  }
+  return {{cells, {stage}}};
+}
+
+VertexMultigrid::VertexMultigrid(const KernelPtr& kernel, const std::vector<FieldPtr>& fields,
+                                 const std::vector<PointMatrices>& matrices, PassThrough muelu)
+    : layout_(vertex_layout(fields)),
+      is_diffusion_(is_plain_diffusion(fields, matrices.front())),
+      form_(kernel, as_copies(matrices, fields, layout_->fields().front()), layout_, layout_),
+      muelu_(std::move(muelu)) {
+  if (fields.size() == 1) return;
+  free_ = free_vertices(*layout_, fields);
+  masked_ = layout_->make_array();
+}
 
 void VertexMultigrid::update() {
   cycle_ = nullptr;
   form_.update();
-  cycle_ = algebraic_multigrid(form_.matrix(), muelu_);
+  prepare(entries(*form_.matrix()), layout_->owned_size(),
+          free_.is_null() ? Ghosted{} : layout_->with_ghosts(*free_, 0));
+  cycle_ = algebraic_multigrid(form_.matrix(), layout_->fields().front()->copies(), is_diffusion_, muelu_);
 }
 
-NodalMultigrid::NodalMultigrid(const KernelPtr& kernel, const Space& like, const ScalarCoefficients& coefficients,
+void VertexMultigrid::apply(const Array& b, Array& x) const {
+  if (free_.is_null()) return cycle_(b, x);
+  multiply_entries(*free_, b, *masked_);
+  cycle_(*masked_, x);
+  multiply_entries(*free_, x, x);
+}
+
+NodalMultigrid::NodalMultigrid(const KernelPtr& kernel, LayoutPtr layout, const std::vector<PointMatrices>& matrices,
                                PassThrough muelu)
-    : layout_(nodal_layout(like, like.domain()->order)),
-      form_(scalar_operator(kernel, layout_, coefficients)),
-      cycle_(*layout_, form_.matrix(), 1),
-      vertices_(kernel, like, coefficients, std::move(muelu)),
-      prolongation_(transfer_matrix(*vertices_.layout(), Derivative::value, *layout_)),
-      coarse_b_(vertices_.layout()->make_array()),
-      coarse_x_(vertices_.layout()->make_array()) {}
+    : layout_(std::move(layout)),
+      form_(kernel, matrices, layout_, layout_),
+      vertices_(kernel, layout_->fields(), matrices, std::move(muelu)) {
+  if (layout_->domain()->order == 1 && layout_->fields().size() == 1) return;
+  cycle_.emplace(*layout_, form_.matrix(), 1);
+  prolongation_ = transfer_matrix(*vertices_.layout(), Derivative::value, *layout_);
+  coarse_b_ = vertices_.layout()->make_array();
+  coarse_x_ = vertices_.layout()->make_array();
+}
 
 void NodalMultigrid::update() {
   form_.update();
-  cycle_.update();
+  if (cycle_) cycle_->update();
   vertices_.update();
 }
 
 void NodalMultigrid::apply(const Array& b, Array& x) const {
-  if (layout_->domain()->order == 1) return vertices_.apply(b, x);
-  cycle_.apply(b, x, {[this](const Array& residual, Array& sum) {
-                 multiply_transposed(*prolongation_, residual, *coarse_b_);
-                 vertices_.apply(*coarse_b_, *coarse_x_);
-                 multiply(*prolongation_, *coarse_x_, sum, 1, 1);
-               }});
+  if (!cycle_) return vertices_.apply(b, x);
+  cycle_->apply(b, x, {[this](const Array& residual, Array& sum) {
+                  multiply_transposed(*prolongation_, residual, *coarse_b_);
+                  vertices_.apply(*coarse_b_, *coarse_x_);
+                  multiply(*prolongation_, *coarse_x_, sum, 1, 1);
+                }});
 }
 
-double regularisation(const Mesh& mesh) {
-  const auto [lower, upper] = bounds_of(mesh.nodes.data(), mesh.nodes.size());
-  double longest = 0;
-  for (int d = 0; d < mesh.dimension(); ++d)
-    longest = std::max(longest, mesh.comm.max(upper[d]) - mesh.comm.min(lower[d]));
-  return 1e-3 / (longest * longest);
-}
+double regularisation(const Mesh& mesh) { return 1e-3 / std::pow(extent(mesh), 2); }
 
 }  // namespace larmor

@@ -6,6 +6,17 @@
 
 namespace larmor {
 
+/// An approximate inverse of the matrix that point matrices give for some fields.
+class Multigrid {
+ public:
+  virtual ~Multigrid() = default;
+
+  virtual const LayoutPtr& layout() const = 0;
+  /// Takes the point matrices as they are now.
+  virtual void update() = 0;
+  virtual void apply(const Array& b, Array& x) const = 0;
+};
+
 /// Sweeps of patch smoothing before and after some corrections, each of which acts on the residual that the last one
 /// left.
 class SmoothedCycle {
@@ -24,44 +35,49 @@ class SmoothedCycle {
   ArrayPtr residual_, probe_;
 };
 
-/// Two coefficients at each quadrature point, as stored rows: the operator -div(diffusion grad) + reaction.
-struct ScalarCoefficients {
+/// Two coefficients at each quadrature point, as stored rows: the operator diffusion d^T d + reaction, where d is the
+/// gradient or the curl.
+struct IsotropicCoefficients {
   Workset cells;
   int diffusion_row, reaction_row;
+
+  std::vector<PointMatrices> matrices_for(const FieldPtr& field) const;
 };
 
-/// A scalar operator on the vertices, with MueLu's multigrid for it.
-class VertexMultigrid {
+/// The operator of some fields in HGrad on the vertices alone, where they lie side by side, with MueLu's multigrid.
+class VertexMultigrid final : public Multigrid {
  public:
-  VertexMultigrid(const KernelPtr& kernel, const Space& like, const ScalarCoefficients& coefficients,
-                  PassThrough muelu);
+  VertexMultigrid(const KernelPtr& kernel, const std::vector<FieldPtr>& fields,
+                  const std::vector<PointMatrices>& matrices, PassThrough muelu);
 
-  const LayoutPtr& layout() const { return layout_; }
-  void update();
-  void apply(const Array& b, Array& x) const { cycle_(b, x); }
+  const LayoutPtr& layout() const override { return layout_; }
+  void update() override;
+  void apply(const Array& b, Array& x) const override;
 
  private:
   LayoutPtr layout_;
+  bool is_diffusion_;  ///< Of one field, without transport, so that polynomials can smooth it.
   AssembledForm form_;
+  ArrayPtr free_, masked_;  ///< With several fields: 0 for an unknown that is held fixed, else 1.
   PassThrough muelu_;
   LinearOperator cycle_;
 };
 
-/// The same in HGrad at the domain's order: smoothing there, and a correction on the vertices.
-class NodalMultigrid {
+/// Coupled fields in HGrad: smoothing of all together at their order, and a correction on the vertices.
+class NodalMultigrid final : public Multigrid {
  public:
-  /// Values are held at zero on the sides where `like` holds its own.
-  NodalMultigrid(const KernelPtr& kernel, const Space& like, const ScalarCoefficients& coefficients, PassThrough muelu);
+  NodalMultigrid(const KernelPtr& kernel, LayoutPtr layout, const std::vector<PointMatrices>& matrices,
+                 PassThrough muelu);
 
-  const LayoutPtr& layout() const { return layout_; }
+  const LayoutPtr& layout() const override { return layout_; }
   const Matrix& matrix() const { return *form_.matrix(); }
-  void update();
-  void apply(const Array& b, Array& x) const;
+  void update() override;
+  void apply(const Array& b, Array& x) const override;
 
  private:
   LayoutPtr layout_;
   AssembledForm form_;
-  SmoothedCycle cycle_;
+  std::optional<SmoothedCycle> cycle_;  ///< One field of order 1 needs none.
   VertexMultigrid vertices_;
   MatrixPtr prolongation_;
   ArrayPtr coarse_b_, coarse_x_;

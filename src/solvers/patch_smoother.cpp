@@ -56,17 +56,18 @@ KOKKOS_INLINE_FUNCTION void invert(const Team& team, int size, double* a) {
 }  // namespace
 
 PatchSmoother::PatchSmoother(const Layout& layout, MatrixPtr matrix)
-    : matrix_(std::move(matrix)),
-      patches_(layout.domain()->mesh.contributing_cells()),
-      size_(layout.fields().front()->element().size()) {
-  const Space& space = *layout.fields().front()->space;
+    : matrix_(std::move(matrix)), patches_(layout.domain()->mesh.contributing_cells()) {
+  for (const FieldPtr& field : layout.fields()) size_ += field->per_cell();
   std::vector<int> unknowns;
-  std::vector<double> shares(space.owned());
+  std::vector<double> shares(layout.owned_size());
   for (int cell = 0; cell < patches_; ++cell) {
     std::vector<int> patch;
-    for (int number = 0; number < size_; ++number) {
-      const Dof dof = space.dof(cell, number);
-      if (dof.index() < space.owned() && !dof.is_fixed()) patch.push_back(dof.index());
+    for (const FieldPtr& field : layout.fields()) {
+      const FieldIndices indices = layout.indices(*field);
+      for (int number = 0; number < field->element().size(); ++number) {
+        const Dof dof = field->space->dof(cell, number);
+        if (dof.index() < indices.owned && !dof.is_fixed()) patch.push_back(indices(dof.index()));
+      }
     }
     std::sort(patch.begin(), patch.end());
     patch.erase(std::unique(patch.begin(), patch.end()), patch.end());

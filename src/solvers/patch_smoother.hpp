@@ -8,7 +8,7 @@ namespace larmor {
 /// Unlike a polynomial it does not mind a matrix far from symmetric, and unlike ILU it is parallel.
 class PatchSmoother {
  public:
-  /// For a layout of one field whose unknowns cells share.
+  /// For a layout of fields whose unknowns cells share.
   PatchSmoother(const Layout& layout, MatrixPtr matrix);
 
   /// Inverts the patches of the matrix as it is now, without pivoting: its symmetric part must be positive.
@@ -18,7 +18,7 @@ class PatchSmoother {
  private:
   MatrixPtr matrix_;
   int patches_;
-  int size_;
+  int size_ = 0;
   DeviceArray<int> unknowns_;     ///< [patch][size], sorted; then -1.
   DeviceArray<double> shares_;    ///< For each unknown, 1 / (the number of its patches).
   DeviceArray<double> inverses_;  ///< [patch][column][row]

@@ -3,10 +3,11 @@
 #include <map>
 
 #include "assembly/model.hpp"
+#include "solvers/cell_masses.hpp"
 
 namespace larmor {
 
-/// By variable, the mean of Model::sizes.
+/// By variable, the mean of Model::sizes. A size of 0 counts as 1.
 using Sizes = std::map<std::string, double>;
 
 /// The lumped mass of a field's unknowns, times the largest inertia in the home cell of each.
@@ -20,7 +21,12 @@ class Scaling {
 
   /// For a residual. That of a weak field is measured by the change that it calls for, given the field's mass in
   /// each cell. Without `cell_masses` the weights are those for a state.
-  void compute(const Sizes& sizes, const DeviceArray<double>& cell_masses, Array& weights) const;
+  void compute(const Sizes& sizes, const std::map<std::string, CellMasses>& cell_masses, Array& weights) const;
+  /// Adds to the size of each variable that may vanish the mean square of `factor` times the change that a residual
+  /// calls for. It uses `weights` as work space.
+  void widen(Sizes& sizes, const std::map<std::string, CellMasses>& cell_masses, const Array& residual, double factor,
+             Array& weights) const;
+  bool can_widen() const { return !may_vanish_.empty(); }
 
  private:
   struct Part {
@@ -31,6 +37,8 @@ class Scaling {
 
   LayoutPtr layout_;
   std::vector<Part> parts_;
+  std::vector<FieldPtr> may_vanish_;
+  double volume_ = 0;
 };
 
 }  // namespace larmor

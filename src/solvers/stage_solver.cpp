@@ -20,14 +20,16 @@ constexpr double tightest_linear_tolerance = 1e-10;
 
 }  // namespace
 
-bool StageSolver::Reuse::is_due(double a) const {
+bool StageSolver::Reuse::is_due(const Instant& instant) const {
   constexpr double most_change = 0.2;
   constexpr double cost_in_iterations = 15;
-  return std::abs(a - a_) > most_change * std::abs(a) || excess_ > cost_in_iterations;
+  const auto differs = [](double now, double then) { return std::abs(now - then) > most_change * std::abs(now); };
+  return !built_ || differs(instant.weight, built_->weight) || differs(instant.mass, built_->mass) ||
+         excess_ > cost_in_iterations;
 }
 
-void StageSolver::Reuse::note_build(double a) {
-  a_ = a;
+void StageSolver::Reuse::note_build(const Instant& instant) {
+  built_ = instant;
   fresh_ = true;
   excess_ = 0;
 }
@@ -44,7 +46,7 @@ StageSolver::StageSolver(const Model& model, const LayoutPtr& layout, const std:
     : layout_(layout),
       settings_(std::move(settings)),
       work_(work),
-      form_("implicit stage", model, model.with_mass(*layout, terms), layout, layout),
+      form_("implicit stage", model, model.whole_stage(*layout, terms), layout, layout),
       preconditioner_(model, layout, terms, settings_.muelu),
       scaling_(model, layout),
       krylov_(layout->map(), Krylov::Method::gmres, most_linear_iterations, settings_.belos),
@@ -60,27 +62,46 @@ StageSolver::StageSolver(const Model& model, const LayoutPtr& layout, const std:
 void StageSolver::build_preconditioner(const Array& u) {
   const Timed timed(work_.seconds, "preconditioner_setup");
   preconditioner_.update(instant_, u);
-  reuse_.note_build(-instant_.weight);
+  reuse_.note_build(instant_);
   ++work_.preconditioner_builds;
 }
 
-double StageSolver::evaluate_residual(const Array& b, const Array& u) {
+void StageSolver::find_residual(const Array& b, const Array& u) {
   const Timed timed(work_.seconds, "implicit_residuals");
   combine({{-1.0, &b}}, *residual_);
   form_.add(instant_, u, *residual_);
+}
+
+double StageSolver::evaluate_residual(const Array& b, const Array& u) {
+  find_residual(b, u);
   multiply_entries(*weights_, *residual_, *residual_);
   return norm(*residual_);
 }
 
 /// What the last bits of every field do to the residual; stiff terms make that far more than a few bits.
-double StageSolver::round_off(const Array& u) {
+void StageSolver::find_noise(const Array& u) {
   const Timed timed(work_.seconds, "jacobian_products");
   fill_random(*update_, 0);
   multiply_entries(*update_, u, *update_);
   fill(*scratch_, 0);
   form_.add_derivative(instant_, u, *update_, *scratch_);
+}
+
+/// Sets the weights and the first residual, and returns the floor that round-off puts under it.
+double StageSolver::scale_residual(const Array& b, const Array& u, Sizes& sizes) {
+  constexpr double last_bits = 8 * std::numeric_limits<double>::epsilon();
+  constexpr double over_noise = 1e8;
+  const auto& cell_masses = preconditioner_.cell_masses();
+  find_noise(u);
+  find_residual(b, u);
+  if (scaling_.can_widen()) {
+    scaling_.widen(sizes, cell_masses, *residual_, 1, *weights_);
+    scaling_.widen(sizes, cell_masses, *scratch_, over_noise * last_bits, *weights_);
+  }
+  scaling_.compute(sizes, cell_masses, *weights_);
+  multiply_entries(*weights_, *residual_, *residual_);
   multiply_entries(*weights_, *scratch_, *scratch_);
-  return 8 * std::numeric_limits<double>::epsilon() * norm(*scratch_);
+  return last_bits * norm(*scratch_);
 }
 
 double StageSolver::size_of_update(const Sizes& sizes) {
@@ -111,7 +132,7 @@ void StageSolver::find_update(const Array& u, double tolerance) {
     preconditioner_.apply(*scratch_, z);
     work_.multigrid_cycles += preconditioner_.has_multigrid() ? 1 : 0;
   };
-  if (reuse_.is_due(-instant_.weight)) build_preconditioner(u);
+  if (reuse_.is_due(instant_)) build_preconditioner(u);
   ++work_.linear_solves;
   while (true) {
     const bool fresh = reuse_.is_fresh();
@@ -139,14 +160,13 @@ double StageSolver::search_line(const Array& b, Array& u, double ceiling) {
   fail("Newton's method found no step that lowers the residual");
 }
 
-void StageSolver::solve(double time, double a, const Array& b, const Sizes& sizes, Array& u) {
-  instant_ = {time, -a};
-  if (reuse_.is_due(a)) build_preconditioner(u);
-  scaling_.compute(sizes, preconditioner_.condensed_masses(), *weights_);
-  const double first = evaluate_residual(b, u);
+void StageSolver::solve(const Instant& instant, const Array& b, Sizes sizes, Array& u) {
+  instant_ = instant;
+  if (reuse_.is_due(instant)) build_preconditioner(u);
+  const double floor = scale_residual(b, u, sizes);
+  const double first = norm(*residual_);
   if (!std::isfinite(first)) fail("the residual is not finite");
   if (first == 0) return;
-  const double floor = round_off(u);
   double target = settings_.nonlinear_tolerance * first + floor;
 
   // Stiff products of two corrections can raise the residual for a step or two while Newton converges fast,
@@ -171,6 +191,14 @@ void StageSolver::solve(double time, double a, const Array& b, const Sizes& size
     nonlinearity_ = left > 2 * tolerance ? left : 0.1 * nonlinearity_;
     target = std::min(target, settings_.nonlinear_tolerance * most_stiffening * size_of_update(sizes) + floor);
   }
+}
+
+void StageSolver::solve_derivative(int parameter, const Array& b, const Array& u, Array& v) {
+  combine({{-1.0, &b}}, *residual_);
+  form_.add_derivative(instant_.varying(parameter), u, v, *residual_);
+  multiply_entries(*weights_, *residual_, *residual_);
+  find_update(u, std::max(0.01 * settings_.nonlinear_tolerance, tightest_linear_tolerance));
+  combine({{1.0, &v}, {-1.0, update_.get()}}, v);
 }
 
 void StageSolver::fail(const std::string& what) const {

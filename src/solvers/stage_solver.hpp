@@ -1,39 +1,44 @@
 #pragma once
 
+#include "assembly/assembled_form.hpp"
 #include "solvers/block_preconditioner.hpp"
 #include "solvers/krylov.hpp"
 #include "solvers/scaling.hpp"
 
 namespace larmor {
 
-/// Solves M u - a G(u) = b by inexact Newton with a line search, and preconditioned GMRES.
+/// Solves M u - a G(u) = b with the constraints by inexact Newton with a line search, and preconditioned GMRES.
 class StageSolver {
  public:
   StageSolver(const Model& model, const LayoutPtr& layout, const std::vector<Term>& terms, SolverSettings settings,
               Work& work);
 
-  /// Starts from `u`. Throws a RunError if it fails.
-  void solve(double time, double a, const Array& b, const Sizes& sizes, Array& u);
+  /// The instant's weight is -a. Starts from `u`, and throws a RunError if it fails.
+  void solve(const Instant& instant, const Array& b, Sizes sizes, Array& u);
+  /// The derivative `v` of the last solution `u` by a parameter, given that of b. Its fixed unknowns must be set.
+  void solve_derivative(int parameter, const Array& b, const Array& u, Array& v);
 
  private:
   /// Decides when the preconditioner is worth building again.
   class Reuse {
    public:
-    bool is_due(double a) const;
+    bool is_due(const Instant& instant) const;
     bool is_fresh() const { return fresh_; }
-    void note_build(double a);
+    void note_build(const Instant& instant);
     void note_solve(const Krylov::Outcome& outcome);
 
    private:
-    double a_ = 0;
+    std::optional<Instant> built_;
     bool fresh_ = false;
     double fresh_rate_ = 0;  ///< Iterations for each digit.
     double excess_ = 0;      ///< Iterations that a fresh one would have saved.
   };
 
   void build_preconditioner(const Array& u);
+  void find_residual(const Array& b, const Array& u);
   double evaluate_residual(const Array& b, const Array& u);
-  double round_off(const Array& u);
+  void find_noise(const Array& u);
+  double scale_residual(const Array& b, const Array& u, Sizes& sizes);
   double size_of_update(const Sizes& sizes);
   void find_update(const Array& u, double tolerance);
   double search_line(const Array& b, Array& u, double ceiling);

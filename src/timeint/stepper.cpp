@@ -58,6 +58,7 @@ void Stepper::advance(double time, const Array& start, Combination increments, A
   }
   increments.insert(increments.begin(), {1.0, &start});
   combine(increments, result);
+  if (increments.size() > 1) system_.constrain(time, result);
 }
 
 void Stepper::step(double time, double dt, const Array& u, Array& next,

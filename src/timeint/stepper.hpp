@@ -5,7 +5,7 @@
 
 namespace larmor {
 
-/// M du/dt = F(t, u) + G(t, u), with F explicit and G implicit.
+/// M du/dt = F(t, u) + G(t, u), with F explicit and G implicit. Arrays may have several columns.
 class SplitSystem {
  public:
   virtual ~SplitSystem() = default;
@@ -22,6 +22,8 @@ class SplitSystem {
   /// Sets the unknowns of `x` that boundaries prescribe to their values at that time, less those of `start` if it is
   /// given.
   virtual void prescribe(double time, Array& x, const Array* start) = 0;
+  /// Solves for the unknowns that have no rate, given the others.
+  virtual void constrain(double time, Array& u) = 0;
   /// Solves M u - a G(time, u) = b, starting from u.
   virtual void solve_stage(double time, double a, const Array& b, Array& u) = 0;
 };

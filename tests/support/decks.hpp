@@ -44,6 +44,13 @@ inline std::string steps(int count, double end) {
 
 inline std::string order(int degree) { return text("Physics/Order=", degree, ";"); }
 
+inline std::string diffusing(const std::string& name, const std::string& coefficient) {
+  std::string deck = text("Physics/", name, "/Type=Scalar;");
+  for (const char* axis : axis_names)
+    deck += text("Physics/", name, "/diffusion/Flux_", axis, "=-", coefficient, "*d", axis, "(", name, ".u);");
+  return deck;
+}
+
 inline const std::string simplices = "Mesh/Cell Type=simplex;";
 inline const std::string gas = "Physics/gas/Type=Fluid; Physics/gas/Mass=1; Physics/gas/Gamma=1.4;";
 inline const std::string vacuum = "Physics/em/Type=Maxwell;";

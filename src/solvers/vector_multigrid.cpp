@@ -1,4 +1,4 @@
-#include "solvers/edge_multigrid.hpp"
+#include "solvers/vector_multigrid.hpp"
 
 #include "fem/transfer.hpp"
 #include "mesh/cell_map.hpp"
@@ -33,7 +33,7 @@ struct BlockRows {
   }
 };
 
-/// Fills the rows of norms, and finds the largest ratio of the curl-curl term to the mass term across a cell.
+/// Fills the rows of norms, and finds the largest ratio of the differential term to the mass term across a cell.
 struct TakeNorms {
   BlockRows mass, curl, reduced_mass;
   const double* matrices;
@@ -41,23 +41,19 @@ struct TakeNorms {
   double regularisation;
   const double* inverse_widths;
   double* norms;
-  double* cell_masses;
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t cell, double& stiffest) const {
     const double* from = matrices + cell / lanes * matrix_rows * lanes + cell % lanes;
     double* to = norms + cell / lanes * 3 * points * lanes + cell % lanes;
     double reduced = 0;
     for (std::ptrdiff_t q = 0; q < reduced_points; ++q) reduced += reduced_mass.norm(from + q * lanes) / reduced_points;
-    double mean = 0;
     for (std::ptrdiff_t q = 0; q < points; ++q) {
       const double sigma = to[q * lanes] = mass.norm(from + q * lanes) + reduced;
       const double nu = to[(points + q) * lanes] = curl.norm(from + q * lanes);
       to[(points + points + q) * lanes] = regularisation * sigma;
-      mean += sigma / points;
       const double ratio = nu * inverse_widths[cell] / sigma;
       stiffest = ratio > stiffest ? ratio : stiffest;
     }
-    cell_masses[cell] = mean;
   }
 };
 
@@ -96,65 +92,78 @@ void add_merged(const Array& units, const Array& parts, Array& x) {
 
 }  // namespace
 
-class EdgeMultigrid::Auxiliary {
+class VectorMultigrid::Auxiliary {
  public:
-  Auxiliary(const KernelPtr& kernel, const Layout& edges, const Workset& norms, const PassThrough& muelu)
-      : points_(edges.domain()->quadrature.size()),
-        vectors_(kernel, *edges.fields().front()->space, {norms, points_, 0}, muelu),
-        potentials_(kernel, *edges.fields().front()->space, {norms, 0, 2 * points_}, muelu),
-        at_edges_(transfer_matrix(*vectors_.layout(), Derivative::value, edges)),
-        gradient_(transfer_matrix(*potentials_.layout(), Derivative::gradient, edges)),
-        units_(unit_vectors(edges)),
-        parts_(make_array(edges.map(), 3)),
-        vector_b_(make_array(vectors_.layout()->map(), 3)),
-        vector_x_(zeros_like(*vector_b_)),
-        potential_b_(potentials_.layout()->make_array()),
-        potential_x_(zeros_like(*potential_b_)) {}
+  Auxiliary(const KernelPtr& kernel, const Layout& layout, const Workset& norms, const PassThrough& muelu,
+            bool is_potential)
+      : units_(unit_vectors(layout)), parts_(make_array(layout.map(), 3)) {
+    const Space& like = *layout.fields().front()->space;
+    const int points = like.domain()->quadrature.size();
+    const auto field_in = [&](Family family, int degree) {
+      return make_field("auxiliary", std::make_shared<Space>(like.domain(), family, degree, like.fixed_sides()));
+    };
+    const FieldPtr component = field_in(Family::hgrad, 1);
+    vectors_ = std::make_unique<VertexMultigrid>(
+        kernel, std::vector{component}, IsotropicCoefficients{norms, points, 0}.matrices_for(component), muelu);
+    at_nodes_ = transfer_matrix(*vectors_->layout(), Derivative::value, layout);
+    vector_b_ = make_array(vectors_->layout()->map(), 3);
+    vector_x_ = zeros_like(*vector_b_);
+    if (is_potential) return;
+    const bool on_edges = like.family() == Family::hcurl;
+    const FieldPtr potential = field_in(on_edges ? Family::hgrad : Family::hcurl, like.domain()->order);
+    const auto matrices = IsotropicCoefficients{norms, 0, 2 * points}.matrices_for(potential);
+    if (on_edges) {
+      potentials_ = std::make_unique<NodalMultigrid>(kernel, make_layout(potential), matrices, muelu);
+    } else {
+      potentials_ = std::make_unique<VectorMultigrid>(kernel, potential, matrices, muelu, true);
+    }
+    derivative_ = transfer_matrix(*potentials_->layout(), on_edges ? Derivative::gradient : Derivative::curl, layout);
+    potential_b_ = potentials_->layout()->make_array();
+    potential_x_ = zeros_like(*potential_b_);
+  }
 
   void update() {
-    vectors_.update();
-    potentials_.update();
+    vectors_->update();
+    if (potentials_) potentials_->update();
   }
 
   void correct_by_vectors(const Array& residual, Array& x) const {
     split(*units_, residual, *parts_);
-    multiply_transposed(*at_edges_, *parts_, *vector_b_);
-    vectors_.apply(*vector_b_, *vector_x_);
-    multiply(*at_edges_, *vector_x_, *parts_);
+    multiply_transposed(*at_nodes_, *parts_, *vector_b_);
+    vectors_->apply(*vector_b_, *vector_x_);
+    multiply(*at_nodes_, *vector_x_, *parts_);
     add_merged(*units_, *parts_, x);
   }
 
-  void correct_by_gradient(const Array& residual, Array& x) const {
-    multiply_transposed(*gradient_, residual, *potential_b_);
-    potentials_.apply(*potential_b_, *potential_x_);
-    multiply(*gradient_, *potential_x_, x, 1, 1);
+  void correct_by_potential(const Array& residual, Array& x) const {
+    multiply_transposed(*derivative_, residual, *potential_b_);
+    potentials_->apply(*potential_b_, *potential_x_);
+    multiply(*derivative_, *potential_x_, x, 1, 1);
   }
 
  private:
-  int points_;
-  VertexMultigrid vectors_;
-  NodalMultigrid potentials_;
-  MatrixPtr at_edges_, gradient_;
+  std::unique_ptr<Multigrid> vectors_, potentials_;
+  MatrixPtr at_nodes_, derivative_;
   ArrayPtr units_, parts_, vector_b_, vector_x_, potential_b_, potential_x_;
 };
 
-EdgeMultigrid::EdgeMultigrid(const KernelPtr& kernel, const FieldPtr& field, const std::vector<PointMatrices>& matrices,
-                             PassThrough muelu)
+VectorMultigrid::VectorMultigrid(const KernelPtr& kernel, const FieldPtr& field,
+                                 const std::vector<PointMatrices>& matrices, PassThrough muelu, bool is_potential)
     : kernel_(kernel),
       layout_(make_layout(field)),
       cell_matrices_(matrices.front()),
       muelu_(std::move(muelu)),
+      is_potential_(is_potential),
       form_(kernel, matrices, layout_, layout_),
       cycle_(*layout_, form_.matrix(), sweeps),
       norms_{cell_matrices_.cells.count},
-      cell_masses_("cell masses", norms_.count),
       inverse_widths_(to_device("inverse widths", inverse_square_widths(layout_->domain()->mesh))) {
   norms_.allocate(3 * layout_->domain()->quadrature.size());
 }
 
-EdgeMultigrid::~EdgeMultigrid() = default;
+VectorMultigrid::~VectorMultigrid() = default;
 
-void EdgeMultigrid::update() {
+void VectorMultigrid::update() {
   form_.update();
   cycle_.update();
 
@@ -162,17 +171,17 @@ void EdgeMultigrid::update() {
   const FieldPtr& field = layout_->fields().front();
   const PointMatrices::Stage& stage = cell_matrices_.stages.front();
   const PointMatrices::Stage& last = cell_matrices_.stages.back();
-  const TakeNorms take_norms{{stage, {field}},
-                             {stage, {field, Derivative::curl}},
-                             {last, {field}},
-                             cell_matrices_.cells.stored.data(),
-                             cell_matrices_.cells.stored_rows,
-                             domain.quadrature.size(),
-                             &last == &stage ? 0 : last.site.size(),
-                             regularisation(domain.mesh),
-                             inverse_widths_.data(),
-                             norms_.stored.data(),
-                             cell_masses_.data()};
+  const TakeNorms take_norms{
+      {stage, {field}},
+      {stage, {field, field->space->family() == Family::hcurl ? Derivative::curl : Derivative::divergence}},
+      {last, {field}},
+      cell_matrices_.cells.stored.data(),
+      cell_matrices_.cells.stored_rows,
+      domain.quadrature.size(),
+      &last == &stage ? 0 : last.site.size(),
+      regularisation(domain.mesh),
+      inverse_widths_.data(),
+      norms_.stored.data()};
   double stiffest = 0;
   Kokkos::parallel_reduce("larmor::coefficient norms", Range(0, norms_.count), take_norms,
                           Kokkos::Max<double>(stiffest));
@@ -181,12 +190,13 @@ void EdgeMultigrid::update() {
   constexpr double mass_rules_below = 0.1;
   corrections_.clear();
   if (domain.mesh.comm.max(stiffest) < mass_rules_below) return;
-  if (!auxiliary_) auxiliary_ = std::make_unique<Auxiliary>(kernel_, *layout_, norms_, muelu_);
+  if (!auxiliary_) auxiliary_ = std::make_unique<Auxiliary>(kernel_, *layout_, norms_, muelu_, is_potential_);
   auxiliary_->update();
-  corrections_ = {[this](const Array& r, Array& x) { auxiliary_->correct_by_vectors(r, x); },
-                  [this](const Array& r, Array& x) { auxiliary_->correct_by_gradient(r, x); }};
+  corrections_ = {[this](const Array& r, Array& x) { auxiliary_->correct_by_vectors(r, x); }};
+  if (!is_potential_)
+    corrections_.emplace_back([this](const Array& r, Array& x) { auxiliary_->correct_by_potential(r, x); });
 }
 
-void EdgeMultigrid::apply(const Array& b, Array& x) const { cycle_.apply(b, x, corrections_); }
+void VectorMultigrid::apply(const Array& b, Array& x) const { cycle_.apply(b, x, corrections_); }
 
 }  // namespace larmor

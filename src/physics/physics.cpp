@@ -1,4 +1,4 @@
-#include "physics/plasma.hpp"
+#include "physics/physics.hpp"
 
 #include "physics/wiring.hpp"
 
@@ -6,17 +6,19 @@ namespace larmor {
 
 using quantity::of;
 
-Names Plasma::outputs() const {
+Names Physics::outputs() const {
   Names names;
   const auto add = [&](const std::string& block, std::initializer_list<const char*> quantities) {
     for (const char* name : quantities) names.push_back(of(block, name));
   };
   for (const FluidBlock& fluid : fluids) add(fluid.name, {"n", "u_x", "u_y", "u_z", "p"});
   if (maxwell) add(maxwell->name, {"E_x", "E_y", "E_z", "B_x", "B_y", "B_z"});
+  for (const ScalarBlock& scalar : scalars) add(scalar.name, {"u"});
+  for (const PoissonBlock& poisson : potentials) add(poisson.name, {"phi", "q_x", "q_y", "q_z"});
   return names;
 }
 
-Names Plasma::derived() const {
+Names Physics::derived() const {
   Names names;
   for (const FluidBlock& fluid : fluids) names.push_back(of(fluid.name, "T"));
   if (!maxwell) return names;
@@ -36,18 +38,23 @@ std::string define_vector(Model& model, const std::string& block, const Conditio
                       condition.gives(value) ? condition.vectors.at(value) : VectorExpression{});
 }
 
-Model make_model(const Plasma& plasma, const DomainPtr& domain) {
-  Model model{builtin_kernel(), domain};
+Model make_model(const Physics& physics, const DomainPtr& domain) {
+  Model model{physics.kernel, domain};
   const auto nodal = std::make_shared<Space>(domain, Family::l2, domain->order);
-  for (const FluidBlock& fluid : plasma.fluids) {
-    add_fluid(model, fluid, nodal, fluid.charge != 0 && plasma.maxwell.value().reduced_coupling);
-    if (fluid.charge != 0) add_lorentz_force(model, fluid, plasma.maxwell.value());
+  for (const FluidBlock& fluid : physics.fluids) {
+    add_fluid(model, fluid, nodal, fluid.charge != 0 && physics.maxwell.value().reduced_coupling);
+    add_gradients(model, fluid);
+    if (fluid.charge != 0) add_lorentz_force(model, fluid, physics.maxwell.value());
     if (fluid.viscosity || fluid.heat_conductivity) add_viscosity(model, fluid);
   }
-  if (plasma.maxwell) add_maxwell(model, *plasma.maxwell);
-  for (const CollisionBlock& block : plasma.collisions) add_collisions(model, block, plasma.fluids);
-  for (const ReactionBlock& block : plasma.reactions) add_reaction(model, block, plasma.fluids);
-  for (const SolidBlock& block : plasma.solids) add_solid(model, block, plasma.fluids);
+  if (physics.maxwell) add_maxwell(model, *physics.maxwell);
+  for (const CollisionBlock& block : physics.collisions) add_collisions(model, block, physics.fluids);
+  for (const ReactionBlock& block : physics.reactions) add_reaction(model, block, physics.fluids);
+  for (const SolidBlock& block : physics.solids) add_solid(model, block, physics.fluids);
+  for (const ScalarBlock& block : physics.scalars) add_scalar(model, block, nodal);
+  for (const PoissonBlock& block : physics.potentials) add_poisson(model, block);
+  for (const CompiledBlock& block : physics.compiled) add_compiled(model, block);
+  if (physics.fluids.empty() && !physics.maxwell) model.define(quantity::total_energy, Expression{});
   return model;
 }
 

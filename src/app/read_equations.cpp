@@ -1,0 +1,77 @@
+#include "app/read_equations.hpp"
+
+#include "app/keys.hpp"
+#include "assembly/answers.hpp"
+#include "core/error.hpp"
+
+namespace larmor {
+namespace {
+
+ScalarTerm read_term(const Section& term, const Section& block, const Vocabulary& vocabulary, bool is_discontinuous) {
+  ScalarTerm result{term.name(), vocabulary.read_vector(term, "Flux", Dependence::state),
+                    vocabulary.read_if_given(term, "Source", Dependence::state)};
+  if (!result.flux && !result.source) term.refuse("", "expected a Source, or Flux_x, Flux_y or Flux_z");
+  if (!is_discontinuous || !result.flux) {
+    if (term.has("Wave Speed")) term.refuse("Wave Speed", "this goes with a flux in Space L2");
+    return result;
+  }
+  result.wave_speed = vocabulary.read(block.has("Wave Speed") && !term.has("Wave Speed") ? block : term, "Wave Speed",
+                                      Dependence::state);
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const std::string& variable : result.flux->at(axis).variables) {
+      if (const auto slope = Expression::as_derivative(variable);
+          slope && slope->first == quantity::of(block.name(), "u"))
+        term.refuse(component_name("Flux", axis),
+                    "a flux in L2 cannot depend on its own field's derivatives; diffusion needs Space HGrad");
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+void read_scalar(const Section& list, const Vocabulary& vocabulary, ScalarBlock& scalar) {
+  const Section block = with_defaults(list, "Scalar");
+  const Names keys = keys_of("Scalar");
+  scalar.is_discontinuous = block.choice("Space", {"HGrad", "L2"}) == "L2";
+  scalar.captures_shocks = block.flag("Shock Capturing");
+  if (block.has("Size")) scalar.size = block.positive("Size");
+  if (!scalar.is_discontinuous && (scalar.captures_shocks || block.has("Wave Speed")))
+    block.refuse(scalar.captures_shocks ? "Shock Capturing" : "Wave Speed", "this needs Space L2");
+  for (const std::string& name : block.keys()) {
+    if (contains(keys, name)) continue;
+    if (!block.has_list(name))
+      block.refuse(name, "unknown key; Flux and Source go in a list for each term. " + suggestion(name, keys));
+    scalar.terms.push_back(
+        read_term(checked(block.list(name), "Scalar Term"), block, vocabulary, scalar.is_discontinuous));
+  }
+}
+
+void read_poisson(const Section& list, const Vocabulary& vocabulary, PoissonBlock& poisson) {
+  poisson.source = vocabulary.read(checked(list, "Mixed Poisson"), "Source", Dependence::state);
+}
+
+void read_compiled(const Section& list, const TermLibrary& library, Vocabulary& vocabulary, CompiledBlock& block) {
+  Names used{"Type"};
+  const auto answers = std::make_shared<detail::Answers>();
+  answers->block = block.name;
+  answers->ask = [&](const std::string& key, detail::Answers::Kind kind) {
+    used.push_back(key);
+    if (!list.has(key)) list.refuse(key, text("a block of Type ", block.type, " requires this key"));
+    if (kind == detail::Answers::number) return detail::Answers::Answer{list.real(key), ""};
+    if (kind == detail::Answers::name) return detail::Answers::Answer{0, list.word(key)};
+    const std::string name = text(block.name, ": ", key);
+    block.expressions[name] = vocabulary.read(list, key, Dependence::state);
+    return detail::Answers::Answer{0, name};
+  };
+  block.node = library.builders.at(block.type)(quantity::of(block.name, lower_case(block.type)), answers);
+  answers->ask = nullptr;
+  list.allow(used);
+  for (const Port& port : block.node->ports) {
+    if (port.role != Role::define && port.role != Role::sum) continue;
+    for (int axis = 0; axis < port.width && port.width <= 3; ++axis)
+      vocabulary.add_fields({port.width == 1 ? port.quantity : component_name(port.quantity, axis)});
+  }
+}
+
+}  // namespace larmor

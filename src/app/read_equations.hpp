@@ -1,0 +1,15 @@
+#pragma once
+
+// The blocks in which a deck or a program gives equations of its own.
+
+#include "app/vocabulary.hpp"
+#include "larmor/term_library.hpp"
+
+namespace larmor {
+
+void read_scalar(const Section& list, const Vocabulary& vocabulary, ScalarBlock& scalar);
+void read_poisson(const Section& list, const Vocabulary& vocabulary, PoissonBlock& poisson);
+/// The scalars that it defines join the vocabulary.
+void read_compiled(const Section& list, const TermLibrary& library, Vocabulary& vocabulary, CompiledBlock& block);
+
+}  // namespace larmor

@@ -1,0 +1,58 @@
+#include "assembly/gradient_check.hpp"
+
+#include <cmath>
+
+#include "assembly/assembled_form.hpp"
+#include "core/vec.hpp"
+
+namespace larmor {
+namespace {
+
+/// For each unknown, the largest magnitude in its field, or 1 if that is 0; but 0 if it is held fixed.
+ArrayPtr scales_of(const Layout& layout, const Array& u) {
+  std::vector<double> scales = to_host(u);
+  for (const FieldPtr& field : layout.fields()) {
+    const FieldIndices indices = layout.indices(*field);
+    const auto first = scales.begin() + indices.first_owned;
+    const auto end = first + std::ptrdiff_t{indices.owned} * indices.copies;
+    double largest = 0;
+    std::for_each(first, end, [&](double value) { largest = std::max(largest, std::abs(value)); });
+    largest = layout.domain()->mesh.comm.max(largest);
+    std::fill(first, end, largest > 0 ? largest : 1);
+  }
+  for (const int i : to_host(layout.fixed_unknowns().data(), layout.fixed_unknowns().size())) scales[i] = 0;
+  return make_array(layout.map(), scales);
+}
+
+}  // namespace
+
+double derivative_error(const Form& form, double time, const Array& u) {
+  constexpr double h = 1e-6;
+  const auto weighted = [&](double weight) { return Instant{time, weight, weight, weight}; };
+  const ArrayPtr v = zeros_like(u);
+  const ArrayPtr product = zeros_like(u);
+  const ArrayPtr differences = zeros_like(u);
+  fill_random(*v, 7);
+  multiply_entries(*scales_of(*form.inputs(), u), *v, *v);
+  for (const double sign : {1.0, -1.0}) {
+    combine({{1.0, &u}, {sign * h, v.get()}}, *product);
+    form.add(weighted(sign / (2 * h)), *product, *differences);
+  }
+  const auto error = [&] {
+    const double size = std::max(norm(*product), norm(*differences));
+    combine({{1.0, product.get()}, {-1.0, differences.get()}}, *product);
+    return size == 0 ? 0 : norm(*product) / size;
+  };
+  fill(*product, 0);
+  form.add_derivative(weighted(1), u, *v, *product);
+  const double without_matrix = error();
+
+  const Linearisation linearisation(form);
+  const AssembledForm assembled(form.kernel(), linearisation.matrices(), form.inputs(), form.outputs());
+  linearisation.update(weighted(1), u);
+  assembled.update();
+  multiply(*assembled.matrix(), *v, *product);
+  return larger(without_matrix, error());
+}
+
+}  // namespace larmor

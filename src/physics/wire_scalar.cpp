@@ -1,0 +1,152 @@
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "mesh/cell_map.hpp"
+#include "physics/physics.hpp"
+#include "physics/scalar.hpp"
+#include "physics/wiring.hpp"
+
+namespace larmor {
+namespace {
+
+using quantity::of;
+using quantity::outside;
+
+std::vector<int> sides_of_kind(const std::vector<Condition>& conditions, const std::string& kind) {
+  std::vector<int> sides;
+  for (const Condition& condition : conditions) {
+    if (condition.kind == kind) sides.insert(sides.end(), condition.sides.begin(), condition.sides.end());
+  }
+  return sides;
+}
+
+void add_own_size(Model& model, const std::string& variable, const Names& components, double least) {
+  model.define(size_of(model, variable), Expression::over(components.size() == 1 ? "a^2 + least^2" : "a^2 + b^2 + c^2",
+                                                          components, {{"least", least}}));
+  model.may_vanish.push_back(variable);
+}
+
+/// A field in HGrad takes its prescribed values in its unknowns. On the boundary it is the same outside.
+std::shared_ptr<Field> add_continuous(Model& model, const std::string& block, const std::string& value,
+                                      const std::vector<Condition>& conditions) {
+  const std::string name = of(block, value);
+  const auto space = std::make_shared<Space>(model.domain, Family::hgrad, model.domain->order,
+                                             sides_of_kind(conditions, "prescribed"));
+  auto field = std::make_shared<Field>(Field{name, space, {{name, 1}}});
+  model.fields.push_back(field);
+  for (const Condition& condition : conditions) {
+    if (condition.kind == "prescribed")
+      model.prescribed.push_back({name, condition.sides, define_scalar(model, block, condition, value)});
+    model.boundary_states.push_back({condition.sides, formula_node(outside(name), Expression::over("a", {name}))});
+    model.boundary_states.push_back(
+        {condition.sides, make_node<Share>(name, 1.0, quantity::gradient(name), outside(quantity::gradient(name)))});
+  }
+  return field;
+}
+
+void add_discontinuous(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) {
+  const std::string u = of(scalar.name, "u");
+  model.fields.push_back(make_field(u, nodal, true));
+  for (const Condition& condition : scalar.conditions) {
+    const Expression beyond = condition.kind != "prescribed" ? Expression::over("a", {u})
+                              : condition.gives("u")         ? condition.scalars.at("u")
+                                                             : Expression{};
+    model.boundary_states.push_back({condition.sides, formula_node(outside(u), beyond)});
+  }
+}
+
+void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, Term& term) {
+  const std::string u = of(scalar.name, "u");
+  const std::string flux = model.define(term.name + ": flux", given.flux.value());
+  term.cell.push_back(make_node<Carry>(term.name, flux, u));
+  term.boundary.push_back(
+      {sides_of_kind(scalar.conditions, "outflow"), make_node<FreeOutflow>(term.name, quantity::normal, flux, u)});
+  if (!scalar.is_discontinuous) return;
+  const std::string speed = model.define(term.name + ": wave speed", given.wave_speed.value());
+  term.crossing_rate =
+      model.define(term.name + ": crossing rate", Expression::over("abs(a)*b", {speed, quantity::inverse_width}));
+  term.interior_face = {make_node<ScalarFaceFlux>(term.name, quantity::normal, u, outside(u), speed, outside(speed),
+                                                  flux, outside(flux), u)};
+  term.boundary.push_back({sides_of_kind(scalar.conditions, "prescribed"), term.interior_face.front()});
+}
+
+}  // namespace
+
+void add_scalar(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) {
+  const std::string u = of(scalar.name, "u");
+  if (scalar.is_discontinuous) {
+    add_discontinuous(model, scalar, nodal);
+  } else {
+    add_continuous(model, scalar.name, "u", scalar.conditions);
+  }
+  add_own_size(model, u, {u}, scalar.size);
+  std::optional<std::size_t> first_flux;
+  for (const ScalarTerm& given : scalar.terms) {
+    Term term{of(scalar.name, given.name)};
+    if (given.source)
+      term.cell.push_back(supply_node(term.name, model.define(term.name + ": source", *given.source), u, 1));
+    if (given.flux) add_flux(model, scalar, given, term);
+    if (given.flux && !first_flux) first_flux = model.terms.size();
+    model.terms.push_back(term);
+  }
+  for (const Condition& condition : scalar.conditions) {
+    if (condition.kind != "flux") continue;
+    const std::string outward = define_scalar(model, scalar.name, condition, condition.gives("u") ? "u" : "flux");
+    Term& term =
+        first_flux ? model.terms[*first_flux] : model.terms.emplace_back(Term{of(scalar.name, condition.name)});
+    term.boundary.push_back(
+        {condition.sides,
+         supply_node(term.name, model.define("minus " + outward, Expression::over("-a", {outward})), u, 1)});
+  }
+}
+
+Term roughness(const ScalarBlock& scalar) {
+  const std::string u = of(scalar.name, "u");
+  Term term{"roughness of " + u};
+  for (const ScalarTerm& given : scalar.terms) {
+    if (!given.flux) continue;
+    const std::string speed = of(scalar.name, given.name) + ": wave speed";
+    const std::string jump = "jump for " + speed;
+    term.interior_face.push_back(formula_node(jump, Expression::over("abs(a)*(b - c)^2", {speed, u, outside(u)})));
+    term.interior_face.push_back(supply_node(term.name, jump, quantity::cell_sum, 1));
+  }
+  return term;
+}
+
+void add_poisson(Model& model, const PoissonBlock& poisson) {
+  const std::string phi = of(poisson.name, "phi");
+  const std::string q = of(poisson.name, "q");
+  const DomainPtr& domain = model.domain;
+  add_continuous(model, poisson.name, "phi", poisson.conditions)->algebraic = true;
+  const auto faces =
+      std::make_shared<Space>(domain, Family::hdiv, domain->order, sides_of_kind(poisson.conditions, "insulated"));
+  model.fields.push_back(std::make_shared<Field>(Field{q, faces, {{q, 3}}, false, true}));
+  add_own_size(model, phi, {phi}, 0);
+  add_own_size(model, q, {component_name(q, 0), component_name(q, 1), component_name(q, 2)}, 0);
+  Term term{of(poisson.name, "least squares")};
+  term.weighing = Weighing::constraint;
+  term.cell = {make_node<LeastSquaresPoisson>(term.name, std::pow(extent(domain->mesh), 2), q, quantity::gradient(phi),
+                                              quantity::divergence(q),
+                                              model.define(of(poisson.name, "source"), poisson.source), phi, q, q)};
+  model.constraints.push_back(term);
+}
+
+void add_compiled(Model& model, const CompiledBlock& block) {
+  for (const auto& [name, expression] : block.expressions) model.define(name, expression);
+  const Node& node = block.node.value();
+  bool is_term = false;
+  for (const Port& port : node.ports) {
+    is_term = is_term || port.role >= Role::source;
+    for (const FieldPtr& field : model.fields) {
+      const bool has_it = std::any_of(field->variables.begin(), field->variables.end(),
+                                      [&](const Variable& variable) { return variable.name == port.quantity; });
+      if (has_it && port.role == Role::flux && field->is_l2())
+        throw InputError(
+            text(node.name, " adds a flux to ", port.quantity, ", which is in L2 and would need one on faces too"));
+    }
+  }
+  if (is_term) model.terms.push_back({node.name, {node}});
+  if (!is_term) model.closures.push_back(node);
+}
+
+}  // namespace larmor
