@@ -93,7 +93,8 @@ TEST(Assembler, TakesAProgramsOwnMesh) {
       parameters_of("Definitions/k/low=1; Definitions/k/high=3;" + diffusing("c", "k") + R"(Mesh/Periodic=x
       Boundary Conditions/ends/Sides={floor, lid}; Boundary Conditions/ends/c=prescribed; Boundary Conditions/ends/c.u=y
       Physics/d/Type=Scalar; Physics/d/Space=L2; Physics/d/copy/Source=c.u - d.u; Boundary Conditions/ends/d=insulated)");
-  Options options{{}, strips(Communicator())};
+  Options options;
+  options.mesh = strips(Communicator());
   const Assembler assembler(MPI_COMM_WORLD, deck, options);
   EXPECT_EQ(assembler.fields().back().count, 2 * 9);
   assembler.stepper().find_steady_state();

@@ -20,7 +20,7 @@ Names order_of(const std::vector<std::pair<std::string, std::string>>& formulas)
   std::vector<Node> closures;
   closures.reserve(formulas.size());
   for (const auto& [name, source] : formulas) closures.push_back(formula_node(name, Expression::parse(source)));
-  const Dag dag(*layout, *layout, Place::cell, closures, {{supply_node("term", "rate", "u", 1), true}});
+  const Dag dag(*layout, *layout, Place::cell, closures, {{supply_node("term", "rate", "u", 1)}});
   Names names;
   for (const Dag::Vertex& vertex : dag.vertices()) names.push_back(vertex.node.name);
   return names;

@@ -32,8 +32,9 @@ TEST(Thyra, NoxAndStratimikosSolveASteadyProblem) {
 
   const auto start = model->getNominalValues().get_x()->clone_v();
   Thyra::assign(start.ptr(), 1.0);  // It does not meet the boundary's values.
+  const Teuchos::RCP<Thyra::PreconditionerFactoryBase<double>> no_factory;
   const auto group = rcp(new NOX::Thyra::Group(NOX::Thyra::Vector(start), model, model->create_W_op(), solvers,
-                                               model->create_W_prec(), Teuchos::null));
+                                               model->create_W_prec(), no_factory));
   const auto tests = rcp(new NOX::StatusTest::Combo(NOX::StatusTest::Combo::OR, rcp(new NOX::StatusTest::NormF(1e-11)),
                                                     rcp(new NOX::StatusTest::MaxIters(10))));
   const auto settings = Teuchos::parameterList();

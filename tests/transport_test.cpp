@@ -46,7 +46,7 @@ TEST_P(Transport, LongShearConvergesAtFullOrderOnBentCells) {
   const auto error = [&](int cells, const std::string& kind) {
     const Table sample =
         run_split(still_gas + kind + periodic_box(2, cells) + bent(2) +
-                  steps(cells * cells * (kind.empty() || GetParam() == "implicit" ? 1 : 3) / 2, 0.1) + R"(
+                  steps(cells * cells * (kind.empty() || std::string(GetParam()) == "implicit" ? 1 : 3) / 2, 0.1) + R"(
         Physics/gas/Viscosity=0.02; Initial Conditions/gas.u_x=1e-6*sin(2*pi*(x + y))
         Initial Conditions/gas.u_y=-gas.u_x)")
             .last();

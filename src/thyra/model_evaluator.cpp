@@ -1,6 +1,7 @@
 #include <Thyra_DefaultPreconditioner.hpp>
 #include <Thyra_StateFuncModelEvaluatorBase.hpp>
 #include <Thyra_TpetraThyraWrappers.hpp>
+#include <list>
 
 #include "core/trilinos.hpp"
 #include "larmor/thyra.hpp"
