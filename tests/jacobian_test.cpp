@@ -72,7 +72,7 @@ TEST(Jacobian, IsExactForTheEquationsOfADeck) {
         Physics/d/Type=Scalar; Physics/d/Space=L2; Physics/d/flux/Flux_x=d.u*dx(v.phi)*a.n; Physics/d/flux/Flux_y=c.u*d.u^2
         Physics/d/Wave Speed=2 + d.u; Initial Conditions/c.u=1 + wave; Initial Conditions/d.u=swirl; Initial Conditions/v.phi=x
         Boundary Conditions/all/c=outflow; Boundary Conditions/all/v=insulated
-        Boundary Conditions/all/d=prescribed; Boundary Conditions/all/d.u=c.u*d.u)");
+        Boundary Conditions/all/d=prescribed; Boundary Conditions/all/d.u=c.u*d.u;)");
   }
 }
 

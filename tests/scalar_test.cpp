@@ -13,7 +13,7 @@ IN_BOTH_SPLITS(Scalars);
 TEST_P(Scalars, HeatDecaysBetweenEachKindOfSide) {
   // u = x + exp(-k^2 t) sin(k x) cos(pi y) has u = 0 at xmin, a flux of -1 at xmax, and none through y.
   for (const std::string& cells : {std::string(), simplices}) {
-    const Table sample = run_split(box(2, 4) + cells + order(3) + diffusing("c", "0.01") + steps(60, 0.5) + R"(
+    const Table sample = run_split(box(2, 5) + cells + order(3) + diffusing("c", "0.01") + steps(100, 0.5) + R"(
         Initial Conditions/c.u=x + sin(pi*x/2)*cos(pi*y)
         Boundary Conditions/a/Sides=xmin; Boundary Conditions/a/c=prescribed
         Boundary Conditions/b/Sides=xmax; Boundary Conditions/b/c=flux; Boundary Conditions/b/c.flux=-0.01

@@ -44,17 +44,17 @@ TEST_P(Transport, CouetteFlowCarriesItsFrictionalHeatToTheWalls) {
 
 TEST_P(Transport, LongShearConvergesAtFullOrderOnBentCells) {
   const auto error = [&](int cells, const std::string& kind) {
-    const Table sample =
-        run_split(still_gas + kind + periodic_box(2, cells) + bent(2) +
-                  steps(cells * cells * (kind.empty() || std::string(GetParam()) == "implicit" ? 1 : 3) / 2, 0.1) + R"(
+    const int stable = cells * cells * (kind.empty() ? 1 : 3) / 2;
+    const int count = std::string(GetParam()) == "implicit" ? cells : stable;
+    const Table sample = run_split(still_gas + kind + periodic_box(2, cells) + bent(2) + steps(count, 0.1) + R"(
         Physics/gas/Viscosity=0.02; Initial Conditions/gas.u_x=1e-6*sin(2*pi*(x + y))
         Initial Conditions/gas.u_y=-gas.u_x)")
-            .last();
+                             .last();
     const double left = 1e-6 * std::exp(-0.02 * 8 * M_PI * M_PI * 0.1);
     return error_of(sample, "gas.u_x", [&](const Place& p) { return left * std::sin(2 * M_PI * (p.x + p.y)); });
   };
-  EXPECT_GT(std::log2(error(8, "") / error(16, "")), 2.7);
-  EXPECT_GT(std::log2(error(6, simplices) / error(12, simplices)), 2.7);
+  for (const std::string& kind : {std::string(), simplices})
+    EXPECT_GT(std::log2(error(8, kind) / error(16, kind)), 2.7);
 }
 
 TEST_P(Transport, KeepsEnergyBetweenInsulatedWallsAtRest) {

@@ -24,7 +24,8 @@ void SteadySearch::run(Array& u) const {
 
 void SteadySearch::march(Array& u) const {
   constexpr int most_steps = 400;
-  constexpr double longest = 1e14;  // Times the fastest rate. Beyond it the mass is lost in round-off.
+  constexpr int most_at_longest = 10;
+  constexpr double longest = 1e13;  // Times the fastest rate. Beyond it the mass is lost in round-off.
   const double rate = fastest_rate();
   const double unit = rate > 0 && std::isfinite(rate) ? 1 / rate : 1;
   const ArrayPtr b = zeros_like(u);
@@ -34,7 +35,8 @@ void SteadySearch::march(Array& u) const {
   double growth = 10;
   double last_change = 0;
   int calm_steps = 0;
-  for (int count = 0; count < most_steps && step < longest * unit && step > unit / longest; ++count) {
+  int at_longest = 0;
+  for (int count = 0; count < most_steps && at_longest < most_at_longest && step > unit / longest; ++count) {
     try {
       copy(u, *next);
       system.multiply_mass(u, *b);
@@ -51,7 +53,8 @@ void SteadySearch::march(Array& u) const {
       last_change = change;
       calm_steps = is_calm ? calm_steps + 1 : 0;
       if (calm_steps == 2) return;
-      step *= growth;
+      if (step == longest * unit) ++at_longest;
+      step = std::min(step * growth, longest * unit);
       growth = std::min(10.0, 1.5 * growth);
     } catch (const RunError& error) {
       failure = error.what();
