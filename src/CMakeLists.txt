@@ -35,6 +35,12 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+# These checks keep every temporary of the kernel in memory, which would make the tests take hours.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address,undefined")
+  set_property(SOURCE physics/builtin_kernel.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize-address-use-after-scope
+                                                          -fno-sanitize=null,alignment,pointer-overflow,object-size)
+endif()
+
 if(LARMOR_THYRA)
   add_library(larmor_thyra STATIC thyra/model_evaluator.cpp)
   add_library(Larmor::thyra ALIAS larmor_thyra)

@@ -28,18 +28,22 @@ file(GLOB embedded ${PROJECT_SOURCE_DIR}/examples/embed/*.cpp)
 add_library(embed_for_lint OBJECT EXCLUDE_FROM_ALL ${embedded})
 target_link_libraries(embed_for_lint PRIVATE Larmor::larmor)
 
-gtest_discover_tests(larmor_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+set(limit 1200)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(limit 7200)
+endif()
+gtest_discover_tests(larmor_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${limit})
 
 # Every test is collective. Those whose names start with Long are left to one rank.
 set(open_mpi OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
              PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_mpi_yield_when_idle=1)
 add_test(NAME three_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:larmor_tests>
                                   --gtest_brief=1 --gtest_filter=-*.Long*)
-set_tests_properties(three_ranks PROPERTIES ENVIRONMENT "${open_mpi}" PROCESSORS 3 TIMEOUT 1200)
+set_tests_properties(three_ranks PROPERTIES ENVIRONMENT "${open_mpi}" PROCESSORS 3 TIMEOUT ${limit})
 
 foreach(topic fields interruptions plot)
   add_test(NAME program.${topic} COMMAND ${LARMOR_PYTHON} -B -m pytest -q -p no:cacheprovider
                                          ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${topic}.py)
-  set_tests_properties(program.${topic} PROPERTIES TIMEOUT 900 ENVIRONMENT
+  set_tests_properties(program.${topic} PROPERTIES TIMEOUT ${limit} ENVIRONMENT
     "${open_mpi};LARMOR=$<TARGET_FILE:larmor>;MPIEXEC=${MPIEXEC_EXECUTABLE};PYTHONPATH=${PROJECT_SOURCE_DIR}/plot")
 endforeach()

@@ -95,11 +95,21 @@ TEST(Assembler, TakesAProgramsOwnMesh) {
       Physics/d/Type=Scalar; Physics/d/Space=L2; Physics/d/copy/Source=c.u - d.u; Boundary Conditions/ends/d=insulated)");
   Options options;
   options.mesh = strips(Communicator());
+  testing::internal::CaptureStdout();
+  testing::internal::CaptureStderr();
   const Assembler assembler(MPI_COMM_WORLD, deck, options);
-  EXPECT_EQ(assembler.fields().back().count, 2 * 9);
   assembler.stepper().find_steady_state();
+  EXPECT_EQ(testing::internal::GetCapturedStdout() + testing::internal::GetCapturedStderr(), "");
+  EXPECT_EQ(assembler.fields().back().count, 2 * 9);
   EXPECT_NEAR(assembler.sample("d.u", {{0.3, 0.5, 0}}, 0, assembler.stepper().state())[0], 0.75, 1e-6);
   EXPECT_NEAR(assembler.integral("k*dy(c.u)", 0, assembler.stepper().state()), 1.5, 1e-6);
+  EXPECT_THAT([&] { assembler.integral("2*c.v", 0, assembler.stepper().state()); },
+              ThrowsMessage<InputError>(HasSubstr("'c.v'")));
+  EXPECT_THAT(
+      [&] {
+        assembler.sample("2*c.v", {{0.3, 0.5, 0}}, 0, assembler.stepper().state());
+      },
+      ThrowsMessage<InputError>(HasSubstr("'c.v'")));
 
   options.mesh.value().cells[0] = 7;
   EXPECT_THAT([&] { Assembler(MPI_COMM_WORLD, deck, options); }, ThrowsMessage<InputError>(HasSubstr("vertex 7")));

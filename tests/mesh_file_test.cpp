@@ -144,7 +144,7 @@ TEST(MeshFiles, FlawedCellsAreNamed) {
   listing.points[4] = {0.5, 0.5, 0};
   std::swap(listing.cells[4].nodes[0], listing.cells[4].nodes[1]);
   const Outcome mirrored = run(walled_gas + on_file(2, folder.write("mirrored.msh", listing.as_gmsh())));
-  EXPECT_THAT(mirrored.errors, HasSubstr("cell 5 at"));
+  EXPECT_THAT(Communicator().first_of(mirrored.errors), HasSubstr("cell 5 at"));
   EXPECT_NEAR(mirrored.history().at("gas.mass")[1], 1, 1e-13);
 }
 

@@ -27,32 +27,36 @@ ArrayPtr scales_of(const Layout& layout, const Array& u) {
 }  // namespace
 
 double derivative_error(const Form& form, double time, const Array& u) {
-  constexpr double h = 1e-6;
   const auto weighted = [&](double weight) { return Instant{time, weight, weight, weight}; };
   const ArrayPtr v = zeros_like(u);
-  const ArrayPtr product = zeros_like(u);
-  const ArrayPtr differences = zeros_like(u);
   fill_random(*v, 7);
   multiply_entries(*scales_of(*form.inputs(), u), *v, *v);
-  for (const double sign : {1.0, -1.0}) {
-    combine({{1.0, &u}, {sign * h, v.get()}}, *product);
-    form.add(weighted(sign / (2 * h)), *product, *differences);
-  }
-  const auto error = [&] {
-    const double size = std::max(norm(*product), norm(*differences));
-    combine({{1.0, product.get()}, {-1.0, differences.get()}}, *product);
-    return size == 0 ? 0 : norm(*product) / size;
-  };
-  fill(*product, 0);
-  form.add_derivative(weighted(1), u, *v, *product);
-  const double without_matrix = error();
 
+  const ArrayPtr without_matrix = zeros_like(u);
+  form.add_derivative(weighted(1), u, *v, *without_matrix);
+  const ArrayPtr with_matrix = zeros_like(u);
   const Linearisation linearisation(form);
   const AssembledForm assembled(form.kernel(), linearisation.matrices(), form.inputs(), form.outputs());
   linearisation.update(weighted(1), u);
   assembled.update();
-  multiply(*assembled.matrix(), *v, *product);
-  return larger(without_matrix, error());
+  multiply(*assembled.matrix(), *v, *with_matrix);
+
+  const auto error_at_step = [&](double h) {
+    const ArrayPtr differences = zeros_like(u);
+    const ArrayPtr work = zeros_like(u);
+    for (const double sign : {1.0, -1.0}) {
+      combine({{1.0, &u}, {sign * h, v.get()}}, *work);
+      form.add(weighted(sign / (2 * h)), *work, *differences);
+    }
+    const auto error = [&](const Array& product) {
+      const double size = std::max(norm(product), norm(*differences));
+      combine({{1.0, &product}, {-1.0, differences.get()}}, *work);
+      return size == 0 ? 0 : norm(*work) / size;
+    };
+    return larger(error(*without_matrix), error(*with_matrix));
+  };
+  // A wrong derivative shows at every step. A kink of max or abs shows only at a step that reaches it.
+  return std::min(error_at_step(1e-6), error_at_step(3e-8));
 }
 
 }  // namespace larmor

@@ -15,6 +15,7 @@ std::vector<int> partition(const std::vector<Position>& points, int dimension, i
                   dimension > 2 ? x + 2 : nullptr, 3, 3, 3);
   Teuchos::ParameterList parameters;
   parameters.set("algorithm", "rcb").set("num_global_parts", parts);
+  parameters.sublist("zoltan_parameters").set("DEBUG_LEVEL", "0").set("CHECK_GEOM", "0");  // Both print.
   Zoltan2::PartitioningProblem<Adapter> problem(&adapter, &parameters, MPI_COMM_SELF);
   problem.solve();
   const auto* result = problem.getSolution().getPartListView();
