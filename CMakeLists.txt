@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Larmor VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A Newton-Krylov IMEX multiphysics engine")
+project(Larmor VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A Newton-Krylov IMEX multiphysics engine")
 
 option(LARMOR_NATIVE "Use every vector instruction of the machine that builds" ON)
 option(LARMOR_UNITY "Compile each folder as one file" ON)

@@ -4,18 +4,17 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(yaml-cpp REQUIRED)
-# The same flavour as Trilinos and netCDF bring in, though only one rank writes.
-set(HDF5_PREFER_PARALLEL ON)
-find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 
 # Makes a target of a library that has no CMake package.
 function(larmor_find_library name header)
-  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES hdf5/openmpi REQUIRED)
   find_library(${name}_LIBRARY NAMES ${ARGN} REQUIRED)
   add_library(Larmor::${name} UNKNOWN IMPORTED)
   set_target_properties(Larmor::${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY}
                                                    INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
 endfunction()
+# The flavour that Trilinos and netCDF bring in. CMake's own FindHDF5 stops at Debian's name for it.
+larmor_find_library(Hdf5 hdf5.h hdf5_openmpi hdf5)
 if(LARMOR_GMSH)
   larmor_find_library(Gmsh gmsh.h gmsh)
 endif()
@@ -23,7 +22,7 @@ if(LARMOR_EXODUS)
   larmor_find_library(Exodus exodusII.h exodus exoIIv2c)
 endif()
 
-set(larmor_packages MueLu Zoltan2 Shards Ifpack2 Belos Intrepid2 Phalanx Sacado Tpetra Teuchos)
+set(larmor_packages MueLu Zoltan2Core Shards Ifpack2 Belos Intrepid2 Phalanx Sacado Tpetra Teuchos)
 if(LARMOR_THYRA)
   list(APPEND larmor_packages NOX Stratimikos Thyra)
 endif()

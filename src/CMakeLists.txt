@@ -9,7 +9,7 @@ target_include_directories(larmor_engine PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
                            PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${larmor_generated}>"
                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(larmor_engine PUBLIC larmor_options Larmor::trilinos
-                                    PRIVATE EXPAT::EXPAT ZLIB::ZLIB ${YAML_CPP_LIBRARIES} HDF5::HDF5
+                                    PRIVATE EXPAT::EXPAT ZLIB::ZLIB ${YAML_CPP_LIBRARIES} Larmor::Hdf5
                                             $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 foreach(format Gmsh Exodus)
   string(TOUPPER LARMOR_${format} option)
@@ -20,6 +20,8 @@ foreach(format Gmsh Exodus)
     set_property(SOURCE io/mesh_files.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${option})
   endif()
 endforeach()
+# Zoltan2's headers include Epetra's, which announce that they are deprecated.
+set_source_files_properties(mesh/partition.cpp PROPERTIES COMPILE_OPTIONS -Wno-cpp)
 set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_VERSION="${PROJECT_VERSION}")
 
 # Most of the time to compile a file goes to Kokkos's headers, so each folder is compiled as one.

@@ -17,7 +17,7 @@ TEST(Tableau, EachMeetsTheConditionsOfItsOrderAndNoMore) {
 }
 
 TEST(Tableau, EmbeddedWeightsAreOneOrderLower) {
-  for (const char* name : {"ARK2", "ARK3", "ARK4", "ARK5"}) {
+  for (const std::string name : {"ARK2", "ARK3", "ARK4", "ARK5"}) {
     const Tableau& method = find_tableau(name);
     for (int order = 1; order < method.order; ++order) EXPECT_LT(method.embedded().order_defect(order), 1e-13) << name;
     EXPECT_GT(method.embedded().order_defect(method.order), 1e-5) << name;

@@ -16,7 +16,7 @@ struct Rule {
 
 Rule gauss_rule(int points);
 
-/// Intrepid2's Lagrange polynomials on [-1, 1], in the order of their nodes. Its tensor elements are products of these.
+/// Lagrange polynomials on [-1, 1], in the order of their nodes. Tensor elements are products of these.
 class LineBasis {
  public:
   /// The constant of an invariant direction.
@@ -27,10 +27,10 @@ class LineBasis {
   static LineBasis open(int degree) { return {degree, false}; }
 
   bool is_closed() const { return closed_; }
-  int size() const { return static_cast<int>(nodes_.size()); }
-  const std::vector<double>& nodes() const { return nodes_; }
+  int size() const { return nodes_.size(); }
+  const std::vector<double>& nodes() const { return nodes_.points; }
   /// The integral of each function.
-  const std::vector<double>& weights() const { return weights_; }
+  const std::vector<double>& weights() const { return nodes_.weights; }
 
   /// [point][function]
   Table values(const std::vector<double>& points) const;
@@ -46,9 +46,7 @@ class LineBasis {
   Table tabulate(const std::vector<double>& points, bool differentiate) const;
 
   bool closed_ = false;
-  std::vector<double> nodes_{0.0};
-  std::vector<double> weights_{1.0};
-  std::vector<int> intrepid_order_{0};
+  Rule nodes_;
 };
 
 }  // namespace larmor

@@ -12,6 +12,16 @@
 namespace larmor {
 namespace {
 
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+const auto line_in = XML_GetCurrentLineNumber64;
+const auto column_in = XML_GetCurrentColumnNumber64;
+const auto byte_in = XML_GetCurrentByteIndex64;
+#else
+const auto line_in = XML_GetCurrentLineNumber;
+const auto column_in = XML_GetCurrentColumnNumber;
+const auto byte_in = XML_GetCurrentByteIndex;
+#endif
+
 class XmlReader {
  public:
   explicit XmlReader(std::string file_name) : file_name_(std::move(file_name)) {
@@ -35,7 +45,7 @@ class XmlReader {
 
  private:
   static XmlReader& reader(void* self) { return *static_cast<XmlReader*>(self); }
-  std::string origin() const { return text(file_name_, ":", XML_GetCurrentLineNumber(parser_.get())); }
+  std::string origin() const { return text(file_name_, ":", line_in(parser_.get())); }
 
   /// Exceptions must not pass through Expat.
   void stop(const std::string& why) {
@@ -45,9 +55,9 @@ class XmlReader {
 
   std::string explain_syntax(const std::string& source) const {
     const XML_Error code = XML_GetErrorCode(parser_.get());
-    std::string message = text(origin(), ": the XML is not valid at line ", XML_GetCurrentLineNumber(parser_.get()),
-                               ", column ", XML_GetCurrentColumnNumber(parser_.get()) + 1, ": ", XML_ErrorString(code));
-    const std::size_t at = std::clamp<XML_Index>(XML_GetCurrentByteIndex(parser_.get()), 0, XML_Index(source.size()));
+    std::string message = text(origin(), ": the XML is not valid at line ", line_in(parser_.get()), ", column ",
+                               column_in(parser_.get()) + 1, ": ", XML_ErrorString(code));
+    const std::size_t at = std::clamp<std::int64_t>(byte_in(parser_.get()), 0, std::int64_t(source.size()));
     if (code == XML_ERROR_INVALID_TOKEN && (source[at] == '<' || (at > 0 && source[at - 1] == '&'))) {
       message += ". Within a value write &lt; for < and &amp; for &";
     } else if (!open_.empty() && (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_TAG_MISMATCH)) {
