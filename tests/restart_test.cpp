@@ -85,7 +85,10 @@ TEST(Restart, LongDamageIsRefusedOrHarmless) {
   int refused = 0;
   for (int trial = 0; trial < 60; ++trial) {
     std::string damaged = trial % 4 == 0 ? whole.substr(0, random() % whole.size()) : whole;
-    if (trial % 4 != 0) damaged[random() % whole.size()] ^= static_cast<char>(1 << random() % 8);
+    if (trial % 4 != 0) {
+      char& byte = damaged[random() % whole.size()];
+      byte = static_cast<char>(byte ^ (1 << random() % 8));
+    }
     first.folder->write("out/checkpoint.h5", damaged);
     const Outcome result = again(first, longer);
     if (result.status == 0) {

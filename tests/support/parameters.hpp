@@ -9,7 +9,7 @@ namespace larmor::test {
 /// A deck's settings as a program would hand them over.
 inline Teuchos::ParameterList parameters_of(const std::string& deck) {
   Teuchos::ParameterList root;
-  for (std::string setting : settings_of(deck)) {
+  for (const std::string& setting : settings_of(deck)) {
     const std::size_t equals = setting.find('=');
     Teuchos::ParameterList* list = &root;
     std::size_t start = 0;
