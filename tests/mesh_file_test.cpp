@@ -165,6 +165,13 @@ TEST(MeshFiles, WhatIsNotSupportedIsNamed) {
   expect_refused(good, "'xmin'", "Mesh/Periodic=xmn:xmax");
 }
 
+TEST(MeshFiles, ADamagedSectionIsRefused) {
+  const Folder folder;
+  std::string mesh = Listing(2, 2, true).as_gmsh();
+  mesh.insert(mesh.find("$Nodes\n") + 7, "x");
+  expect_refused(folder.write("damaged.msh", mesh), "damaged.msh: Gmsh cannot read it: a section of it is damaged");
+}
+
 TEST(MeshFiles, LongCutOffFilesAreRefused) {
   const Folder folder;
   const std::string disk = "Disk(1) = {0, 0, 0, 1}; Mesh.MeshSizeMax = 1;";

@@ -150,6 +150,7 @@ CellList read_gmsh(const std::string& path) {
   } catch (...) {
     std::string reason;
     gmsh::logger::getLastError(reason);
+    if (reason.empty() || reason.find("/dev/fd/") != std::string::npos) reason = "a section of it is damaged";
     throw InputError("Gmsh cannot read it: " + reason);
   }
 }
