@@ -79,7 +79,7 @@ TEST(Solver, PassesParametersToBelosAndMueLu) {
   const std::string deck = periodic_box(2, 24) + rough_light(24);
   const double by_default = iterations_per_solve(deck);
   EXPECT_NE(iterations_per_solve(deck + "Solver/MueLu/max levels=1"), by_default);
-  EXPECT_NE(iterations_per_solve(deck + "Solver/Belos/Num Blocks=3"), by_default);
+  EXPECT_GT(iterations_per_solve(deck + "Solver/Belos/Num Blocks=1"), by_default);
 }
 
 }  // namespace
