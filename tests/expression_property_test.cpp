@@ -98,7 +98,7 @@ TEST(ExpressionProperty, DerivativesMatchDifferencesWhereverThoseConverge) {
     const double scale = 1 + std::abs(slope(1e-6)) + std::abs(value_at(f, x));
     if (std::fetestexcept(FE_INVALID) != 0) continue;  // Even a NaN can be hidden, as in 1^NaN.
     if (!(std::abs(slope(1e-6) - slope(1e-5)) < 1e-7 * scale)) continue;
-    ASSERT_NEAR(value_at(f, make_dual(x, 1)).dx(0), slope(1e-6), 1e-6 * scale) << source << " at " << x;
+    ASSERT_NEAR(value_at(f, Dual(1, 0, x)).dx(0), slope(1e-6), 1e-6 * scale) << source << " at " << x;
     ++compared;
   }
   EXPECT_GT(compared, 3000);

@@ -43,15 +43,15 @@ TEST(Expression, DerivativesMatchDifferences) {
                              "cosh(x)/tanh(x)", "exp(x)*log(x)", "sqrt(x)", "abs(-x)", "erf(x)", "x^x", "(-x)^2",
                              "pow(2, x)", "min(x, 1)*max(x, 0)", "x < 1 ? x^3 : sqrt(-1 - x)"}) {
     constexpr double h = 1e-6;
-    EXPECT_NEAR(at(source, make_dual(0.4, 1)).dx(0), (at(source, 0.4 + h) - at(source, 0.4 - h)) / (2 * h), 1e-8)
+    EXPECT_NEAR(at(source, Dual(1, 0, 0.4)).dx(0), (at(source, 0.4 + h) - at(source, 0.4 - h)) / (2 * h), 1e-8)
         << source;
   }
 }
 
 TEST(Expression, DerivativesAtZeroAreFinite) {
-  EXPECT_EQ(at("x^2.0", make_dual(0, 1)).dx(0), 0);
-  EXPECT_EQ(at("x^1", make_dual(0, 1)).dx(0), 1);
-  EXPECT_EQ(at("sqrt(x)", make_dual(0, 0)).dx(0), 0);
+  EXPECT_EQ(at("x^2.0", Dual(1, 0, 0)).dx(0), 0);
+  EXPECT_EQ(at("x^1", Dual(1, 0, 0)).dx(0), 1);
+  EXPECT_EQ(at("sqrt(x)", Dual(0.0)).dx(0), 0);
 }
 
 TEST(Expression, RefusesWhatItCannotRead) {

@@ -8,10 +8,4 @@ namespace larmor {
 /// A number with its derivative in one direction.
 using Dual = Sacado::Fad::SFad<double, 1>;
 
-KOKKOS_FORCEINLINE_FUNCTION Dual make_dual(double value, double tangent) {
-  Dual number(value);
-  number.fastAccessDx(0) = tangent;
-  return number;
-}
-
 }  // namespace larmor
