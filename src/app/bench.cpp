@@ -1,173 +1,194 @@
 #include "app/bench.hpp"
 
-#include <algorithm>
 #include <iomanip>
 
 #include "app/bench_decks.hpp"
+#include "app/bench_report.hpp"
+#include "app/initial_state.hpp"
 #include "app/read_problem.hpp"
 #include "app/simulation.hpp"
 #include "core/error.hpp"
+#include "core/median_time.hpp"
 #include "core/runtime.hpp"
-#include "io/json.hpp"
 
 namespace larmor {
 namespace {
 
 class Bench {
  public:
-  Bench(const BenchOptions& options, const Communicator& comm, const Console& console)
-      : options_(options), comm_(comm), console_(console) {}
+  Bench(const Communicator& comm, const Console& console) : comm_(comm), console_(console), report_(comm, console) {}
 
-  const Json& report() const { return report_; }
-
-  Problem problem(const Names& settings) const {
-    Entry deck{"bench", "bench", true};
-    for (const Names* list : {&bench_decks::common, &settings}) {
-      for (const std::string& setting : *list) apply_setting(deck, setting);
-    }
-    apply_setting(deck, "Definitions/cells=" + options_.cells);
-    apply_setting(deck, "Physics/Order=" + options_.order);
-    return read_problem(deck);
-  }
-
-  /// a = b + s c, on vectors far larger than any cache.
-  void triad() {
-    const MapPtr map = contiguous_map(comm_, (on_gpu ? 100'000'000 : 30'000'000) / comm_.size());
-    const ArrayPtr a = make_array(map);
-    const ArrayPtr b = make_array(map);
-    const ArrayPtr c = make_array(map);
-    fill_random(*b, 1);
-    fill_random(*c, 2);
-    const double seconds = median_seconds([&] { combine({{1.0, b.get()}, {3.0, c.get()}}, *a); });
-    const std::vector<double> sums = dots(*b, {a.get(), b.get(), c.get()});
-    require("the triad", std::abs(sums[0] / (sums[1] + 3 * sums[2]) - 1), 1e-9);
-    triad_seconds_ = seconds / static_cast<double>(global_size(*map));
-    report_["version"] = version();
-    report_["ranks"] = comm_.size();
-    report_["triad_bytes_per_second"] = 3 * sizeof(double) / triad_seconds_;
-    console_.out << version() << ", ranks " << comm_.size() << "\n"
-                 << text("STREAM triad: ", std::setprecision(4), 3e-9 * sizeof(double) / triad_seconds_, " GB/s\n\n");
-    print_row("work", "unknowns", "ms", "1e6 unknowns/s", "triad passes");
-  }
+  const Json& json() { return report_.json(); }
 
   /// The fluxes and the update of one Runge-Kutta stage. The flow is steady, so only truncation error may move it.
-  void fluid_stage(const Problem& gas) {
+  void fluid(const Problem& gas) {
     const Simulation simulation(gas, comm_, console_);
     const Array& u = simulation.state();
     Machinery machinery(gas, simulation.equations());
     DiscreteSystem system(simulation.equations(), gas.solver, machinery);
     const ArrayPtr rate = zeros_like(u);
     const ArrayPtr next = zeros_like(u);
-    record("explicit fluid stage", u, median_seconds([&] {
-             system.explicit_terms(0, u, *rate);
-             combine({{1.0, &u}, {1e-3, rate.get()}}, *next);
-           }));
-    require("the steady flow's rate", norm(*rate) / norm(u), 8 * std::pow(std::cbrt(gas.mesh.cells), -gas.order));
+    time("explicit fluid stage", u, [&] {
+      system.explicit_terms(0, u, *rate);
+      combine({{1.0, &u}, {1e-3, rate.get()}}, *next);
+    });
+    require_of_benchmark("the steady flow's rate", norm(*rate) / norm(u), 8 * std::pow(std::cbrt(gas.mesh.cells), -gas.order));
   }
 
-  void residuals(const Simulation& simulation) {
+  void plasma(const Problem& problem) {
+    const Kokkos::Timer clock;
+    Simulation simulation(problem, comm_, console_);
+    const std::vector<double> before = simulation.diagnostics().row();
+    Json& entry = steps("stiff two-fluid ARK3 step", problem, simulation, clock);
+    const std::vector<double>& after = simulation.diagnostics().row();
+    require_of_benchmark("the drift of the energy", std::abs(after[0] / before[0] - 1), 1e-5);
+    require_of_benchmark("Gauss's law", after.back(), 1e-8);
+    const double bytes = peak_memory(comm_) / entry["unknowns"].get<double>();
+    entry["peak_host_bytes_per_unknown"] = bytes;
+    report_.remark(text("at most ", std::llround(bytes), " bytes an unknown on the host"));
+    const Json step = entry;
+    for (const char* key : {"nonlinear_iterations_per_step", "linear_iterations_per_step", "seconds_of_all_steps"})
+      report_.json()[key] = step[key];
+
     const Equations& equations = simulation.equations();
-    const Array& u = simulation.state();
+    for (const Treatment treatment : {Treatment::explicitly, Treatment::implicitly}) {
+      const std::string name = "two-fluid " + treatment_names.at(static_cast<int>(treatment));
+      residual_and_product(name, {name, equations.model, equations.terms(treatment), equations.layout, equations.layout},
+                           simulation.state());
+    }
+  }
+
+  void diffusion(const Problem& problem) {
+    const Equations equations = Equations::in_full(problem, comm_);
+    const ArrayPtr u = initial_state(problem, equations, console_);
+    const Form form("diffusion", equations.model, equations.model.terms, equations.layout, equations.layout);
+    residual_and_product("diffusion", form, *u);
+
+    const Kokkos::Timer clock;
+    const Linearisation linearisation(form);
+    const AssembledForm assembled(form.kernel(), linearisation.matrices(), equations.layout, equations.layout);
+    const double setup = comm_.max(clock.seconds());
+    Json& entry = time("diffusion assembled Jacobian", *u, [&] {
+      linearisation.update({}, *u);
+      assembled.update();
+    });
+    entry["setup_seconds"] = setup;
+    report_.remark(text("set-up ", std::setprecision(3), setup, " s"));
+    const ArrayPtr v = zeros_like(*u);
+    const ArrayPtr product = zeros_like(*u);
+    multiply(*assembled.matrix(), *u, *product);
+    entry["u_J_u"] = dots(*u, {product.get()})[0];
+    fill_random(*v, 4);
+    multiply(*assembled.matrix(), *v, *product);
+    const double size = norm(*product);
+    form.add_derivative({0, -1}, *u, *v, *product);
+    require_of_benchmark("the matrix against J v", norm(*product) / size, 1e-12);
+  }
+
+  /// A step of backward Euler loses just the energy of the change that it makes.
+  void maxwell(const Problem& problem) {
+    const Kokkos::Timer clock;
+    Simulation simulation(problem, comm_, console_);
+    Json& entry = steps("implicit Maxwell step, order 1", problem, simulation, clock);
+    const double speed = problem.mesh.cells / entry["seconds"].get<double>();
+    entry["cell_steps_per_second"] = speed;
+    report_.remark(text(std::setprecision(3), speed / 1e6, "e6 cell-steps a second"));
+
+    const ArrayPtr change = zeros_like(simulation.state());
+    copy(simulation.state(), *change);
+    const double before = simulation.diagnostics().row()[0];
+    simulation.advance(problem.time.end);
+    combine({{-1.0, change.get()}, {1.0, &simulation.state()}}, *change);
+    Monitor monitor(simulation.equations().model, simulation.equations().layout, {{quantity::total_energy, Summary::integral}});
+    monitor.measure(0, *change);
+    const double lost = before - simulation.diagnostics().row()[0];
+    require_of_benchmark("the loss of energy", std::abs(lost - monitor(quantity::total_energy)) / before, 1e-6);
+  }
+
+ private:
+  template <class Task>
+  Json& time(const std::string& work, const Array& u, const Task& task) {
+    return report_.record(work, u, median_seconds(comm_, task));
+  }
+
+  void residual_and_product(const std::string& name, const Form& form, const Array& u) {
     const ArrayPtr v = zeros_like(u);
     const ArrayPtr product = zeros_like(u);
     const ArrayPtr moved = zeros_like(u);
     fill_random(*v, 3);
     multiply_entries(u, *v, *v);
-    for (const Treatment treatment : {Treatment::explicitly, Treatment::implicitly}) {
-      const std::string name = "two-fluid " + treatment_names.at(static_cast<int>(treatment));
-      const Form form(name, equations.model, equations.terms(treatment), equations.layout, equations.layout);
-      record(name + " residual", u, median_seconds([&] {
-               fill(*product, 0);
-               form.add({}, u, *product);
-             }));
-      record(name + " J v", u, median_seconds([&] {
-               fill(*product, 0);
-               form.add_derivative({}, u, *v, *product);
-             }));
-      const double size = norm(*product);
-      for (const double step : {1e-7, -1e-7}) {
-        combine({{1.0, &u}, {step, v.get()}}, *moved);
-        form.add({0, -0.5 / step}, *moved, *product);
-      }
-      require(name + " J v against differences of the residual", norm(*product) / size, 1e-3);
+    time(name + " residual", u, [&] {
+      fill(*product, 0);
+      form.add({}, u, *product);
+    });
+    time(name + " J v", u, [&] {
+      fill(*product, 0);
+      form.add_derivative({}, u, *v, *product);
+    });
+    const double size = norm(*product);
+    for (const double step : {1e-7, -1e-7}) {
+      combine({{1.0, &u}, {step, v.get()}}, *moved);
+      form.add({0, -0.5 / step}, *moved, *product);
     }
+    require_of_benchmark(name + " J v against differences of the residual", norm(*product) / size, 1e-3);
   }
 
-  /// The first step builds the preconditioner and is left out, as in any median.
-  void whole_step(const Problem& plasma, Simulation& simulation) {
-    const std::vector<double> before = simulation.diagnostics().row();
-    record("stiff two-fluid ARK3 step", simulation.state(),
-           median_seconds([&] { simulation.advance(plasma.time.end); }));
-    const std::vector<double>& after = simulation.diagnostics().row();
-    require("the drift of the energy", std::abs(after[0] / before[0] - 1), 1e-5);
-    require("Gauss's law", after.back(), 1e-8);
-    const auto per_step = [&](std::int64_t count) { return static_cast<double>(count) / double(simulation.steps()); };
-    const Work& work = simulation.work();
-    report_["nonlinear_iterations_per_step"] = per_step(work.nonlinear_iterations);
-    report_["linear_iterations_per_step"] = per_step(work.linear_iterations);
-    for (const auto& [phase, seconds] : work.seconds) report_["seconds_of_all_steps"][phase] = seconds;
-    console_.out << text("\nA step took ", std::setprecision(3), per_step(work.nonlinear_iterations), " Newton and ",
-                         per_step(work.linear_iterations), " GMRES iterations.\n");
+  /// The first step builds the preconditioner, and counts as set-up.
+  Json& steps(const std::string& name, const Problem& problem, Simulation& simulation, const Kokkos::Timer& since_start) {
+    simulation.advance(problem.time.end);
+    const double setup = comm_.max(since_start.seconds());
+    const Work& work = simulation.work() = {};
+    Json& entry = time(name, simulation.state(), [&] { simulation.advance(problem.time.end); });
+    const auto per_step = [&](std::int64_t count) { return double(count) / double(simulation.steps() - 1); };
+    entry["setup_seconds"] = setup;
+    entry["nonlinear_iterations_per_step"] = per_step(work.nonlinear_iterations);
+    entry["linear_iterations_per_step"] = per_step(work.linear_iterations);
+    for (const auto& [phase, seconds] : work.seconds) entry["seconds_of_all_steps"][phase] = seconds;
+    report_.remark(text(std::setprecision(3), per_step(work.nonlinear_iterations), " Newton and ",
+                        per_step(work.linear_iterations), " GMRES iterations; set-up with the first step ", setup, " s"));
+    return entry;
   }
 
- private:
-  template <class Task>
-  double median_seconds(const Task& task) const {
-    constexpr int repetitions = 7;
-    std::vector<double> times;
-    for (int i = 0; i < repetitions; ++i) {
-      Kokkos::fence();
-      comm_.max(0);
-      const Kokkos::Timer clock;
-      task();
-      Kokkos::fence();
-      times.push_back(comm_.max(clock.seconds()));
-    }
-    std::sort(times.begin(), times.end());
-    return times[repetitions / 2];
-  }
-
-  static void require(const std::string& what, double error, double limit) {
-    if (!(error <= limit)) throw RunError(text("the benchmark is wrong: ", what, " is off by ", error));
-  }
-
-  template <class Count, class Figure>
-  void print_row(const std::string& work, Count unknowns, Figure milliseconds, Figure speed, Figure passes) const {
-    console_.out << text(std::left, std::setw(29), work, std::right, std::fixed, std::setw(10), unknowns,
-                         std::setprecision(2), std::setw(11), milliseconds, std::setprecision(1), std::setw(16), speed,
-                         std::setw(14), passes)
-                 << std::endl;
-  }
-
-  void record(const std::string& work, const Array& u, double seconds) {
-    const double unknowns = comm_.sum(static_cast<double>(local_size(u)));
-    const double passes = seconds / unknowns / triad_seconds_;
-    print_row(work, std::llround(unknowns), 1e3 * seconds, unknowns / seconds / 1e6, passes);
-    Json& entry = report_["results"][work];
-    entry["unknowns"] = std::llround(unknowns);
-    entry["seconds"] = seconds;
-    entry["triad_passes"] = passes;
-  }
-
-  const BenchOptions& options_;
   Communicator comm_;
   Console console_;
-  double triad_seconds_ = 0;  ///< For each entry.
-  Json report_;
+  BenchReport report_;
+};
+
+struct Benchmark {
+  std::string name;
+  const Names& deck;
+  void (Bench::*run)(const Problem&);
 };
 
 }  // namespace
 
+Problem bench_problem(const Names& deck, const BenchOptions& options) {
+  Entry entry{"bench", "bench", true};
+  const Names sizes{"Definitions/cells=" + options.cells, "Physics/Order=" + options.order};
+  for (const Names* settings : {&sizes, &bench_decks::common, &deck}) {
+    for (const std::string& setting : *settings) apply_setting(entry, setting);
+  }
+  return read_problem(entry);
+}
+
 void bench(const BenchOptions& options, const Communicator& comm, const Console& console) {
-  Bench bench(options, comm, console);
-  const Problem gas = bench.problem(bench_decks::steady_gas);
-  const Problem plasma = bench.problem(bench_decks::stiff_plasma);
-  bench.triad();
-  bench.fluid_stage(gas);
-  Simulation simulation(plasma, comm, console);
-  bench.residuals(simulation);
-  bench.whole_step(plasma, simulation);
-  if (!options.json_file.empty()) write_json(comm, options.json_file, bench.report());
+  const Benchmark all[] = {{"fluid", bench_decks::steady_gas, &Bench::fluid},
+                           {"plasma", bench_decks::stiff_plasma, &Bench::plasma},
+                           {"diffusion", bench_decks::diffusion, &Bench::diffusion},
+                           {"maxwell", bench_decks::light, &Bench::maxwell}};
+  Names names;
+  std::vector<std::pair<const Benchmark*, Problem>> chosen;
+  for (const Benchmark& benchmark : all) {
+    names.push_back(benchmark.name);
+    if (options.only.empty() || contains(options.only, benchmark.name))
+      chosen.emplace_back(&benchmark, bench_problem(benchmark.deck, options));
+  }
+  for (const std::string& name : options.only) {
+    if (!contains(names, name)) throw InputError(text("there is no benchmark '", name, "'. ", suggestion(name, names)));
+  }
+  Bench bench(comm, console);
+  for (const auto& [benchmark, problem] : chosen) (bench.*benchmark->run)(problem);
+  if (!options.json_file.empty()) write_json(comm, options.json_file, bench.json());
 }
 
 }  // namespace larmor

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "core/communicator.hpp"
+#include "app/problem.hpp"
 #include "io/progress.hpp"
 
 namespace larmor {
 
 /// As typed on the command line.
 struct BenchOptions {
-  std::string cells, order, json_file;
+  std::string cells, order, json_file{};
+  Names only{};  ///< The benchmarks to run, if not all.
 };
+
+/// The problem of one of the decks in bench_decks.hpp.
+Problem bench_problem(const Names& deck, const BenchOptions& options);
 
 /// Times the paths that a run takes, checks what they computed, and prints a table.
 void bench(const BenchOptions& options, const Communicator& comm, const Console& console);

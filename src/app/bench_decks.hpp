@@ -5,12 +5,30 @@
 /// The benchmarks' decks, as settings.
 namespace larmor::bench_decks {
 
-inline const Names common{"Definitions/cells=1",
-                          "Definitions/phase=2*pi*(x + y + z)",
-                          "Mesh/Cells={cells, cells, cells}",
-                          "Mesh/Periodic={x, y, z}",
-                          "Time/Final Time=1000",
-                          "Time/CFL=0.5"};
+inline const Names common{"Definitions/phase=2*pi*(x + y + z)", "Mesh/Cells={cells, cells, cells}",
+                          "Mesh/Periodic={x, y, z}", "Time/Final Time=1000", "Time/CFL=0.5"};
+
+/// Nonlinear diffusion and reaction in an insulated cube. The state lies in the space of every order.
+inline const Names diffusion{"Mesh/Periodic=",
+                             "Physics/c/Type=Scalar",
+                             "Physics/c/terms/Flux_x=-(1 + c.u^2)*dx(c.u)",
+                             "Physics/c/terms/Flux_y=-(1 + c.u^2)*dy(c.u)",
+                             "Physics/c/terms/Flux_z=-(1 + c.u^2)*dz(c.u)",
+                             "Physics/c/terms/Source=1 - c.u^3",
+                             "Boundary Conditions/all/Sides={xmin, xmax, ymin, ymax, zmin, zmax}",
+                             "Boundary Conditions/all/c=insulated",
+                             "Initial Conditions/c.u=0.5 + x - y + 2*x*y*z"};
+
+/// Light of many wavelengths, stepped over four cells at a time.
+inline const Names light{"Physics/Order=1",
+                         "Physics/em/Type=Maxwell",
+                         "Initial Conditions/em.E_x=sin(30*sin(2*pi*y) + 20*cos(2*pi*z))",
+                         "Initial Conditions/em.E_y=sin(9*sin(2*pi*z) + 7*cos(2*pi*x))",
+                         "Initial Conditions/em.E_z=sin(3*sin(2*pi*x) + 2*cos(2*pi*y))",
+                         "Time/Method=IMEX Euler",
+                         "Time/CFL=",
+                         "Time/Time Step=4/cells",
+                         "Solver/Linear Tolerance=1e-8"};
 
 /// Density and speed vary only across the flow.
 inline const Names steady_gas{"Physics/gas/Type=Fluid",

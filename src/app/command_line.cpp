@@ -25,8 +25,8 @@ const char* const usage = R"(Usage, alone or under mpirun:
       Lists every key that a deck can have.
   larmor graph DECK [--set 'List/Key=value']...
       Prints the DAGs of the explicit and the implicit terms for Graphviz.
-  larmor bench [--cells N] [--order P] [--json FILE]
-      Times residuals, J v and a whole step on N^3 cells against the memory's speed.
+  larmor bench [--cells N] [--order P] [--only fluid|plasma|diffusion|maxwell]... [--json FILE]
+      Times residuals, Jacobians and whole steps on N^3 cells against the memory's speed.
   larmor --help | --version
 
 --set changes or adds any key; 'List/Key=' removes one.
@@ -98,8 +98,8 @@ void dispatch(const Names& arguments, const Communicator& comm, const Console& c
   } else if (command == "graph") {
     graph(load(parse(arguments, {"--set"}, 1), comm, library), console);
   } else if (command == "bench") {
-    const Invocation call = parse(arguments, {"--cells", "--order", "--json"}, 0);
-    bench({call.option("--cells", "20"), call.option("--order", "2"), call.option("--json")}, comm, console);
+    const Invocation call = parse(arguments, {"--cells", "--order", "--only", "--json"}, 0);
+    bench({call.option("--cells", "20"), call.option("--order", "2"), call.option("--json"), call.options.at("--only")}, comm, console);
   } else {
     throw InputError(text("there is no command '", command, "'. ",
                           suggestion(command, {"run", "check", "graph", "plot", "bench", "--help", "--version"})));

@@ -163,6 +163,10 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
     console.warn(text(simulation.rejected_steps(),
                       " steps failed and were taken again shorter; Time Step is too long for this problem"));
   }
+  Timers phases = simulation.work().seconds;
+  for (const auto& [phase, seconds] : before.seconds) phases[phase] -= seconds;
+  phases["setup"] = setup_seconds;
+  print_time_table(console.out, phases, interruptions.seconds());
   console.out << (problem.time.is_steady ? text(simulation.work().nonlinear_iterations, " Newton")
                                          : text(simulation.steps()))
               << " steps in " << describe_duration(interruptions.seconds()) << "; results are in "

@@ -28,8 +28,7 @@ IsotropicCoefficients stored_permittivity(const Model& model, const LayoutPtr& l
   const Frame frame = planner.frame(model.domain->quadrature, Place::cell);
   const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame, false));
   IsotropicCoefficients coefficients{{model.domain->mesh.contributing_cells()}, 0, frame.points()};
-  planner.add(step::Store{rows[0], frame.points(), coefficients.diffusion_row});
-  planner.add(step::Store{rows[1], frame.points(), coefficients.reaction_row});
+  planner.store({{rows[0], coefficients.diffusion_row}, {rows[1], coefficients.reaction_row}}, frame.points());
   coefficients.cells.allocate(2 * frame.points());
   planner.finish().run(coefficients.cells, {});
   return coefficients;

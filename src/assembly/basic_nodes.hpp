@@ -37,15 +37,18 @@ struct Formula {
   In<Scalar> variables[Expression::max_variables];
   Out<Scalar> result;
 
-  template <class Point>
-  KOKKOS_FUNCTION void operator()(Point& at) const {
-    using Real = typename Point::Real;
-    at[result] =
-        evaluate<Real>(code, length, [&](int i) { return i == time_variable ? Real(at.time()) : at[variables[i]]; });
+  /// It takes a run of points through each instruction together; `point(k)` gives the k-th.
+  template <class Real, int Width, class Points>
+  KOKKOS_FUNCTION void at_points(int count, const Points& point) const {
+    evaluate<Real, Width>(
+        code, length, count,
+        [&](int i, int k) { return i == time_variable ? Real(point(k).time()) : point(k)[variables[i]]; },
+        [&](int k, const Real& value) { point(k)[result] = value; });
   }
 };
 
 struct Components {
+  static constexpr Axes axes = Axes::gathered;
   In<Scalar> x, y, z;
   Out<Vector> vector;
 
@@ -58,6 +61,7 @@ struct Components {
 /// A quantity as it stands, as the source of a field.
 template <class Shape>
 struct Supply {
+  static constexpr Axes axes = Axes::kept;
   In<Shape> value;
   Source<Shape> source;
 
@@ -69,6 +73,7 @@ struct Supply {
 
 template <class Shape>
 struct ScaledSupply {
+  static constexpr Axes axes = Axes::kept;
   In<Scalar> coefficient;
   In<Shape> value;
   Source<Shape> source;
@@ -81,6 +86,7 @@ struct ScaledSupply {
 
 /// A vector as it stands, as the flux of a scalar field.
 struct Carry {
+  static constexpr Axes axes = Axes::kept;
   In<Vector> value;
   Flux<Scalar> flux;
 
@@ -103,6 +109,7 @@ struct NormalPart {
 
 /// A multiple of a vector, as a share in a sum.
 struct Share {
+  static constexpr Axes axes = Axes::kept;
   double factor;
   In<Vector> value;
   Sum<Vector> sum;

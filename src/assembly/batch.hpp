@@ -1,10 +1,14 @@
 #pragma once
 
+#include "core/crew.hpp"
 #include "core/linear_algebra.hpp"
 #include "core/pack.hpp"
 #include "fem/layout.hpp"
 
 namespace larmor {
+
+/// A distance within scratch, in the type that addresses it fastest.
+using Offset = std::conditional_t<on_gpu, int, std::ptrdiff_t>;
 
 /// The vectors that a sweep can read.
 enum Input : int { state = 0, direction = 1 };
@@ -32,42 +36,21 @@ struct Instant {
 /// What changes from one run of a program to the next.
 struct Arguments {
   Ghosted inputs[2];
-  double* output = nullptr;
-  MatrixEntries matrix{};
+  double* output = nullptr;  ///< A vector, or the values of a sparse matrix.
   Instant instant{};
 };
 
-/// A few cells that one team takes through a program together, one in each lane.
+/// A few cells that one crew takes through a program together, one in each lane.
 /// Scratch and stored data are counted in rows; a row is a Pack.
 struct Batch {
-  const Team& team;
+  Crew crew;
   const Arguments& arguments;
   Pack* scratch;
   Pack* stored;  ///< The batch's own part of main memory, which outlasts the kernel.
+  int number;
   int cells[lanes];
   int count;       ///< Lanes from here on repeat the last cell, and must not write.
   int repetition;  ///< A program can be run several times over.
 };
-
-template <class Body>
-KOKKOS_FORCEINLINE_FUNCTION void for_each(const Team& team, int outer, int inner, const Body& body) {
-  if constexpr (on_gpu) {
-    for_each(team, outer * inner, [&](unsigned n) { body(int(n / unsigned(inner)), int(n % unsigned(inner))); });
-  } else {
-    for (int i = 0; i < outer; ++i) {
-      for (int j = 0; j < inner; ++j) body(i, j);
-    }
-  }
-}
-
-template <class Body>
-KOKKOS_FORCEINLINE_FUNCTION void for_each(const Team& team, int outer, int middle, int inner, const Body& body) {
-  if constexpr (on_gpu) {
-    for_each(team, outer * middle, inner,
-             [&](unsigned n, int k) { body(int(n / unsigned(middle)), int(n % unsigned(middle)), k); });
-  } else {
-    for (int i = 0; i < outer; ++i) for_each(team, middle, inner, [&](int j, int k) { body(i, j, k); });
-  }
-}
 
 }  // namespace larmor

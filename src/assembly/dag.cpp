@@ -189,72 +189,64 @@ Dag::Dag(const Layout& inputs, const Layout& outputs, Place place, const std::ve
   for (const std::string& name : wanted) wanted_.push_back(keep(catalogue.get(name, "the output")));
 }
 
-std::set<Coupling> Dag::couplings() const {
+Dag::Dependence Dag::dependence() const {
   std::map<std::pair<int, int>, std::set<Channel>> sources;  // By block and component.
-  std::set<Coupling> result;
+  for (int b = 0; b < static_cast<int>(blocks_.size()); ++b) {
+    for (int c = 0; c < blocks_[b].width && blocks_[b].kind == Block::input; ++c) sources[{b, c}] = {{blocks_[b].operand, c}};
+  }
+  Dependence result;
   for (const Vertex& vertex : vertices_) {
     const auto for_each_component = [&](bool read, const auto& body) {
       for (std::size_t p = 0; p < vertex.spans.size(); ++p) {
         const Span& span = vertex.spans[p];
         if ((vertex.node.ports[p].role == Role::read) != read) continue;
-        for (int c = span.first; c < span.first + span.width; ++c)
-          body(blocks_[span.block], c, sources[{span.block, c}]);
+        for (int c = 0; c < span.width; ++c) body(span, c, sources[{span.block, span.first + c}]);
       }
     };
-    std::set<Channel> reads;
-    for_each_component(true, [&](const Block& block, int c, const std::set<Channel>& known) {
-      if (block.kind == Block::input) reads.insert({block.operand, c});
-      reads.insert(known.begin(), known.end());
+    std::set<Channel>& all = result.of_vertices.emplace_back();
+    std::array<std::set<Channel>, 3> by_axis;
+    int number = 0;
+    for_each_component(true, [&](const Span& span, int c, const std::set<Channel>& known) {
+      all.insert(known.begin(), known.end());
+      for (int axis = 0; axis < 3; ++axis) {
+        const bool reaches = vertex.node.axes == Axes::gathered ? number == axis
+                                                                : vertex.node.axes == Axes::mixed || span.width != 3 || c == axis;
+        if (reaches) by_axis[axis].insert(known.begin(), known.end());
+      }
+      ++number;
     });
-    for_each_component(false, [&](const Block& block, int c, std::set<Channel>& known) {
+    for_each_component(false, [&](const Span& span, int c, std::set<Channel>& known) {
+      const std::set<Channel>& reads = span.width == 3 ? by_axis[c] : all;
       known.insert(reads.begin(), reads.end());
-      if (block.kind != Block::output) return;
-      for (const Channel& from : reads) result.insert({{block.operand, c}, from});
+      if (blocks_[span.block].kind != Block::output) return;
+      for (const Channel& from : reads) result.couplings.insert({{blocks_[span.block].operand, span.first + c}, from});
     });
   }
   return result;
 }
 
-std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, bool differentiated) const {
-  std::vector<Slot> slots;
-  for (const Block& block : blocks_) {
-    const int rows = block.width * frame.points();
-    Slot& slot = slots.emplace_back();
-    slot.value = block.kind == Block::input                   ? planner.interpolate(block.operand, state, frame)
-                 : block.kind == Block::position              ? planner.position(frame)
-                 : block.kind == Block::normal                ? frame.normal
-                 : block.kind == Block::inverse_width         ? planner.inverse_width(frame)
-                 : block.kind == Block::outside_inverse_width ? planner.inverse_width(planner.outside(frame))
-                 : block.kind < Block::defined ? planner.region(frame, block.kind == Block::outside_region)
-                                               : planner.passing(rows);
-    if (!differentiated || block.kind == Block::input) continue;
-    slot.tangent = block.kind < Block::defined ? planner.zeros(rows) : planner.passing(rows);
-  }
-  return slots;
-}
+std::set<Coupling> Dag::couplings() const { return dependence().couplings; }
 
-void Dag::plan_nodes(Planner& planner, const Frame& frame, const std::vector<Slot>& slots, bool differentiated) const {
-  const int points = frame.points();
-  for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    if (blocks_[b].kind < Block::summed) continue;
-    planner.add(step::Fill{slots[b].value, blocks_[b].width * points, 0.0});
-    if (differentiated) planner.add(step::Fill{slots[b].tangent, blocks_[b].width * points, 0.0});
-  }
-  for (const Vertex& vertex : vertices_) {
-    std::vector<Slot> ports;
-    for (const Span& span : vertex.spans) {
-      ports.push_back({slots[span.block].value + span.first * points, slots[span.block].tangent + span.first * points});
+Dag Dag::part_for(const std::set<FieldPtr>& fields) const {
+  Dag part = *this;
+  part.blocks_.clear();
+  part.vertices_.clear();
+  std::map<int, int> kept;
+  for (auto vertex = vertices_.rbegin(); vertex != vertices_.rend(); ++vertex) {
+    bool is_needed = false;
+    for (std::size_t p = 0; p < vertex->spans.size(); ++p) {
+      const int b = vertex->spans[p].block;
+      if (vertex->node.ports[p].role == Role::read) continue;
+      is_needed = is_needed || kept.count(b) != 0 || fields.count(blocks_[b].operand.field) != 0;
     }
-    planner.add(vertex.node, ports, {points, vertex.weighing}, differentiated);
+    if (!is_needed) continue;
+    for (Span& span : part.vertices_.insert(part.vertices_.begin(), *vertex)->spans) {
+      const auto [entry, is_new] = kept.try_emplace(span.block, static_cast<int>(part.blocks_.size()));
+      if (is_new) part.blocks_.push_back(blocks_[span.block]);
+      span.block = entry->second;
+    }
   }
-}
-
-std::vector<int> Dag::plan_wanted(Planner& planner, const Frame& frame, const std::vector<Slot>& slots) const {
-  plan_nodes(planner, frame, slots, false);
-  std::vector<int> rows;
-  rows.reserve(wanted_.size());
-  for (const Span& span : wanted_) rows.push_back(slots[span.block].value + span.first * frame.points());
-  return rows;
+  return part;
 }
 
 }  // namespace larmor

@@ -61,15 +61,35 @@ class Dag {
 
   /// The entries of the Jacobian at a point that the wiring allows to be nonzero.
   std::set<Coupling> couplings() const;
+  /// All that is needed to add to these fields.
+  Dag part_for(const std::set<FieldPtr>& fields) const;
 
   /// Gives every block its rows, and plans the evaluation of the inputs and the geometry.
   /// Tangents get rows only if `differentiated`, and are zero for the geometry; those of inputs are left to the caller.
   std::vector<Slot> plan_inputs(Planner& planner, const Frame& frame, bool differentiated) const;
-  void plan_nodes(Planner& planner, const Frame& frame, const std::vector<Slot>& slots, bool differentiated) const;
+  /// Plans the inputs, the nodes and the integration of the outputs, or that of their derivatives along the direction.
+  void plan_whole(Planner& planner, const Frame& frame, bool differentiated) const;
+  /// Plans a pass for each channel that the entries depend on, and stores what it gives in the entries' rows.
+  void plan_jacobian(Planner& planner, const Frame& frame, const std::map<Coupling, int>& stored_rows) const;
   /// Plans the nodes, and gives the first row of each wanted quantity.
   std::vector<int> plan_wanted(Planner& planner, const Frame& frame, const std::vector<Slot>& slots) const;
 
  private:
+  using Chosen = std::vector<bool>;  ///< For each vertex.
+
+  struct Dependence {
+    std::set<Coupling> couplings;
+    std::vector<std::set<Channel>> of_vertices;
+  };
+
+  Dependence dependence() const;
+  /// For each block, whether one of the vertices writes to it.
+  std::vector<bool> written_by(const Chosen& chosen) const;
+  Chosen with_whole_sums(Chosen chosen) const;
+  OperandRows interpolate(Planner& planner, Input input, const Frame& frame) const;
+  void plan_nodes(Planner& planner, const Frame& frame, const std::vector<Slot>& slots, const Chosen& chosen,
+                  bool differentiated) const;
+
   Place place_;
   std::vector<Block> blocks_;
   std::vector<Vertex> vertices_;

@@ -15,6 +15,29 @@ bool needs_ghost_cells(const std::vector<Form::Stage>& stages) {
   });
 }
 
+/// The fields, in groups that have nothing to do with each other. Each gets a kernel, which then needs less scratch.
+std::vector<std::set<FieldPtr>> independent_fields(const std::vector<Form::Stage>& stages) {
+  std::vector<std::set<FieldPtr>> groups;
+  for (const Form::Stage& stage : stages) {
+    for (const Dag::Block& output : stage.dag->blocks()) {
+      if (output.kind != Dag::Block::output) continue;
+      std::set<FieldPtr> joined;
+      const Dag part = stage.dag->part_for({output.operand.field});
+      for (const Dag::Block& block : part.blocks()) {
+        if (block.operand.field) joined.insert(block.operand.field);
+      }
+      const auto is_apart = [&](const std::set<FieldPtr>& group) {
+        return std::none_of(group.begin(), group.end(), [&](const FieldPtr& field) { return joined.count(field) != 0; });
+      };
+      const auto linked = std::stable_partition(groups.begin(), groups.end(), is_apart);
+      std::for_each(linked, groups.end(), [&](std::set<FieldPtr>& group) { joined.merge(group); });
+      groups.erase(linked, groups.end());
+      groups.push_back(joined);
+    }
+  }
+  return groups;
+}
+
 void add_fixed(const DeviceArray<int>& fixed, const Array& x, Array& result) {
   if (fixed.size() == 0) return;
   const double* from = read(x);
@@ -88,42 +111,40 @@ void Form::add_sweep(std::vector<Stage> stages, int side) {
 
 void Form::restrict_to(const std::vector<int>& cells) {
   sweeps_.at(0).cells = {static_cast<int>(cells.size()), to_device("chosen cells", cells)};
+  values_.clear();
+  derivatives_.clear();
 }
 
-Program Form::plan(const Sweep& sweep, bool differentiated) const {
-  Planner planner(differentiated ? name_ + " J v" : name_, kernel_, inputs_, outputs_);
-  for (const auto& [site, dag] : sweep.stages) {
-    const Planner::Scope scope(planner);
-    const Frame frame = planner.frame(site, dag->place());
-    const auto& blocks = dag->blocks();
-    std::vector<Slot> slots = dag->plan_inputs(planner, frame, differentiated);
-    for (std::size_t b = 0; b < blocks.size() && differentiated; ++b) {
-      if (blocks[b].kind == Dag::Block::input)
-        slots[b].tangent = planner.interpolate(blocks[b].operand, direction, frame);
-    }
-    dag->plan_nodes(planner, frame, slots, differentiated);
-    for (std::size_t b = 0; b < blocks.size(); ++b) {
-      if (blocks[b].kind != Dag::Block::output) continue;
-      planner.integrate(blocks[b].operand, differentiated ? slots[b].tangent : slots[b].value, frame);
+Form::Programs Form::plan(bool differentiated) const {
+  Programs programs;
+  for (const Sweep& sweep : sweeps_) {
+    for (const std::set<FieldPtr>& fields : independent_fields(sweep.stages)) {
+      Planner planner(differentiated ? name_ + " J v" : name_, kernel_, inputs_, outputs_);
+      for (const auto& [site, dag] : sweep.stages) {
+        const Planner::Scope scope(planner);
+        const Dag part = dag->part_for(fields);
+        if (!part.vertices().empty()) part.plan_whole(planner, planner.frame(site, dag->place()), differentiated);
+      }
+      programs.emplace_back(sweep.cells, planner.scatter());
     }
   }
-  return planner.scatter();
+  return programs;
 }
 
 void Form::run(bool differentiated, Arguments arguments, const Array& x, Array& result) const {
-  std::vector<Program>& programs = differentiated ? derivatives_ : values_;
-  while (programs.size() < sweeps_.size()) programs.push_back(plan(sweeps_[programs.size()], differentiated));
+  Programs& programs = differentiated ? derivatives_ : values_;
+  if (programs.empty()) programs = plan(differentiated);
   arguments.output = write(result);
-  for (std::size_t s = 0; s < sweeps_.size(); ++s) programs[s].run(sweeps_[s].cells, arguments);
+  for (const auto& [cells, program] : programs) program.run(cells, arguments);
   if (has_mass_) add_fixed(outputs_->fixed_unknowns(), x, result);
 }
 
 void Form::add(const Instant& instant, const Array& u, Array& result) const {
-  run(false, {{inputs_->with_ghosts(u, state)}, nullptr, {}, instant}, u, result);
+  run(false, {{inputs_->with_ghosts(u, state)}, nullptr, instant}, u, result);
 }
 
 void Form::add_derivative(const Instant& instant, const Array& u, const Array& v, Array& result) const {
-  run(true, {{inputs_->with_ghosts(u, state), inputs_->with_ghosts(v, direction)}, nullptr, {}, instant}, v, result);
+  run(true, {{inputs_->with_ghosts(u, state), inputs_->with_ghosts(v, direction)}, nullptr, instant}, v, result);
 }
 
 }  // namespace larmor

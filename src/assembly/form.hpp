@@ -42,8 +42,10 @@ class Form {
   const std::vector<Sweep>& sweeps() const { return sweeps_; }
 
  private:
+  using Programs = std::vector<std::pair<Workset, Program>>;
+
   void add_sweep(std::vector<Stage> stages, int side);
-  Program plan(const Sweep& sweep, bool differentiated) const;
+  Programs plan(bool differentiated) const;
   void run(bool differentiated, Arguments arguments, const Array& x, Array& result) const;
 
   std::string name_;
@@ -51,7 +53,7 @@ class Form {
   LayoutPtr inputs_, outputs_;
   bool has_mass_ = false;
   std::vector<Sweep> sweeps_;
-  mutable std::vector<Program> values_, derivatives_;  ///< Planned at first use; some forms are only linearised.
+  mutable Programs values_, derivatives_;  ///< Planned at first use; some forms are only linearised.
 };
 
 /// The DAG of the terms at one kind of place; null if they do nothing there.

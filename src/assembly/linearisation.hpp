@@ -17,6 +17,7 @@ struct PointMatrices {
 
   /// The same data, with only the entries that pass.
   PointMatrices only(const std::function<bool(const Coupling&)>& passes) const;
+  PointMatrices only_where(const std::function<bool(const Stage&, const Coupling&)>& passes) const;
 };
 
 /// A form's Jacobian at points, by Sacado: one pass of its DAG for each number that the DAG reads.

@@ -18,8 +18,8 @@ class Monitor {
   /// Collective. An extremum of something that is not finite everywhere is NaN.
   void measure(double time, const Array& u);
   double operator()(const std::string& quantity, Summary summary = Summary::integral) const;
-  /// What one owned cell gave for the request with the given number.
-  double in_cell(int cell, int request) const { return by_cell_[cells_.place(cell, request)]; }
+  /// What each owned cell gave for the request with the given number.
+  std::vector<double> by_cell(int request) const;
   /// Collective: the centre of the cell that holds an extremum, for messages.
   std::string place(const std::string& quantity, Summary summary) const;
 
@@ -30,7 +30,8 @@ class Monitor {
   std::vector<Request> requests_;
   Workset cells_;
   Program program_;
-  std::vector<double> by_cell_;
+  DeviceArray<Summary> summaries_;
+  DeviceArray<double> by_run_;  ///< [run of cells][request]
   std::vector<double> results_;
 };
 

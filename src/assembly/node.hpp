@@ -79,7 +79,14 @@ struct Node {
   std::vector<Port> ports;
   /// The function's struct, with a slot for each port.
   std::function<Bytes(const std::vector<Slot>&)> bind;
+  Axes axes = Axes::mixed;
 };
+
+template <class Struct, class = void>
+inline constexpr Axes axes_of = Axes::mixed;
+template <class Struct>
+inline constexpr Axes axes_of<Struct, std::enable_if_t<std::is_same_v<decltype(Struct::axes), const Axes>>> =
+    Struct::axes;
 
 /// `build` takes a Wiring and returns the struct. It is called once to learn the ports, and again for each kernel.
 template <class Build>
@@ -93,7 +100,7 @@ Node build_node(std::string name, Build build) {
     auto next = slots.begin();
     return bytes_of(build(Wiring([&](const Port&) { return *next++; })));
   };
-  return {std::move(name), typeid(sample), std::move(ports), bind};
+  return {std::move(name), typeid(sample), std::move(ports), bind, axes_of<std::decay_t<decltype(sample)>>};
 }
 
 namespace detail {

@@ -11,6 +11,35 @@ bool is_identity(const TensorTerm& term) {
   return std::all_of(term.factors.begin(), term.factors.end(), [](const Table& t) { return t.is_identity(); });
 }
 
+bool is_projected(const Field& field, const Site& site) { return site.interpolates || (field.strong && !field.is_l2()); }
+
+/// Takes the values at a site to a derivative there, if they determine it. That is cheaper than to start from the
+/// coefficients again.
+std::vector<TensorTerm> collocated(const Operand& operand, const Site& site) {
+  if (operand.derivative == Derivative::value || operand.field->is_l2()) return {};
+  return operand.field->element().collocated(operand.derivative, site);
+}
+
+/// The rows of an operand's copies.
+CopyRows copies_of(const Operand& operand, int row, int points) {
+  return {row, operand.field->element().width(operand.derivative) * points};
+}
+
+void add_terms(TensorProducts& products, const std::vector<TensorTerm>& terms, int copies, CopyRows from, CopyRows to, int points) {
+  for (const TensorTerm& term : terms) {
+    products.add(term.factors, copies, {from.first + term.first_dof, from.stride},
+                 {to.first + term.component * points, to.stride});
+  }
+}
+
+void add_transposed(TensorProducts& products, const std::vector<TensorTerm>& terms, int copies, CopyRows from, CopyRows to,
+                    int points) {
+  for (const TensorTerm& term : terms) {
+    products.add({term.factors[0].transposed(), term.factors[1].transposed(), term.factors[2].transposed()}, copies,
+                 {from.first + term.component * points, from.stride}, {to.first + term.first_dof, to.stride});
+  }
+}
+
 }  // namespace
 
 Planner::Planner(const std::string& label, KernelPtr kernel, LayoutPtr inputs, LayoutPtr outputs)
@@ -32,11 +61,15 @@ int Planner::coordinates(int face) {
 
 /// Of the cell, or of its neighbour across a face.
 step::Metric Planner::metric(const Site& site, int face) {
-  const bool lasts = domain_.affine && face == Site::no_face;
-  if (lasts && affine_metric_) return *affine_metric_;
+  if (domain_.affine && face == Site::no_face) {
+    if (!affine_metric_) {
+      affine_metric_ = {lasting(step::Metric::rows_per_point), 1};
+      add(step::GatherMetric{domain_.device_metrics.data(), affine_metric_->row});
+    }
+    return *affine_metric_;
+  }
   const int points = domain_.affine ? 1 : site.size();
-  const int rows = step::Metric::rows_per_point * points;
-  const step::Metric result{lasts ? lasting(rows) : passing(rows), points};
+  const step::Metric result{passing(step::Metric::rows_per_point * points), points};
   const Mesh& mesh = domain_.mesh;
   std::vector<double> slopes;
   for (int q = 0; q < points; ++q) {
@@ -44,7 +77,6 @@ step::Metric Planner::metric(const Site& site, int face) {
       slopes.insert(slopes.end(), weight.begin() + 1, weight.end());
   }
   add(step::ComputeMetric{table(slopes), mesh.dimension(), domain_.geometry->size(), coordinates(face), result});
-  if (lasts) affine_metric_ = result;
   return result;
 }
 
@@ -69,10 +101,13 @@ Frame Planner::frame(const Site& site, Place place) {
 }
 
 int Planner::position(const Frame& frame) {
-  const int row = zeros(3 * frame.points());
-  const TensorTerm term = domain_.geometry->tabulate(Derivative::value, frame.site).front();
-  contract(term.factors, domain_.mesh.dimension(), {coordinates() + term.first_dof, domain_.geometry->size()},
-           {row, frame.points()}, false);
+  const int points = frame.points();
+  const int row = passing(3 * points);
+  TensorProducts products;
+  add_terms(products, domain_.geometry->tabulate(Derivative::value, frame.site), domain_.mesh.dimension(),
+            {coordinates(), domain_.geometry->size()}, {row, points}, points);
+  products.start_from_zero(*this, row, 3 * points);
+  products.plan(*this);
   return row;
 }
 
@@ -118,35 +153,6 @@ int Planner::coefficients(const Field& field, Input input, int face) {
   return row;
 }
 
-/// Takes the factors that shrink the data first, and skips identities.
-void Planner::contract(const std::array<Table, 3>& factors, int copies, Rows from, Rows to, bool adds) {
-  std::vector<int> axes;
-  TensorIndex shape{};
-  for (int d = 0; d < 3; ++d) {
-    shape[d] = factors[d].columns;
-    if (!factors[d].is_identity()) axes.push_back(d);
-  }
-  const auto growth = [&](int d) { return factors[d].rows - factors[d].columns; };
-  std::stable_sort(axes.begin(), axes.end(), [&](int a, int b) { return growth(a) < growth(b); });
-  if (axes.empty()) {
-    add(step::Contract{table(Table{}.values), 1, 1, copies, 1, shape[0] * shape[1] * shape[2], from.first, from.stride,
-                       to.first, to.stride, adds});
-  }
-  const Scope scope(*this);
-  for (const int d : axes) {
-    const Table& factor = factors[d];
-    const int inner = (d > 0 ? shape[0] : 1) * (d > 1 ? shape[1] : 1);
-    const int outer = (d < 1 ? shape[1] : 1) * (d < 2 ? shape[2] : 1);
-    shape[d] = factor.rows;
-    const int size = outer * factor.rows * inner;
-    const bool last = d == axes.back();
-    const Rows next = last ? to : Rows{passing(copies * size), size};
-    add(step::Contract{table(factor.values), factor.rows, factor.columns, copies, outer, inner, from.first, from.stride,
-                       next.first, next.stride, last && adds});
-    from = next;
-  }
-}
-
 void Planner::transform(int row, int vectors, const Frame& frame, Mapping by, bool transposed,
                         std::optional<step::PointFactor> factor) {
   const step::Metric& metric = frame.metric;
@@ -156,73 +162,145 @@ void Planner::transform(int row, int vectors, const Frame& frame, Mapping by, bo
                       factor.value_or(step::PointFactor{})});
 }
 
-int Planner::evaluate(const Element& element, int copies, const std::function<int()>& coefficients,
-                      const Operand& operand, const Frame& frame) {
-  const auto terms =
-      element.tabulate(operand.derivative, operand.outside ? domain_.from_outside(frame.site) : frame.site);
-  const Mapping mapping = element.mapping(operand.derivative);
-  if (mapping == Mapping::identity && is_identity(terms.front())) return coefficients();
+std::vector<TensorTerm> Planner::tabulate(const Operand& operand, const Frame& frame) const {
+  return operand.field->element().tabulate(operand.derivative,
+                                           operand.outside ? domain_.from_outside(frame.site) : frame.site);
+}
 
-  const int points = frame.points();
-  const int width = element.width(operand.derivative);
-  std::vector<bool> written(width);
-  for (const TensorTerm& term : terms) written[term.component] = true;
-  const bool complete = std::count(written.begin(), written.end(), true) == width;
-  const int row = complete ? passing(operand.width() * points) : zeros(operand.width() * points);
+bool Planner::is_coefficients(const Operand& operand, const Frame& frame) const {
+  return operand.derivative == Derivative::value && operand.field->element().width(operand.derivative) == 1 &&
+         is_identity(tabulate(operand, frame).front());
+}
+
+void Planner::push_forward(const Operand& operand, int row, const Frame& frame) {
+  const Mapping mapping = operand.field->element().mapping(operand.derivative);
+  if (mapping == Mapping::identity) return;
+  if (mapping == Mapping::density)
+    return add(step::Scale{row, operand.width(), frame.points(), frame.metric.determinant(), true});
   const Scope scope(*this);
-  const int first = coefficients();
-  written.assign(width, false);
-  for (const TensorTerm& term : terms) {
-    contract(term.factors, copies, {first + term.first_dof, element.size()},
-             {row + term.component * points, width * points}, written[term.component]);
-    written[term.component] = true;
-  }
-  if (mapping == Mapping::density) add(step::Scale{row, operand.width(), points, frame.metric.determinant(), true});
-  if (width == 3) transform(row, copies, operand.outside ? outside(frame) : frame, mapping, false);
+  transform(row, operand.field->copies(), operand.outside ? outside(frame) : frame, mapping, false);
+}
+
+int Planner::gradient_of_vector(const Operand& operand, Input input, const Frame& frame) {
+  const int points = frame.points();
+  const int row = passing(operand.width() * points);
+  const Scope scope(*this);
+  const Frame nodes = this->frame(domain_.quadrature, Place::cell);
+  const int values = interpolate({Operand{operand.field}}, input, nodes).begin()->second;
+  TensorProducts products;
+  add_terms(products, make_element(Family::l2, domain_.order, domain_.mesh.shape)->tabulate(operand.derivative, frame.site),
+            3, {values, nodes.points()}, {row, 3 * points}, points);
+  products.start_from_zero(*this, row, operand.width() * points);
+  products.plan(*this);
+  transform(row, 3, frame, Mapping::covariant, false);
   return row;
 }
 
-int Planner::interpolate(const Operand& operand, Input input, const Frame& frame) {
-  const Field& field = *operand.field;
-  if (operand.is_gradient_of_vector()) {
-    const auto at_nodes = [&] {
-      return interpolate({operand.field}, input, this->frame(domain_.quadrature, Place::cell));
-    };
-    return evaluate(*make_element(Family::l2, domain_.order, domain_.mesh.shape), 3, at_nodes, operand, frame);
+OperandRows Planner::interpolate(const std::set<Operand>& operands, Input input, const Frame& frame) {
+  const int points = frame.points();
+  const auto face_of = [&](const Operand& operand) { return operand.outside ? frame.site.face : Site::no_face; };
+  OperandRows result;
+  OperandRows evaluated;
+  for (const Operand& operand : operands) {
+    result[operand] = operand.is_gradient_of_vector() ? gradient_of_vector(operand, input, frame)
+                      : is_coefficients(operand, frame)
+                          ? coefficients(*operand.field, input, face_of(operand))
+                          : evaluated[operand] = passing(operand.width() * points);
   }
-  const int face = operand.outside ? frame.site.face : Site::no_face;
-  return evaluate(
-      field.element(), field.copies(), [&] { return coefficients(field, input, face); }, operand, frame);
+
+  const Scope scope(*this);
+  TensorProducts from_coefficients;
+  TensorProducts from_values;
+  const auto evaluate = [&](const Operand& operand, int row) {
+    const Field& field = *operand.field;
+    add_terms(from_coefficients, tabulate(operand, frame), field.copies(),
+              {coefficients(field, input, face_of(operand)), field.element().size()}, copies_of(operand, row, points), points);
+    from_coefficients.start_from_zero(*this, row, operand.width() * points);
+    return row;
+  };
+  OperandRows known;  // A field's value comes before its derivatives.
+  for (const auto& [operand, row] : evaluated) {
+    const std::vector<TensorTerm> terms = collocated(operand, frame.site);
+    const Operand value{operand.field};
+    if (terms.empty()) {
+      known[operand] = evaluate(operand, row);
+      continue;
+    }
+    if (known.count(value) == 0) known[value] = evaluate(value, passing(value.width() * points));
+    add_terms(from_values, terms, operand.field->copies(), copies_of(value, known[value], points),
+              copies_of(operand, row, points), points);
+    from_values.start_from_zero(*this, row, operand.width() * points);
+  }
+  from_coefficients.plan(*this);
+  from_values.plan(*this);
+  for (const auto& [operand, row] : evaluated) push_forward(operand, row, frame);
+  return result;
 }
 
-void Planner::integrate(const Operand& operand, int row, const Frame& frame) {
+std::optional<int> Planner::result_of(const Field& field) const {
+  const auto found = std::find_if(results_.begin(), results_.end(), [&](const auto& r) { return r.first == &field; });
+  return found == results_.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// Values at the nodes of L2 can be the start of the cell vector themselves.
+int Planner::accumulator(const Operand& operand, const Frame& frame) {
   const Field& field = *operand.field;
-  const Element& element = field.element();
-  const int points = frame.points();
-  const int width = element.width(operand.derivative);
-  const Mapping mapping = element.mapping(operand.derivative);
-  const bool projects = frame.site.interpolates || (field.strong && !field.is_l2());
-  if (projects && width == 3) {
+  if (result_of(field) || frame.site.interpolates || !is_coefficients(operand, frame))
+    return passing(operand.width() * frame.points());
+  return results_.emplace_back(&field, lasting(field.per_cell())).second;
+}
+
+void Planner::pull_back(const Operand& operand, int row, const Frame& frame) {
+  const Field& field = *operand.field;
+  const Mapping mapping = field.element().mapping(operand.derivative);
+  const bool is_vector = field.element().width(operand.derivative) == 3;
+  if (is_projected(field, frame.site)) {
     // The inverse of either Piola map is det J times the transpose of the other.
     const Mapping other = mapping == Mapping::covariant ? Mapping::contravariant : Mapping::covariant;
-    transform(row, field.copies(), frame, other, true, frame.metric.determinant());
-  } else if (width == 3) {
+    if (is_vector) transform(row, field.copies(), frame, other, true, frame.metric.determinant());
+  } else if (is_vector) {
     transform(row, field.copies(), frame, mapping, true, step::PointFactor{frame.measure, 1});
-  } else if (!projects) {
-    add(step::Scale{row, operand.width(), points, {frame.measure, 1}, false});
-    if (mapping == Mapping::density) add(step::Scale{row, operand.width(), points, frame.metric.determinant(), true});
+  } else {
+    add(step::Scale{row, operand.width(), frame.points(), {frame.measure, 1}, false});
+    push_forward(operand, row, frame);
   }
+}
 
-  auto result = std::find_if(results_.begin(), results_.end(), [&](const auto& r) { return r.first == &field; });
-  if (result == results_.end()) {
-    result = results_.emplace(result, &field, lasting(field.per_cell()));
-    add(step::Fill{result->second, field.per_cell(), 0.0});
+void Planner::integrate(const OperandRows& values, const Frame& frame) {
+  const int points = frame.points();
+  const Scope scope(*this);
+  TensorProducts to_values;
+  OperandRows tested;
+  for (const auto& [operand, row] : values) {
+    pull_back(operand, row, frame);
+    const auto terms = is_projected(*operand.field, frame.site) ? std::vector<TensorTerm>() : collocated(operand, frame.site);
+    if (terms.empty()) {
+      tested[operand] = row;
+      continue;
+    }
+    const Operand value{operand.field};
+    const bool is_new = tested.count(value) == 0;
+    if (is_new) tested[value] = passing(value.width() * points);
+    add_transposed(to_values, terms, operand.field->copies(), copies_of(operand, row, points),
+                   copies_of(value, tested[value], points), points);
+    if (is_new) to_values.start_from_zero(*this, tested[value], value.width() * points);
   }
-  for (const TensorTerm& term :
-       projects ? element.projection(frame.site) : element.tabulate(operand.derivative, frame.site)) {
-    contract({term.factors[0].transposed(), term.factors[1].transposed(), term.factors[2].transposed()}, field.copies(),
-             {row + term.component * points, width * points}, {result->second + term.first_dof, element.size()}, true);
+  to_values.plan(*this);
+
+  TensorProducts to_coefficients;
+  const std::size_t started = results_.size();
+  for (const auto& [operand, row] : tested) {
+    const Field& field = *operand.field;
+    if (!result_of(field)) results_.emplace_back(&field, lasting(field.per_cell()));
+    const int result = result_of(field).value();
+    if (result == row) continue;
+    add_transposed(to_coefficients,
+                   is_projected(field, frame.site) ? field.element().projection(frame.site) : tabulate(operand, frame),
+                   field.copies(), copies_of(operand, row, points), {result, field.element().size()}, points);
   }
+  for (std::size_t r = started; r < results_.size(); ++r)
+    to_coefficients.start_from_zero(*this, results_[r].second, results_[r].first->per_cell());
+  to_coefficients.plan(*this);
 }
 
 std::map<const Field*, int> Planner::results() {

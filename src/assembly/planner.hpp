@@ -2,9 +2,10 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
+#include "assembly/contractions.hpp"
 #include "assembly/operand.hpp"
-#include "assembly/program.hpp"
 
 namespace larmor {
 
@@ -17,6 +18,9 @@ struct Frame {
 
   int points() const { return site.size(); }
 };
+
+/// The first row of each operand.
+using OperandRows = std::map<Operand, int>;
 
 /// Plans the linear part of a sweep: geometry, gather and interpolation; integration and scatter.
 /// What is evaluated at points lies [component][point] in passing rows.
@@ -31,10 +35,12 @@ class Planner : public ProgramBuilder {
   int inverse_width(const Frame& frame);
   int region(const Frame& frame, bool outside);
 
-  /// Evaluates an operand of an input vector. The rows are for reading only.
-  int interpolate(const Operand& operand, Input input, const Frame& frame);
-  /// Tests the values at `row`, which it overwrites, and adds the result to the field's cell vector.
-  void integrate(const Operand& operand, int row, const Frame& frame);
+  /// Evaluates operands of an input vector. The rows are for reading only.
+  OperandRows interpolate(const std::set<Operand>& operands, Input input, const Frame& frame);
+  /// Rows for values that will be integrated.
+  int accumulator(const Operand& operand, const Frame& frame);
+  /// Tests the values, which it overwrites, and adds the results to the fields' cell vectors.
+  void integrate(const OperandRows& values, const Frame& frame);
 
   /// Makes unit vectors stand for the field's coefficients, in the cell or across the given face.
   void seed(const Field& field, int face);
@@ -46,17 +52,15 @@ class Planner : public ProgramBuilder {
   step::Locator locator(const Layout& layout, const Field& field, int face = Site::no_face) const;
 
  private:
-  struct Rows {
-    int first, stride;  ///< The stride is from one copy to the next.
-  };
-
   int coordinates(int face = Site::no_face);
   step::Metric metric(const Site& site, int face = Site::no_face);
   int coefficients(const Field& field, Input input, int face);
-  /// `coefficients` plans them, and gives their first row.
-  int evaluate(const Element& element, int copies, const std::function<int()>& coefficients, const Operand& operand,
-               const Frame& frame);
-  void contract(const std::array<Table, 3>& factors, int copies, Rows from, Rows to, bool adds);
+  std::vector<TensorTerm> tabulate(const Operand& operand, const Frame& frame) const;
+  bool is_coefficients(const Operand& operand, const Frame& frame) const;
+  int gradient_of_vector(const Operand& operand, Input input, const Frame& frame);
+  void push_forward(const Operand& operand, int row, const Frame& frame);
+  void pull_back(const Operand& operand, int row, const Frame& frame);
+  std::optional<int> result_of(const Field& field) const;
   void transform(int row, int vectors, const Frame& frame, Mapping by, bool transposed,
                  std::optional<step::PointFactor> factor = std::nullopt);
 

@@ -48,6 +48,10 @@ using Flux = Handle<Role::flux, std::conditional_t<width_of<Shape> == 1, Vector,
 using CurlSource = Handle<Role::curl_source, Vector>;
 using DivergenceSource = Handle<Role::divergence_source, Scalar>;
 
+/// A node that says `static constexpr Axes axes` gets a sparser Jacobian. Each axis of a vector that it gives depends
+/// on all that it reads, on its scalars and the same axis of its vectors, or on the scalar that stands in that place.
+enum class Axes { mixed, kept, gathered };
+
 /// One point of one cell. `Number` is double, or a Sacado type when the engine wants derivatives.
 template <class Number>
 class Point {
@@ -62,7 +66,7 @@ class Point {
     template <class Value>
     KOKKOS_FORCEINLINE_FUNCTION Target& operator=(const Value& value) {
       static_assert(TargetRole == Role::define, "other nodes add to this too: use += or -=");
-      point_.template store<false>(slot_, 0, 1.0, value);
+      point_.template store<TargetRole>(slot_, 0, 1.0, value);
       return *this;
     }
     template <class Value>
@@ -78,7 +82,7 @@ class Point {
     template <class Value>
     KOKKOS_FORCEINLINE_FUNCTION void add(double sign, const Value& value) {
       static_assert(TargetRole != Role::define, "an Out is set with =");
-      point_.template store<true>(slot_, 0, TargetRole == Role::sum ? sign : sign * point_.weight_, value);
+      point_.template store<TargetRole>(slot_, 0, TargetRole == Role::sum ? sign : sign * point_.weight_, value);
     }
 
     const Point& point_;
@@ -125,23 +129,24 @@ class Point {
     return {load(slot, 3 * row), load(slot, 3 * row + 1), load(slot, 3 * row + 2)};
   }
 
-  template <bool Adds, class Value>
+  template <Role TargetRole, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void store(Slot slot, int component, double factor, const Value& value) const {
     const Real& real = value;
-    const auto put = [factor](double& to, double from) { to = Adds ? to + factor * from : from; };
+    const auto put = [factor](double& to, double from) { to = TargetRole == Role::define ? from : to + factor * from; };
     if constexpr (differentiates) {
-      put(number(slot.value, component), real.val());
+      // Of an equation, only the derivative is wanted.
+      if constexpr (TargetRole < Role::source) put(number(slot.value, component), real.val());
       put(number(slot.tangent, component), real.fastAccessDx(0));
     } else {
       put(number(slot.value, component), real);
     }
   }
 
-  template <bool Adds, class Value>
+  template <Role TargetRole, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void store(Slot slot, int component, double factor, const Vec<Value>& value) const {
-    store<Adds>(slot, 3 * component, factor, value.x);
-    store<Adds>(slot, 3 * component + 1, factor, value.y);
-    store<Adds>(slot, 3 * component + 2, factor, value.z);
+    store<TargetRole>(slot, 3 * component, factor, value.x);
+    store<TargetRole>(slot, 3 * component + 1, factor, value.y);
+    store<TargetRole>(slot, 3 * component + 2, factor, value.z);
   }
 
   double* first_;

@@ -10,14 +10,14 @@ PointValues::PointValues(const Model& model, LayoutPtr layout, const Names& quan
   Planner planner("values at points", model.kernel, layout_, layout_);
   const Frame frame = planner.frame(site, Place::cell);
   const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame, false));
-  for (int k = 0; k < quantities_; ++k) planner.add(step::Store{rows[k], points_, k * points_});
+  for (int k = 0; k < quantities_; ++k) planner.store({{rows[k], k * points_}}, points_);
   program_ = planner.finish();
 }
 
 std::vector<std::vector<double>> PointValues::measure(double time, const Array& u) const {
   Workset cells{layout_->domain()->mesh.owned_cells};
   cells.allocate(quantities_ * points_);
-  program_.run(cells, {{layout_->with_ghosts(u, state)}, nullptr, {}, {time}});
+  program_.run(cells, {{layout_->with_ghosts(u, state)}, nullptr, {time}});
   const auto stored = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), cells.stored);
   std::vector<std::vector<double>> values(quantities_);
   for (int k = 0; k < quantities_; ++k) {

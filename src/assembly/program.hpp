@@ -13,10 +13,10 @@ namespace larmor {
 using EngineSteps = TypeList<step::Contract, step::Fill, step::Transform, step::Scale, step::GatherL2, step::Gather,
                              step::ScatterL2, step::Scatter, step::Multiply, step::FaceMeasure, step::CellMeasure,
                              step::ComputeMetric, step::GatherCoordinates, step::GatherRegion, step::InverseWidth,
-                             step::Seed, step::Insert, step::Store, step::Summarise, step::Resample>;
+                             step::Seed, step::Insert, step::Store, step::Summarise, step::Resample, step::GatherMetric, step::PullBack>;
 
 /// Stands before each step's struct in a program's code.
-struct StepHeader {
+struct alignas(8) StepHeader {
   int type;  ///< A place in EngineSteps, which the plain nodes follow, and then the differentiated ones.
   int size;  ///< In bytes, with this header.
 };
@@ -112,12 +112,19 @@ class ProgramBuilder {
     program_.tables.push_back(std::make_shared<decltype(node.bind)>(node.bind));
   }
 
+  void store(const std::vector<step::Store::Move>& moves, int points) {
+    add(step::Store{table(moves), static_cast<int>(moves.size()), points});
+  }
+
   /// A copy on the device that lives as long as the program.
   template <class T>
   const T* table(const std::vector<T>& values) {
-    const auto array = std::make_shared<DeviceArray<T>>(to_device("table", values));
-    program_.tables.push_back(array);
-    return array->data();
+    return keep(to_device("table", values));
+  }
+  template <class T>
+  T* keep(const DeviceArray<T>& array) {
+    program_.tables.push_back(std::make_shared<DeviceArray<T>>(array));
+    return array.data();
   }
 
   void expect_points(int points) { program_.points = std::max(program_.points, points); }

@@ -71,7 +71,7 @@ Program plan(const Model& model, const LayoutPtr& layout, const Names& quantitie
     if (block.kind < Dag::Block::region) planner.add(step::Resample{slots[b].value, block.width, frame.points()});
   }
   int stored_row = frame.points();
-  for (const int row : dag.plan_wanted(planner, frame, slots)) planner.add(step::Store{row, 1, stored_row++});
+  for (const int row : dag.plan_wanted(planner, frame, slots)) planner.store({{row, stored_row++}}, 1);
   return planner.finish();
 }
 
@@ -104,7 +104,7 @@ Sampler::Sampler(const Model& model, LayoutPtr layout, const Names& quantities, 
 }
 
 std::vector<double> Sampler::measure(double time, const Array& u) const {
-  program_.run(cells_, {{layout_->with_ghosts(u, state)}, nullptr, {}, {time}});
+  program_.run(cells_, {{layout_->with_ghosts(u, state)}, nullptr, {time}});
   const std::vector<double> stored = to_host(cells_.stored.data(), cells_.stored.size());
   const int first_row = cells_.stored_rows - quantity_count_;
   std::vector<double> values(point_count_ * quantity_count_);

@@ -13,33 +13,28 @@ struct Fill {
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     Pack* to = batch.scratch + row;
     const Pack all = Pack{} + value;
-    for_each(batch.team, rows, [&](int i) { to[i] = all; });
+    for_each(batch.crew, rows, [&](int i) { to[i] = all; });
   }
 };
 
-/// One factor of a sum factorisation: to[c][o][j][i] = sum over k of matrix[j][k] from[c][o][k][i].
+/// One factor of a sum factorisation: a small matrix times each of many lines of rows.
 struct Contract {
   static constexpr int largest_unrolled = 5;
 
+  /// The first rows of a line and of its product, and the distance between the entries of either.
+  struct alignas(16) Line {
+    int from, to, stride;
+  };
+
   const double* matrix;
-  int rows, columns;
-  int copies, outer, inner;
-  int from, from_stride;  ///< The first row, and the distance between copies.
-  int to, to_stride;
+  const Line* lines;
+  int rows, columns, count;
   bool adds;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    if (rows > largest_unrolled || columns > largest_unrolled) return any_size(batch);
-    unrolled<1, 1>(batch);
-  }
-
-  template <class Body>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_line(const Batch& batch, const Body& body) const {
-    const Pack* in = batch.scratch + from;
-    Pack* out = batch.scratch + to;
-    for_each(batch.team, copies, outer, inner, [&](int c, int o, int i) {
-      body(in + (c * from_stride + o * columns * inner + i), out + (c * to_stride + o * rows * inner + i));
-    });
+    if (rows <= largest_unrolled && columns <= largest_unrolled) return unrolled<1, 1>(batch);
+    if (count < 3) return tiled<on_gpu ? 1 : 4, 1>(batch);
+    rows % 4 == 0 ? tiled<4, 3>(batch) : tiled<3, 3>(batch);
   }
 
   template <int Rows, int Columns>
@@ -57,33 +52,45 @@ struct Contract {
     }
     double entries[Rows * Columns];
     for (int e = 0; e < Rows * Columns; ++e) entries[e] = matrix[e];
-    const std::ptrdiff_t stride = inner;
-    for_each_line(batch, [&](const Pack* in, Pack* out) {
-      Pack line[Columns];
-      for (int k = 0; k < Columns; ++k) line[k] = in[k * stride];
+    for_each(batch.crew, count, [&](int i) {
+      const Line line = lines[i];
+      const Pack* in = batch.scratch + line.from;
+      Pack* out = batch.scratch + line.to;
+      const Offset stride = line.stride;
+      Pack x[Columns];
+      for (int k = 0; k < Columns; ++k) x[k] = in[k * stride];
       for (int j = 0; j < Rows; ++j) {
-        Pack sum = entries[j * Columns] * line[0];
-        for (int k = 1; k < Columns; ++k) sum += entries[j * Columns + k] * line[k];
+        Pack sum = entries[j * Columns] * x[0];
+        for (int k = 1; k < Columns; ++k) sum += entries[j * Columns + k] * x[k];
         out[j * stride] = adds ? out[j * stride] + sum : sum;
       }
     });
   }
 
-  /// A CPU takes several rows at once, which share their loads. A GPU gives each row a thread.
-  KOKKOS_FUNCTION void any_size(const Batch& batch) const {
-    constexpr int together = on_gpu ? 1 : 4;
-    const std::ptrdiff_t stride = inner;
-    for_each(batch.team, copies * outer, (rows + together - 1) / together, inner, [&](int line, int block, int i) {
-      const Pack* in = batch.scratch + (from + line / outer * from_stride + line % outer * columns * inner + i);
-      Pack* out = batch.scratch + (to + line / outer * to_stride + line % outer * rows * inner + i);
-      const int first = block * together;
-      Pack sums[together] = {};
+  /// Some rows of the matrix and some lines share their loads. A tile that juts out repeats its first row or line.
+  template <int Rows, int Lines>
+  KOKKOS_FORCEINLINE_FUNCTION void tiled(const Batch& batch) const {
+    const int groups = (count + Lines - 1) / Lines;
+    for_each(batch.crew, (rows + Rows - 1) / Rows, groups, [&](int block, int group) {
+      const int first = block * Rows;
+      const double* entries[Rows];
+      for (int j = 0; j < Rows; ++j) entries[j] = matrix + Offset{first + j < rows ? first + j : first} * columns;
+      Line line[Lines];
+      for (int l = 0; l < Lines; ++l) line[l] = lines[group + l * groups < count ? group + l * groups : group];
+      Pack sums[Lines][Rows] = {};
       for (int k = 0; k < columns; ++k) {
-        for (int j = 0; j < together; ++j)
-          sums[j] += matrix[(first + j < rows ? first + j : first) * columns + k] * in[k * stride];
+        for (int l = 0; l < Lines; ++l) {
+          const Pack x = batch.scratch[line[l].from + Offset{k} * line[l].stride];
+          for (int j = 0; j < Rows; ++j) sums[l][j] += entries[j][k] * x;
+        }
       }
-      for (int j = 0; j < together && first + j < rows; ++j)
-        out[(first + j) * stride] = adds ? out[(first + j) * stride] + sums[j] : sums[j];
+      for (int l = 0; l < Lines; ++l) {
+        for (int j = 0; j < Rows; ++j) {
+          if (group + l * groups >= count || first + j >= rows) continue;
+          Pack& out = batch.scratch[line[l].to + Offset{first + j} * line[l].stride];
+          out = adds ? out + sums[l][j] : sums[l][j];
+        }
+      }
     });
   }
 };
@@ -105,7 +112,7 @@ struct Scale {
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     Pack* values = batch.scratch + row;
-    for_each(batch.team, points, [&](int q) {
+    for_each(batch.crew, points, [&](int q) {
       const Pack by = divides ? 1.0 / factor(batch, q) : factor(batch, q);
       for (int c = 0; c < components; ++c) values[c * points + q] *= by;
     });
@@ -122,17 +129,19 @@ struct Transform {
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     Pack* values = batch.scratch + row;
-    for_each(batch.team, points, [&](int q) {
-      Pack m[3][3];
+    Pack m[3][3];
+    const auto load = [&](int q) {
       for (int e = 0; e < 9; ++e) m[e / 3][e % 3] = (&matrix(batch, q))[e / 3 * row_stride + e % 3 * column_stride];
-      if (scales) {
-        for (int e = 0; e < 9; ++e) m[e / 3][e % 3] *= factor(batch, q);
-      }
+    };
+    load(0);
+    for_each(batch.crew, points, [&](int q) {
+      if (matrix.stride != 0) load(q);
+      const Pack by = scales ? factor(batch, q) : Pack{} + 1.0;
       for (int v = 0; v < vectors; ++v) {
         const auto at = [&](int axis) -> Pack& { return values[(3 * v + axis) * points + q]; };
-        const Pack x = at(0);
-        const Pack y = at(1);
-        const Pack z = at(2);
+        const Pack x = by * at(0);
+        const Pack y = by * at(1);
+        const Pack z = by * at(2);
         for (int i = 0; i < 3; ++i) at(i) = m[i][0] * x + m[i][1] * y + m[i][2] * z;
       }
     });

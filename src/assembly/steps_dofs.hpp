@@ -16,10 +16,13 @@ struct Locator {
   const FaceLink* links;
   const int* node_orders;
 
-  KOKKOS_INLINE_FUNCTION FaceLink link(int cell) const { return links[std::size_t(cell) * faces + face]; }
+  KOKKOS_INLINE_FUNCTION bool is_own() const { return face == Site::no_face; }
+  KOKKOS_INLINE_FUNCTION FaceLink link(int cell) const {
+    return is_own() ? FaceLink{cell, 0, true} : links[std::size_t(cell) * faces + face];
+  }
 
   KOKKOS_INLINE_FUNCTION Dof dof(int cell, int number) const {
-    if (face != Site::no_face) {
+    if (!is_own()) {
       number = node_orders[link(cell).node_order * per_cell + number];
       cell = link(cell).cell;
     }
@@ -34,6 +37,7 @@ struct Locator {
 };
 
 struct Gather {
+  static constexpr bool streams = true;
   Locator locator;
   Input input;
   int row;
@@ -41,16 +45,28 @@ struct Gather {
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const Ghosted from = batch.arguments.inputs[input];
     const bool takes_fixed = input == state || batch.arguments.instant.parameter != Instant::no_parameter;
-    for_each(batch.team, locator.per_cell, lanes, [&](int number, int lane) {
-      const Dof dof = locator.dof(batch.cells[lane], number);
-      numbers(batch.scratch + (row + number))[lane] =
-          (takes_fixed ? dof.sign() : dof.factor()) * *from.at(locator.indices(dof.index()));
-    });
+    const int left_out = takes_fixed ? 0 : Dof::fixed;
+    const Dof* dofs[lanes];
+    const int* order[lanes];
+    for (int lane = 0; lane < lanes; ++lane) {
+      const FaceLink link = locator.link(batch.cells[lane]);
+      dofs[lane] = locator.table + std::size_t(link.cell) * locator.per_cell;
+      order[lane] = locator.node_orders + std::ptrdiff_t{link.node_order} * locator.per_cell;
+    }
+    const auto coefficient = [&](Dof dof) {
+      const double value = (dof.code & left_out) != 0 ? 0.0 : *from.at(locator.indices(dof.index()));
+      return (dof.code & Dof::negated) != 0 ? -value : value;
+    };
+    const auto fetch = [&](int number) {
+      return make_pack([&](int lane) { return coefficient(dofs[lane][locator.is_own() ? number : order[lane][number]]); });
+    };
+    fetch_each(batch.crew, locator.per_cell, fetch, [&](int number, const Pack& x) { batch.scratch[row + number] = x; });
   }
 };
 
 /// An L2 field's unknowns lie together in each cell, [coefficient][copy].
 struct GatherL2 {
+  static constexpr bool streams = true;
   Locator locator;
   Input input;
   int row;
@@ -58,16 +74,16 @@ struct GatherL2 {
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
     const int copies = locator.indices.copies;
-    const bool own = locator.face == Site::no_face;
+    const bool own = locator.is_own();
     const double* first[lanes];
     const int* order[lanes];
     for (int lane = 0; lane < lanes; ++lane) {
-      const FaceLink link = own ? FaceLink{batch.cells[lane], 0, true} : locator.link(batch.cells[lane]);
+      const FaceLink link = locator.link(batch.cells[lane]);
       first[lane] = batch.arguments.inputs[input].at(locator.indices(link.cell * nodes));
       order[lane] = locator.node_orders + std::ptrdiff_t{link.node_order} * nodes;
     }
     Pack* to = batch.scratch + row;
-    for_each(batch.team, nodes, [&](int node) {
+    for_each(batch.crew, nodes, [&](int node) {
       const double* from[lanes];
       for (int lane = 0; lane < lanes; ++lane) {
         from[lane] = first[lane] + std::ptrdiff_t{own ? node : order[lane][node]} * copies;
@@ -81,21 +97,26 @@ struct GatherL2 {
 
 /// Adds to the output vector.
 struct Scatter {
+  static constexpr bool streams = true;
   Locator locator;
   bool strong;
   int row;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    for_each(batch.team, batch.count, locator.per_cell, [&](int lane, int number) {
-      const Dof dof = locator.table[std::size_t(batch.cells[lane]) * locator.per_cell + number];
-      if (!locator.writes(dof, strong)) return;
-      add_shared(batch.arguments.output[locator.indices(dof.index())],
-                 dof.factor() * numbers(batch.scratch + (row + number))[lane]);
-    });
+    for (int lane = 0; lane < batch.count; ++lane) {
+      const Dof* dofs = locator.table + std::size_t(batch.cells[lane]) * locator.per_cell;
+      const auto add = [&](int number, Dof dof) {
+        if (!locator.writes(dof, strong)) return;
+        const double value = numbers(batch.scratch + (row + number))[lane];
+        add_shared(batch.arguments.output[locator.indices(dof.index())], (dof.code & Dof::negated) != 0 ? -value : value);
+      };
+      fetch_each(batch.crew, locator.per_cell, [&](int number) { return dofs[number]; }, add);
+    }
   }
 };
 
 struct ScatterL2 {
+  static constexpr bool streams = true;
   Locator locator;
   int row;
 
@@ -106,8 +127,10 @@ struct ScatterL2 {
       if (batch.cells[lane] * nodes >= locator.indices.owned) continue;
       double* to = batch.arguments.output + locator.indices(batch.cells[lane] * nodes);
       const Pack* from = batch.scratch + row;
-      for_each(batch.team, copies, nodes,
-               [&](int copy, int node) { to[node * copies + copy] += numbers(from + (copy * nodes + node))[lane]; });
+      // A GPU does not wait for an atomic addition, as it would for a load.
+      for_each(batch.crew, nodes, copies, [&](int node, int copy) {
+        add_shared(to[node * copies + copy], numbers(from + (copy * nodes + node))[lane]);
+      });
     }
   }
 };
@@ -117,32 +140,48 @@ struct Seed {
   int row, rows;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    for_each(batch.team, rows, [&](int i) { batch.scratch[row + i] = Pack{} + (i == batch.repetition ? 1.0 : 0.0); });
+    for_each(batch.crew, rows, [&](int i) { batch.scratch[row + i] = Pack{} + (i == batch.repetition ? 1.0 : 0.0); });
   }
 };
 
-/// Stands in for a scatter: adds that column to the matrix.
+/// Where an entry of a cell's matrix goes among the values of the sparse one, packed into an int.
+struct MatrixPlace {
+  static constexpr unsigned nowhere = ~0U;
+  unsigned code;
+
+  KOKKOS_INLINE_FUNCTION static MatrixPlace of(std::size_t index, bool negated) { return {unsigned(2 * index + negated)}; }
+  KOKKOS_INLINE_FUNCTION unsigned index() const { return code / 2; }
+  KOKKOS_INLINE_FUNCTION bool is_negated() const { return code % 2 != 0; }
+};
+
+/// Stands in for a scatter: adds entries of the cell's matrix to the sparse one.
 struct Insert {
-  Locator rows, columns;
-  const int* offsets;  ///< For each column, where its list of rows starts in `pattern`.
-  const int* pattern;
-  bool strong;
-  int row;
+  static constexpr bool streams = true;
+  const int* offsets;         ///< Where the entries of each repetition start.
+  const int* rows;            ///< Of each entry.
+  const MatrixPlace* places;  ///< [batch][entry][lane]
+  int entries;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    const int j = batch.repetition;
-    for (int lane = 0; lane < batch.count; ++lane) {
-      const Dof trial = columns.dof(batch.cells[lane], j % columns.per_cell);
-      if (trial.is_fixed()) continue;
-      const int column = columns.indices(trial.index(), j / columns.per_cell);
-      for_each(batch.team, 1, offsets[j + 1] - offsets[j], [&](int, int k) {
-        const int i = pattern[offsets[j] + k];
-        const Dof test = rows.dof(batch.cells[lane], i % rows.per_cell);
-        if (!rows.writes(test, strong)) return;
-        add_shared(*batch.arguments.matrix.find(rows.indices(test.index(), i / rows.per_cell), column),
-                   test.factor() * trial.factor() * numbers(batch.scratch + (row + i))[lane]);
-      });
-    }
+    struct Entry {
+      const Pack* value;
+      MatrixPlace places[lanes];
+    };
+    const int first = offsets[batch.repetition];
+    const MatrixPlace* own = places + (std::size_t(batch.number) * entries + first) * lanes;
+    const auto fetch = [&](int k) {
+      Entry entry{batch.scratch + rows[first + k], {}};
+      for (int lane = 0; lane < lanes; ++lane) entry.places[lane] = own[k * lanes + lane];
+      return entry;
+    };
+    fetch_each(batch.crew, offsets[batch.repetition + 1] - first, fetch, [&](int, const Entry& entry) {
+      for (int lane = 0; lane < lanes; ++lane) {
+        const MatrixPlace place = entry.places[lane];
+        const double value = numbers(entry.value)[lane];
+        if (place.code != MatrixPlace::nowhere)
+          add_shared(batch.arguments.output[place.index()], place.is_negated() ? -value : value);
+      }
+    });
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Steps that work out the map from the reference cell. Only the nodes of the geometry come from main memory.
+// Steps that work out the map from the reference cell. Main memory holds only the nodes of the geometry, and
+// the metric of an affine cell.
 
 #include "assembly/steps_basis.hpp"
 #include "core/vec.hpp"
@@ -9,6 +10,7 @@ namespace larmor::step {
 
 /// Rows [axis][node], of the cell or of its neighbour across a face once that is turned to match.
 struct GatherCoordinates {
+  static constexpr bool streams = true;
   const double* coordinates;
   int dimension, nodes, row;
   int face, faces;
@@ -16,7 +18,7 @@ struct GatherCoordinates {
   const int* node_orders;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    for_each(batch.team, nodes, lanes, [&](int node, int lane) {
+    for_each(batch.crew, nodes, lanes, [&](int node, int lane) {
       std::size_t use = std::size_t(batch.cells[lane]) * nodes + node;
       if (face != Site::no_face) {
         const FaceLink link = links[std::size_t(batch.cells[lane]) * faces + face];
@@ -41,7 +43,7 @@ struct GatherRegion {
       const int cell = batch.cells[lane];
       return double(regions[face == Site::no_face ? cell : links[std::size_t(cell) * faces + face].cell]);
     });
-    for_each(batch.team, points, [&](int q) { batch.scratch[row + q] = region; });
+    for_each(batch.crew, points, [&](int q) { batch.scratch[row + q] = region; });
   }
 };
 
@@ -70,11 +72,24 @@ struct Metric {
   }
 };
 
-KOKKOS_FORCEINLINE_FUNCTION void put(const Vec<Pack>& vector, Pack* first, std::ptrdiff_t stride) {
+KOKKOS_FORCEINLINE_FUNCTION void put(const Vec<Pack>& vector, Pack* first, Offset stride) {
   first[0] = vector.x;
   first[stride] = vector.y;
   first[2 * stride] = vector.z;
 }
+
+struct GatherMetric {
+  static constexpr bool streams = true;
+  const double* metrics;
+  int row;
+
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+    for_each(batch.crew, Metric::rows_per_point, [&](int i) {
+      batch.scratch[row + i] =
+          make_pack([&](int lane) { return metrics[std::size_t(batch.cells[lane]) * Metric::rows_per_point + i]; });
+    });
+  }
+};
 
 struct ComputeMetric {
   const double* slopes;  ///< [point][node][axis] of the nodes' weights.
@@ -83,7 +98,7 @@ struct ComputeMetric {
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const Pack zero{};
-    for_each(batch.team, metric.points, [&](int q) {
+    for_each(batch.crew, metric.points, [&](int q) {
       const auto jacobian = [&](int i, int j) {
         if (i >= dimension || j >= dimension) return i == j ? zero + 1.0 : zero;
         const Pack* x = batch.scratch + (coordinates + i * nodes);
@@ -112,7 +127,7 @@ struct CellMeasure {
   int points, measure;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    for_each(batch.team, points, [&](int q) { batch.scratch[measure + q] = weights[q] * metric.volume(batch, q); });
+    for_each(batch.crew, points, [&](int q) { batch.scratch[measure + q] = weights[q] * metric.volume(batch, q); });
   }
 };
 
@@ -133,7 +148,7 @@ struct FaceMeasure {
     Vec<Pack> unit{};
     Pack area{};
     bool known = false;
-    for_each(batch.team, 1, points, [&](int, int q) {
+    for (int q = batch.crew.rank; q < points; q += batch.crew.size) {
       if (!known) {
         const Vec<Pack> gradient = metric.covector(batch, outward, q);
         const Pack length = square_root(dot(gradient, gradient));
@@ -143,7 +158,7 @@ struct FaceMeasure {
       }
       batch.scratch[measure + q] = weights[q] * area;
       put(unit, batch.scratch + (normal + q), points);
-    });
+    }
   }
 };
 
@@ -153,7 +168,7 @@ struct InverseWidth {
   int count, points, row;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    for_each(batch.team, points, [&](int q) {
+    for_each(batch.crew, points, [&](int q) {
       Pack sum{};
       for (int i = 0; i < count; ++i) {
         const Vec<Pack> gradient = metric.covector(batch, covectors[i], q);

@@ -2,6 +2,7 @@
 
 #include <Kokkos_Macros.hpp>
 #include <cmath>
+#include <type_traits>
 
 namespace larmor {
 
@@ -9,7 +10,7 @@ namespace larmor {
 /// Operations of the stack machine that evaluates expressions, in the order of their number of operands.
 enum class Op : int {
   constant, variable,
-  negate, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, exp, log, sqrt, abs, erf,
+  negate, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, exp, log, sqrt, abs, erf, square, cube,
   add, subtract, multiply, divide, power, atan2, min, max,
   less, less_or_equal, greater, greater_or_equal, equal, unequal, both, either,
   choose
@@ -53,7 +54,7 @@ KOKKOS_INLINE_FUNCTION Real error_function(const Real& x) {
 }
 
 template <class Real>
-KOKKOS_INLINE_FUNCTION Real operate(Op op, const Real* operands) {
+KOKKOS_FORCEINLINE_FUNCTION Real operate(Op op, const Real* operands) {
   using std::acos, std::asin, std::atan, std::atan2, std::cos, std::cosh, std::exp, std::log;
   using std::sin, std::sinh, std::sqrt, std::tan, std::tanh;
   const Real& a = operands[0];
@@ -76,6 +77,8 @@ KOKKOS_INLINE_FUNCTION Real operate(Op op, const Real* operands) {
     case Op::sqrt: return sqrt(a);
     case Op::abs: return a < 0.0 ? Real(-a) : a;
     case Op::erf: return error_function(a);
+    case Op::square: return a * a;
+    case Op::cube: return a * a * a;
     case Op::add: return a + b;
     case Op::subtract: return a - b;
     case Op::multiply: return a * b;
@@ -97,35 +100,82 @@ KOKKOS_INLINE_FUNCTION Real operate(Op op, const Real* operands) {
   // clang-format on
 }
 
-KOKKOS_INLINE_FUNCTION void keep_constant(double& /*result*/, const double* /*operands*/, int /*count*/) {}
+/// A place on the machine's stack, for up to `Width` evaluations at once.
+template <class Real, int Width>
+struct Operands {
+  static constexpr bool differentiates = !std::is_same_v<Real, double>;
+  double values[Width];
+  double slopes[differentiates ? Width : 1];
 
-/// What does not vary has no derivative, even where the function's slope is infinite, as that of sqrt at 0.
-template <class Real>
-KOKKOS_INLINE_FUNCTION void keep_constant(Real& result, const Real* operands, int count) {
-  for (int i = 0; i < count; ++i) {
-    if (operands[i].dx(0) != 0) return;
+  KOKKOS_FORCEINLINE_FUNCTION Real get(int k) const {
+    Real real(values[k]);
+    if constexpr (differentiates) real.fastAccessDx(0) = slopes[k];
+    return real;
   }
-  result.fastAccessDx(0) = 0;
-}
 
-/// Runs `length` instructions; `variable(i)` gives the value of the expression's i-th name.
-template <class Real, class Lookup>
-KOKKOS_INLINE_FUNCTION Real evaluate(const Instruction* code, int length, const Lookup& variable) {
-  Real stack[max_stack_depth];
-  stack[0] = 0.0;
-  int top = 0;
-  for (const Instruction* next = code; next != code + length; ++next) {
-    const int count = operand_count(next->op);
-    top -= count;
-    if (count > 0) {
-      Real result = operate(next->op, stack + top);
-      keep_constant(result, stack + top, count);
-      stack[top++] = result;
+  KOKKOS_FORCEINLINE_FUNCTION void set(int k, const Real& real, bool varies = true) {
+    if constexpr (differentiates) {
+      values[k] = real.val();
+      slopes[k] = varies ? real.fastAccessDx(0) : 0.0;
     } else {
-      stack[top++] = next->op == Op::constant ? Real(next->constant) : Real(variable(next->variable));
+      values[k] = real;
     }
   }
-  return stack[0];
+};
+
+/// What does not vary has no derivative, even where the function's slope is infinite, as that of sqrt at 0.
+template <class Real, int Width>
+KOKKOS_FORCEINLINE_FUNCTION void operate_on(Op op, Operands<Real, Width>* first, int count) {
+  for (int k = 0; k < count; ++k) {
+    Real operands[3]{};
+    bool varies = false;
+    for (int i = 0; i < 3; ++i) {
+      if (i >= operand_count(op)) continue;
+      operands[i] = first[i].get(k);
+      if constexpr (Operands<Real, Width>::differentiates) varies |= first[i].slopes[k] != 0;
+    }
+    first->set(k, operate(op, operands), varies);
+  }
+}
+
+/// Runs `length` instructions `count` times side by side, up to `Width`. `variable(i, k)` gives the value of the
+/// expression's i-th name in run k, and `take(k, value)` gets the result.
+template <class Real, int Width, class Lookup, class Taker>
+KOKKOS_INLINE_FUNCTION void evaluate(const Instruction* code, int length, int count, const Lookup& variable,
+                                     const Taker& take) {
+  Operands<Real, Width> stack[max_stack_depth];
+  int top = 0;
+  for (const Instruction* next = code; next != code + length; ++next) {
+    const Instruction instruction = *next;
+    top -= operand_count(instruction.op);
+    Operands<Real, Width>* first = stack + top++;
+    // Arithmetic gets loops of its own, which can be vectorised.
+    // clang-format off
+    switch (instruction.op) {
+      case Op::constant: for (int k = 0; k < count; ++k) first->set(k, Real(instruction.constant)); break;
+      case Op::variable: for (int k = 0; k < count; ++k) first->set(k, variable(instruction.variable, k)); break;
+      case Op::negate: operate_on(Op::negate, first, count); break;
+      case Op::square: operate_on(Op::square, first, count); break;
+      case Op::cube: operate_on(Op::cube, first, count); break;
+      case Op::sqrt: operate_on(Op::sqrt, first, count); break;
+      case Op::add: operate_on(Op::add, first, count); break;
+      case Op::subtract: operate_on(Op::subtract, first, count); break;
+      case Op::multiply: operate_on(Op::multiply, first, count); break;
+      case Op::divide: operate_on(Op::divide, first, count); break;
+      default: operate_on(instruction.op, first, count);
+    }
+    // clang-format on
+  }
+  for (int k = 0; k < count && top > 0; ++k) take(k, stack[0].get(k));
+}
+
+/// A single run.
+template <class Real, class Lookup>
+Real evaluate(const Instruction* code, int length, const Lookup& variable) {
+  Real result(0.0);
+  evaluate<Real, 1>(
+      code, length, 1, [&](int i, int) { return Real(variable(i)); }, [&](int, const Real& value) { result = value; });
+  return result;
 }
 
 }  // namespace larmor

@@ -49,20 +49,4 @@ KOKKOS_FORCEINLINE_FUNCTION void add_shared(double& sum, double value) {
   }
 }
 
-/// Shares `body(i)`, i < count, among the threads of a team. No call may depend on another.
-/// It is not forced inline, because GCC then stops flattening the caller here.
-template <class Body>
-KOKKOS_INLINE_FUNCTION void for_each(const Team& team, int count, const Body& body) {
-  if constexpr (on_gpu) {
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count), body);
-  } else {
-#if defined(__clang__)
-#pragma clang loop vectorize(assume_safety)
-#elif !defined(__CUDACC__)
-#pragma GCC ivdep
-#endif
-    for (int i = 0; i < count; ++i) body(i);
-  }
-}
-
 }  // namespace larmor

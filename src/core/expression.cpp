@@ -88,8 +88,10 @@ class Parser {
     const auto first = code.end() - count;
     stack_depth_ -= count;
     if (std::any_of(first, code.end(), [](const Instruction& i) { return i.op != Op::constant; })) {
-      push({op, 0, 0});
-      return;
+      const double exponent = op == Op::power && code.back().op == Op::constant ? code.back().constant : 0;
+      if (exponent != 2 && exponent != 3) return push({op, 0, 0});
+      code.pop_back();
+      return push({exponent == 2 ? Op::square : Op::cube, 0, 0});
     }
     double operands[3] = {};
     std::transform(first, code.end(), operands, [](const Instruction& i) { return i.constant; });

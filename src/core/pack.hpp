@@ -7,7 +7,7 @@
 
 namespace larmor {
 
-// A pack holds one number for each cell of a batch: a vector register on a CPU. A GPU team has a single cell.
+// A pack holds one number for each cell of a batch: a vector register on a CPU. On a GPU a batch is one cell.
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 using Pack = double;
 #else

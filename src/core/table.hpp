@@ -19,6 +19,7 @@ struct Table {
   Table transposed() const;
   Table inverse() const;
   bool is_identity() const;
+  bool operator==(const Table& other) const { return columns == other.columns && values == other.values; }
   /// Exact zeros and ones let kernels skip identities and keep matrices sparse.
   Table without_round_off() const;
 };

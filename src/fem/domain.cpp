@@ -24,6 +24,19 @@ void append_point_order(const CellShape& shape, const CornerOrder& corners, cons
   }
 }
 
+std::vector<double> affine_metrics(const Mesh& mesh) {
+  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
+  std::vector<double> metrics;
+  const auto append = [&](const Vec<double>& v) { metrics.insert(metrics.end(), {v.x, v.y, v.z}); };
+  for (int cell = 0; cell < mesh.cells(); ++cell) {
+    const MappedPoint map = map_point(mesh, cell, at_centre);
+    for (const Position& axis : {Position{1, 0, 0}, Position{0, 1, 0}, Position{0, 0, 1}}) append(map.covector(axis));
+    for (const Vec<double>& tangent : map.tangents) append(tangent / map.determinant());
+    metrics.push_back(map.determinant());
+  }
+  return metrics;
+}
+
 }  // namespace
 
 Domain::Domain(Mesh cells, int degree)
@@ -60,6 +73,7 @@ Domain::Domain(Mesh cells, int degree)
   for (const Position& node : mesh.nodes)
     coordinates.insert(coordinates.end(), node.begin(), node.begin() + mesh.dimension());
   device_coordinates = to_device("coordinates", coordinates);
+  if (affine) device_metrics = to_device("metrics", affine_metrics(mesh));
   device_regions = to_device("regions", mesh.regions);
   device_links = to_device("face links", links);
   device_geometry_orders = to_device("geometry orders", orders_of(geometry->node_site().points));

@@ -40,6 +40,7 @@ struct Domain {
   std::vector<CornerOrder> corner_orders;  ///< For each node order.
 
   DeviceArray<double> device_coordinates;  ///< [cell][node of the geometry][axis]
+  DeviceArray<double> device_metrics;      ///< If affine, for each cell: J^-T and J / det J by columns, and det J.
   DeviceArray<int> device_regions;
   DeviceArray<FaceLink> device_links;
   DeviceArray<int> device_geometry_orders;  ///< [node order][node of the geometry]

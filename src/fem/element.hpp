@@ -60,7 +60,9 @@ class Element {
 
   /// Takes coefficients to values at the site.
   virtual std::vector<TensorTerm> tabulate(Derivative derivative, const Site& site) const = 0;
-  /// The same as one matrix, [component][point] by coefficient.
+  /// Takes the values at the site, [component][point], to a derivative there. Empty unless they determine it.
+  virtual std::vector<TensorTerm> collocated(Derivative /*derivative*/, const Site& /*site*/) const { return {}; }
+  /// The terms of `tabulate` as one matrix, [component][point] by coefficient.
   Table dense(Derivative derivative, const Site& site) const;
   /// The transpose of this takes values at the site to coefficients, exactly for a function of this space.
   virtual std::vector<TensorTerm> projection(const Site& site) const = 0;

@@ -66,14 +66,31 @@ bool TensorElement::is_form_along(int component, int axis) const {
 }
 
 std::vector<TensorTerm> TensorElement::tabulate(Derivative derivative, const Site& site) const {
+  return terms_of(components_, derivative, site);
+}
+
+std::vector<TensorTerm> TensorElement::collocated(Derivative derivative, const Site& site) const {
+  if (!site.axes || site.face != Site::no_face) return {};
+  std::vector<Component> on_points(components_.size());
+  for (int d = 0; d < shape().dimension; ++d) {
+    const LineBasis basis = LineBasis::open(site.axes->at(d).size() - 1);
+    if (basis.size() <= degree() || basis.nodes() != site.axes->at(d).points) return {};
+    for (Component& component : on_points) component.bases[d] = basis;
+  }
+  for (int c = 0; c < static_cast<int>(on_points.size()); ++c) on_points[c].first_dof = c * site.size();
+  return terms_of(on_points, derivative, site);
+}
+
+std::vector<TensorTerm> TensorElement::terms_of(const std::vector<Component>& components, Derivative derivative,
+                                                const Site& site) const {
   std::vector<TensorTerm> terms;
   const auto add_term = [&](int from, int to, int along, double sign) {
     if (along >= shape().dimension) return;
     TensorTerm& term = terms.emplace_back();  // nvcc 13 fails on an aggregate initialiser here.
-    term.first_dof = components_[from].first_dof;
+    term.first_dof = components[from].first_dof;
     term.component = to;
     for (int d = 0; d < 3; ++d) {
-      const LineBasis& basis = components_[from].bases[d];
+      const LineBasis& basis = components[from].bases[d];
       const std::vector<double> points = coordinates_along(site, d);
       term.factors[d] = d == along ? basis.derivatives(points) : basis.values(points);
     }
@@ -85,7 +102,7 @@ std::vector<TensorTerm> TensorElement::tabulate(Derivative derivative, const Sit
   if (derivative == Derivative::inward_mean) {
     add_term(0, 0, no_axis, 1);
     std::vector<double>& shares = terms.front().factors.at(site.face / 2).values;
-    shares = components_.front().bases.at(site.face / 2).weights();
+    shares = components.front().bases.at(site.face / 2).weights();
     for (double& share : shares) share /= 2;
   }
   for (int c = 0; c < 3; ++c) {

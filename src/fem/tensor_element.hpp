@@ -11,6 +11,7 @@ class TensorElement final : public Element {
   TensorElement(Family family, int degree, const CellShape& shape);
 
   std::vector<TensorTerm> tabulate(Derivative derivative, const Site& site) const override;
+  std::vector<TensorTerm> collocated(Derivative derivative, const Site& site) const override;
   std::vector<TensorTerm> projection(const Site& site) const override;
   Table to_bernstein() const override;
   DofPlace place(int dof, Orientation orientation) const override {
@@ -28,6 +29,7 @@ class TensorElement final : public Element {
     Site nodes() const;
   };
 
+  std::vector<TensorTerm> terms_of(const std::vector<Component>& components, Derivative derivative, const Site& site) const;
   bool is_form_along(int component, int axis) const;
   void place_dofs();
 

@@ -1,11 +1,31 @@
 #include "io/progress.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <iomanip>
 
 #include "core/error.hpp"
 
 namespace larmor {
+
+void print_time_table(std::ostream& out, const Timers& phases, double total_seconds) {
+  std::multimap<double, std::string, std::greater<>> longest;
+  for (const auto& [phase, seconds] : phases) {
+    if (seconds >= 0.01 * total_seconds) longest.emplace(seconds, phase);
+  }
+  const auto print_row = [&](std::string phase, double seconds) {
+    std::replace(phase.begin(), phase.end(), '_', ' ');
+    out << text("  ", std::left, std::setw(22), phase, std::right, std::fixed, std::setprecision(2), std::setw(10), seconds,
+                " s", std::setprecision(0), std::setw(5), 100 * seconds / total_seconds, "%\n");
+  };
+  out << "where the time went:\n";
+  double left = total_seconds;
+  for (const auto& [seconds, phase] : longest) {
+    print_row(phase, seconds);
+    left -= seconds;
+  }
+  print_row("all else", std::max(left, 0.0));
+}
 
 std::string describe_duration(double seconds) {
   if (seconds < 59.5) return text(std::fixed, std::setprecision(seconds < 9.95 ? 1 : 0), seconds, " s");

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <ostream>
 
+#include "core/timers.hpp"
+
 namespace larmor {
 
 /// Where a command speaks. On all ranks but the root the streams discard what they get.
@@ -34,6 +36,9 @@ class Progress {
   double shown_seconds_ = 0;
   int shown_tenths_ = -1;
 };
+
+/// The phases that took at least 1% of the total, longest first, and what is left.
+void print_time_table(std::ostream& out, const Timers& phases, double total_seconds);
 
 /// "42 s", "3 min 5 s" or "2 h 10 min".
 std::string describe_duration(double seconds);

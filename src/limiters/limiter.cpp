@@ -33,9 +33,7 @@ std::vector<double> squared_width_over_permittivity(Model model, const FieldPtr&
   const LayoutPtr layout = make_layout(electric_field);
   Monitor monitor(model, layout, {{name, Summary::largest}});
   monitor.measure(0, *layout->make_array());
-  std::vector<double> values(mesh.owned_cells);
-  for (int cell = 0; cell < mesh.owned_cells; ++cell) values[cell] = monitor.in_cell(cell, 0);
-  return values;
+  return monitor.by_cell(0);
 }
 
 /// Mass is added at rest.

@@ -8,6 +8,7 @@ namespace larmor {
 
 /// Ampere's law without its currents: permittivity dE/dt = curl (B / permeability).
 struct Ampere {
+  static constexpr Axes axes = Axes::kept;
   In<Scalar> permeability;
   In<Vector> magnetic_field;
   CurlSource electric_rate;
@@ -20,6 +21,7 @@ struct Ampere {
 
 /// dB/dt = -curl E.
 struct Faraday {
+  static constexpr Axes axes = Axes::kept;
   In<Vector> curl_of_electric_field;
   Source<Vector> magnetic_rate;
 
@@ -31,6 +33,7 @@ struct Faraday {
 
 /// The current sigma E.
 struct OhmsLaw {
+  static constexpr Axes axes = Axes::kept;
   In<Scalar> conductivity;
   In<Vector> electric_field;
   Out<Vector> current;
@@ -43,6 +46,7 @@ struct OhmsLaw {
 
 /// permittivity dE/dt -= J.
 struct AmpereCurrent {
+  static constexpr Axes axes = Axes::kept;
   In<Vector> current;
   Source<Vector> electric_rate;
 

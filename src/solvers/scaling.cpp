@@ -14,7 +14,8 @@ std::vector<double> lumped_inertia(const Model& model, const FieldPtr& field) {
   Monitor monitor(model, layout, {{inertia->second, Summary::largest}});
   monitor.measure(0, *layout->make_array());
   const auto homes = field->space->homes();
-  for (std::size_t i = 0; i < mass.size(); ++i) mass[i] *= monitor.in_cell(homes[i].cell, 0);
+  const std::vector<double> inertias = monitor.by_cell(0);
+  for (std::size_t i = 0; i < mass.size(); ++i) mass[i] *= inertias.at(homes[i].cell);
   return mass;
 }
 

@@ -1,0 +1,154 @@
+// How a DAG becomes steps of a program.
+
+#include <algorithm>
+
+#include "assembly/dag.hpp"
+
+namespace larmor {
+namespace {
+
+/// Rows that lie side by side are cleared in one step.
+void clear(Planner& planner, const std::map<int, int>& counts_by_row) {
+  for (auto next = counts_by_row.begin(); next != counts_by_row.end();) {
+    step::Fill fill{next->first, 0, 0.0};
+    for (; next != counts_by_row.end() && next->first == fill.row + fill.rows; ++next) fill.rows += next->second;
+    planner.add(fill);
+  }
+}
+
+}  // namespace
+
+OperandRows Dag::interpolate(Planner& planner, Input input, const Frame& frame) const {
+  std::set<Operand> operands;
+  for (const Block& block : blocks_) {
+    if (block.kind == Block::input) operands.insert(block.operand);
+  }
+  return planner.interpolate(operands, input, frame);
+}
+
+std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, bool differentiated) const {
+  const OperandRows inputs = interpolate(planner, state, frame);
+  int widest_geometry = 0;
+  for (const Block& block : blocks_) {
+    if (block.kind != Block::input && block.kind < Block::defined) widest_geometry = std::max(widest_geometry, block.width);
+  }
+  const int zeros = differentiated && widest_geometry > 0 ? planner.zeros(widest_geometry * frame.points()) : 0;
+  std::vector<Slot> slots;
+  for (const Block& block : blocks_) {
+    const int rows = block.width * frame.points();
+    const int value = block.kind == Block::input                   ? inputs.at(block.operand)
+                      : block.kind == Block::position              ? planner.position(frame)
+                      : block.kind == Block::normal                ? frame.normal
+                      : block.kind == Block::inverse_width         ? planner.inverse_width(frame)
+                      : block.kind == Block::outside_inverse_width ? planner.inverse_width(planner.outside(frame))
+                      : block.kind < Block::defined ? planner.region(frame, block.kind == Block::outside_region)
+                      : block.kind == Block::output ? planner.accumulator(block.operand, frame)
+                                                    : planner.passing(rows);
+    const bool has_tangent = differentiated && block.kind >= Block::defined;
+    slots.push_back({value, block.kind == Block::output ? value : has_tangent ? planner.passing(rows) : zeros});
+  }
+  return slots;
+}
+
+std::vector<bool> Dag::written_by(const Chosen& chosen) const {
+  std::vector<bool> written(blocks_.size());
+  for (std::size_t v = 0; v < vertices_.size(); ++v) {
+    for (std::size_t p = 0; p < vertices_[v].spans.size() && chosen[v]; ++p) {
+      if (vertices_[v].node.ports[p].role != Role::read) written[vertices_[v].spans[p].block] = true;
+    }
+  }
+  return written;
+}
+
+Dag::Chosen Dag::with_whole_sums(Chosen chosen) const {
+  const Chosen before = chosen;
+  const std::vector<bool> written = written_by(chosen);
+  for (std::size_t v = 0; v < vertices_.size(); ++v) {
+    for (std::size_t p = 0; p < vertices_[v].spans.size(); ++p) {
+      if (vertices_[v].node.ports[p].role == Role::sum && written[vertices_[v].spans[p].block]) chosen[v] = true;
+    }
+  }
+  return chosen == before ? chosen : with_whole_sums(chosen);
+}
+
+void Dag::plan_nodes(Planner& planner, const Frame& frame, const std::vector<Slot>& slots, const Chosen& chosen,
+                     bool differentiated) const {
+  const int points = frame.points();
+  const std::vector<bool> written = written_by(chosen);
+  std::map<int, int> sums;
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    if (blocks_[b].kind < Block::summed || !written[b]) continue;
+    sums[slots[b].value] = blocks_[b].width * points;
+    if (differentiated) sums[slots[b].tangent] = blocks_[b].width * points;
+  }
+  clear(planner, sums);
+  for (std::size_t v = 0; v < vertices_.size(); ++v) {
+    std::vector<Slot> ports;
+    for (const Span& span : vertices_[v].spans) {
+      ports.push_back({slots[span.block].value + span.first * points, slots[span.block].tangent + span.first * points});
+    }
+    if (chosen[v]) planner.add(vertices_[v].node, ports, {points, vertices_[v].weighing}, differentiated);
+  }
+}
+
+std::vector<int> Dag::plan_wanted(Planner& planner, const Frame& frame, const std::vector<Slot>& slots) const {
+  plan_nodes(planner, frame, slots, Chosen(vertices_.size(), true), false);
+  std::vector<int> rows;
+  rows.reserve(wanted_.size());
+  for (const Span& span : wanted_) rows.push_back(slots[span.block].value + span.first * frame.points());
+  return rows;
+}
+
+void Dag::plan_whole(Planner& planner, const Frame& frame, bool differentiated) const {
+  const OperandRows tangents = differentiated ? interpolate(planner, direction, frame) : OperandRows();
+  std::vector<Slot> slots = plan_inputs(planner, frame, differentiated);
+  OperandRows outputs;
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
+    if (blocks_[b].kind == Block::input && differentiated) slots[b].tangent = tangents.at(blocks_[b].operand);
+    if (blocks_[b].kind == Block::output) outputs[blocks_[b].operand] = slots[b].value;
+  }
+  plan_nodes(planner, frame, slots, Chosen(vertices_.size(), true), differentiated);
+  planner.integrate(outputs, frame);
+}
+
+void Dag::plan_jacobian(Planner& planner, const Frame& frame, const std::map<Coupling, int>& stored_rows) const {
+  const int points = frame.points();
+  const std::vector<Slot> slots = plan_inputs(planner, frame, true);
+  Chosen closures;
+  for (const Vertex& vertex : vertices_) {
+    const auto is_read_on = [](const Port& port) { return port.role == Role::define || port.role == Role::sum; };
+    closures.push_back(std::any_of(vertex.node.ports.begin(), vertex.node.ports.end(), is_read_on));
+  }
+  plan_nodes(planner, frame, slots, closures, false);
+
+  // Ones between zeros are the tangent of any component of any block, and the zeros that of what does not depend on it.
+  int widest = 0;
+  for (const Block& block : blocks_) widest = std::max(widest, block.width);
+  const int zeros = planner.zeros(2 * widest * points);
+  const int ones = zeros + widest * points;
+  planner.add(step::Fill{ones, points, 1.0});
+
+  const Dependence depends = dependence();
+  std::map<Channel, std::vector<Coupling>> passes;
+  for (const auto& entry : stored_rows) passes[entry.first.from].push_back(entry.first);
+  for (const auto& [from, couplings] : passes) {
+    Chosen chosen;
+    for (const std::set<Channel>& reads : depends.of_vertices) chosen.push_back(reads.count(from) != 0);
+    chosen = with_whole_sums(chosen);
+    const std::vector<bool> written = written_by(chosen);
+    std::vector<Slot> seeded = slots;
+    OperandRows outputs;
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      const bool is_seeded = blocks_[b].kind == Block::input && blocks_[b].operand.key() == from.operand.key();
+      if (!written[b]) seeded[b].tangent = is_seeded ? ones - from.component * points : zeros;
+      if (blocks_[b].kind == Block::output) outputs[blocks_[b].operand] = seeded[b].tangent;
+    }
+    plan_nodes(planner, frame, seeded, chosen, true);
+    std::vector<step::Store::Move> moves;
+    for (const Coupling& coupling : couplings)
+      moves.push_back({outputs.at(coupling.to.operand) + coupling.to.component * points, stored_rows.at(coupling)});
+    planner.store(moves, points);
+  }
+}
+
+}  // namespace larmor
