@@ -35,6 +35,23 @@ TEST(Dag, OrdersAndPrunes) {
             (Names{"a", "b", "rate", "term"}));
 }
 
+TEST(Dag, KnowsWhichComponentsMeetAndWhatAFieldNeeds) {
+  const auto domain = std::make_shared<Domain>(make_box_mesh(Communicator(), Box{{3}}), 1);
+  const auto space = std::make_shared<Space>(domain, Family::hgrad, 1);
+  const Layout layout(domain, {make_field("u", space), make_field("v", space)});
+  const auto formula = [](const char* name, const char* source) {
+    return formula_node(name, Expression::parse(source));
+  };
+  const Dag dag(layout, layout, Place::cell,
+                {formula("f_x", "dx(u)"), formula("f_y", "u"), formula("f_z", "x"), components_node("f")},
+                {{make_node<Carry>("flux", "f", "u")}, {supply_node("growth", "v", "v", 1)}});
+  const Dag part = dag.part_for({layout.fields().front()});
+  EXPECT_EQ(part.vertices().size(), dag.vertices().size() - 1);
+  std::vector<std::pair<int, Derivative>> entries;
+  for (const auto& [to, from] : part.couplings()) entries.emplace_back(to.component, from.operand.derivative);
+  EXPECT_THAT(entries, testing::ElementsAre(std::pair{0, Derivative::gradient}, std::pair{1, Derivative::value}));
+}
+
 TEST(Dag, NamesWhatIsMissing) {
   EXPECT_THAT(refusal({{"rate", "presure"}, {"pressure", "u"}}),
               ThrowsMessage<InputError>(AllOf(HasSubstr("'presure'"), HasSubstr("'pressure'"))));

@@ -68,7 +68,7 @@ TEST(Jacobian, IsExactForTheEquationsOfADeck) {
   for (const std::string& cells : {std::string(), simplices}) {
     check_every_term(stirred_plasma + cells + box(2, 3) + bent(2) + all_sides(2) + plasma_walls +
                      diffusing("c", "(1 + c.u^2)") + R"(
-        Physics/c/heat/Source=dx(em.E_y)*dy(a.p) + dx(em.B_y)*dx(d.u); Physics/v/Type=Mixed Poisson; Physics/v/Source=c.u*d.u
+        Physics/c/heat/Source=dx(em.E_y)*dy(a.p) + dx(em.B_y)*dx(d.u)*em.J_x; Physics/v/Type=Mixed Poisson; Physics/v/Source=c.u*d.u
         Physics/d/Type=Scalar; Physics/d/Space=L2; Physics/d/flux/Flux_x=d.u*dx(v.phi)*a.n; Physics/d/flux/Flux_y=c.u*d.u^2
         Physics/d/Wave Speed=2 + d.u; Initial Conditions/c.u=1 + wave; Initial Conditions/d.u=swirl; Initial Conditions/v.phi=x
         Boundary Conditions/all/c=outflow; Boundary Conditions/all/v=insulated

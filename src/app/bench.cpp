@@ -32,7 +32,8 @@ class Bench {
       system.explicit_terms(0, u, *rate);
       combine({{1.0, &u}, {1e-3, rate.get()}}, *next);
     });
-    require_of_benchmark("the steady flow's rate", norm(*rate) / norm(u), 8 * std::pow(std::cbrt(gas.mesh.cells), -gas.order));
+    require_of_benchmark("the steady flow's rate", norm(*rate) / norm(u),
+                         8 * std::pow(std::cbrt(gas.mesh.cells), -gas.order));
   }
 
   void plasma(const Problem& problem) {
@@ -53,7 +54,8 @@ class Bench {
     const Equations& equations = simulation.equations();
     for (const Treatment treatment : {Treatment::explicitly, Treatment::implicitly}) {
       const std::string name = "two-fluid " + treatment_names.at(static_cast<int>(treatment));
-      residual_and_product(name, {name, equations.model, equations.terms(treatment), equations.layout, equations.layout},
+      residual_and_product(name,
+                           {name, equations.model, equations.terms(treatment), equations.layout, equations.layout},
                            simulation.state());
     }
   }
@@ -99,7 +101,8 @@ class Bench {
     const double before = simulation.diagnostics().row()[0];
     simulation.advance(problem.time.end);
     combine({{-1.0, change.get()}, {1.0, &simulation.state()}}, *change);
-    Monitor monitor(simulation.equations().model, simulation.equations().layout, {{quantity::total_energy, Summary::integral}});
+    Monitor monitor(simulation.equations().model, simulation.equations().layout,
+                    {{quantity::total_energy, Summary::integral}});
     monitor.measure(0, *change);
     const double lost = before - simulation.diagnostics().row()[0];
     require_of_benchmark("the loss of energy", std::abs(lost - monitor(quantity::total_energy)) / before, 1e-6);
@@ -134,7 +137,8 @@ class Bench {
   }
 
   /// The first step builds the preconditioner, and counts as set-up.
-  Json& steps(const std::string& name, const Problem& problem, Simulation& simulation, const Kokkos::Timer& since_start) {
+  Json& steps(const std::string& name, const Problem& problem, Simulation& simulation,
+              const Kokkos::Timer& since_start) {
     simulation.advance(problem.time.end);
     const double setup = comm_.max(since_start.seconds());
     const Work& work = simulation.work() = {};
@@ -145,7 +149,8 @@ class Bench {
     entry["linear_iterations_per_step"] = per_step(work.linear_iterations);
     for (const auto& [phase, seconds] : work.seconds) entry["seconds_of_all_steps"][phase] = seconds;
     report_.remark(text(std::setprecision(3), per_step(work.nonlinear_iterations), " Newton and ",
-                        per_step(work.linear_iterations), " GMRES iterations; set-up with the first step ", setup, " s"));
+                        per_step(work.linear_iterations), " GMRES iterations; set-up with the first step ", setup,
+                        " s"));
     return entry;
   }
 

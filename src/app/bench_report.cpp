@@ -76,8 +76,8 @@ BenchReport::BenchReport(const Communicator& comm, const Console& console)
   json_["triad_bytes_per_second"] = bytes;
   json_["peak_flops"] = flops;
   console.out << version() << ", ranks " << comm.size() << "\n"
-              << text(std::fixed, std::setprecision(1), "STREAM triad: ", bytes / 1e9, " GB/s; peak FP64: ", flops / 1e9,
-                      " GFLOP/s\n\n")
+              << text(std::fixed, std::setprecision(1), "STREAM triad: ", bytes / 1e9,
+                      " GB/s; peak FP64: ", flops / 1e9, " GFLOP/s\n\n")
               << bench_row("work", "unknowns", "ms", "1e6 unknowns/s", "triad passes") << std::endl;
 }
 

@@ -99,7 +99,8 @@ void dispatch(const Names& arguments, const Communicator& comm, const Console& c
     graph(load(parse(arguments, {"--set"}, 1), comm, library), console);
   } else if (command == "bench") {
     const Invocation call = parse(arguments, {"--cells", "--order", "--only", "--json"}, 0);
-    bench({call.option("--cells", "20"), call.option("--order", "2"), call.option("--json"), call.options.at("--only")}, comm, console);
+    bench({call.option("--cells", "20"), call.option("--order", "2"), call.option("--json"), call.options.at("--only")},
+          comm, console);
   } else {
     throw InputError(text("there is no command '", command, "'. ",
                           suggestion(command, {"run", "check", "graph", "plot", "bench", "--help", "--version"})));

@@ -130,7 +130,7 @@ double Equations::bytes_per_cell(const Problem& problem) const {
   double transport = 0;
   for (const Term& term : implicit) transport += term.is_transport() ? 5 * nodes * row_of_transport : 0;
   return mesh + (2 * stages + solver_vectors) * unknowns * number + 0.7 * channels * channels * nodes * number +
-         shared_entries * (matrix_entry + number) + 4 * transport * matrix_entry;
+         shared_entries * (matrix_entry + number + sizeof(int)) + 4 * transport * matrix_entry;
 }
 
 }  // namespace larmor

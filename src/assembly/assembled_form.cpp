@@ -28,7 +28,8 @@ AssembledForm::AssembledForm(const KernelPtr& kernel, const std::vector<PointMat
       for (int face = Site::no_face; face < rows->domain()->mesh.shape.faces(); ++face) {
         const PointMatrices part = sweep.only_where([&](const PointMatrices::Stage& stage, const Coupling& coupling) {
           const Operand& trial = coupling.from.operand;
-          return trial.field == field && face == (trial.outside ? stage.site.face : Site::no_face) && !factorises(stage, coupling);
+          return trial.field == field && face == (trial.outside ? stage.site.face : Site::no_face) &&
+                 !factorises(stage, coupling);
         });
         if (part.stages.empty()) continue;
         Planner planner("assemble matrix by columns", kernel, columns, rows);

@@ -3,6 +3,7 @@
 // Nodes that every model needs, whatever its physics.
 
 #include "assembly/node.hpp"
+#include "core/bytecode_runs.hpp"
 #include "core/expression.hpp"
 
 namespace larmor {
@@ -37,13 +38,26 @@ struct Formula {
   In<Scalar> variables[Expression::max_variables];
   Out<Scalar> result;
 
+  template <class Point>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Point& at) const {
+    using Real = typename Point::Real;
+    at[result] =
+        evaluate<Real>(code, length, [&](int i) { return i == time_variable ? Real(at.time()) : at[variables[i]]; });
+  }
+
   /// It takes a run of points through each instruction together; `point(k)` gives the k-th.
   template <class Real, int Width, class Points>
-  KOKKOS_FUNCTION void at_points(int count, const Points& point) const {
-    evaluate<Real, Width>(
-        code, length, count,
-        [&](int i, int k) { return i == time_variable ? Real(point(k).time()) : point(k)[variables[i]]; },
-        [&](int k, const Real& value) { point(k)[result] = value; });
+  void at_points(int count, const Points& point) const {
+    const auto fetch = [&](int i, Operands<Real, Width>& operands) {
+      if (i == time_variable) {
+        for (int k = 0; k < count; ++k) operands.set(k, Real(point(0).time()));
+      } else {
+        const In<Scalar> variable = variables[i];
+        for (int k = 0; k < count; ++k) operands.set(k, point(k)[variable]);
+      }
+    };
+    evaluate_runs<Real, Width>(code, length, count, fetch,
+                               [&, to = result](int k, const Real& value) { point(k)[to] = value; });
   }
 };
 

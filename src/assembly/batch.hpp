@@ -44,13 +44,16 @@ struct Arguments {
 /// Scratch and stored data are counted in rows; a row is a Pack.
 struct Batch {
   Crew crew;
-  const Arguments& arguments;
+  const Arguments* arguments;
   Pack* scratch;
-  Pack* stored;  ///< The batch's own part of main memory, which outlasts the kernel.
-  int number;
-  int cells[lanes];
-  int count;       ///< Lanes from here on repeat the last cell, and must not write.
-  int repetition;  ///< A program can be run several times over.
+  Pack* stored = nullptr;  ///< The batch's own part of main memory, which outlasts the kernel.
+  int number = 0;
+  int cells[lanes] = {};
+  int count = 0;       ///< Lanes from here on repeat the last cell, and must not write.
+  int repetition = 0;  ///< A program can be run several times over.
+
+  /// An index that is not known when compiling would keep the batch out of a GPU's registers.
+  KOKKOS_FORCEINLINE_FUNCTION int cell(int lane) const { return cells[lanes == 1 ? 0 : lane]; }
 };
 
 }  // namespace larmor

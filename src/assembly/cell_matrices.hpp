@@ -16,6 +16,7 @@ void plan_by_factors(Planner& planner, const PointMatrices& matrices, MatrixPatt
 
 /// Repetition j of the program applies the operator to the j-th unit vector. All entries must act on the same field,
 /// in the cell or across the same face.
-void plan_by_columns(Planner& planner, const PointMatrices& matrices, const Field& field, int face, MatrixPattern& pattern);
+void plan_by_columns(Planner& planner, const PointMatrices& matrices, const Field& field, int face,
+                     MatrixPattern& pattern);
 
 }  // namespace larmor

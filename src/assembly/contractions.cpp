@@ -44,8 +44,11 @@ void plan_together(ProgramBuilder& builder, const std::vector<Contraction>& cont
     const auto is_in_the_way = [&](const Group& group) {
       return std::any_of(group.begin(), group.end(), [&](const Contraction* c) { return write_the_same(*c, next); });
     };
-    const auto fits = [&](const Group& group) { return group[0]->matrix == next.matrix && group[0]->adds == next.adds; };
-    const auto found = std::find_if(std::find_if(groups.rbegin(), groups.rend(), is_in_the_way).base(), groups.end(), fits);
+    const auto fits = [&](const Group& group) {
+      return group[0]->matrix == next.matrix && group[0]->adds == next.adds;
+    };
+    const auto found =
+        std::find_if(std::find_if(groups.rbegin(), groups.rend(), is_in_the_way).base(), groups.end(), fits);
     (found == groups.end() ? groups.emplace_back() : *found).push_back(&next);
   }
   for (const Group& group : groups) {

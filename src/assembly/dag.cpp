@@ -192,7 +192,8 @@ Dag::Dag(const Layout& inputs, const Layout& outputs, Place place, const std::ve
 Dag::Dependence Dag::dependence() const {
   std::map<std::pair<int, int>, std::set<Channel>> sources;  // By block and component.
   for (int b = 0; b < static_cast<int>(blocks_.size()); ++b) {
-    for (int c = 0; c < blocks_[b].width && blocks_[b].kind == Block::input; ++c) sources[{b, c}] = {{blocks_[b].operand, c}};
+    for (int c = 0; c < blocks_[b].width && blocks_[b].kind == Block::input; ++c)
+      sources[{b, c}] = {{blocks_[b].operand, c}};
   }
   Dependence result;
   for (const Vertex& vertex : vertices_) {
@@ -209,8 +210,9 @@ Dag::Dependence Dag::dependence() const {
     for_each_component(true, [&](const Span& span, int c, const std::set<Channel>& known) {
       all.insert(known.begin(), known.end());
       for (int axis = 0; axis < 3; ++axis) {
-        const bool reaches = vertex.node.axes == Axes::gathered ? number == axis
-                                                                : vertex.node.axes == Axes::mixed || span.width != 3 || c == axis;
+        const bool reaches = vertex.node.axes == Axes::gathered
+                                 ? number == axis
+                                 : vertex.node.axes == Axes::mixed || span.width != 3 || c == axis;
         if (reaches) by_axis[axis].insert(known.begin(), known.end());
       }
       ++number;

@@ -30,7 +30,8 @@ std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, bool di
   const OperandRows inputs = interpolate(planner, state, frame);
   int widest_geometry = 0;
   for (const Block& block : blocks_) {
-    if (block.kind != Block::input && block.kind < Block::defined) widest_geometry = std::max(widest_geometry, block.width);
+    if (block.kind != Block::input && block.kind < Block::defined)
+      widest_geometry = std::max(widest_geometry, block.width);
   }
   const int zeros = differentiated && widest_geometry > 0 ? planner.zeros(widest_geometry * frame.points()) : 0;
   std::vector<Slot> slots;

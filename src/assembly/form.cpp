@@ -27,7 +27,8 @@ std::vector<std::set<FieldPtr>> independent_fields(const std::vector<Form::Stage
         if (block.operand.field) joined.insert(block.operand.field);
       }
       const auto is_apart = [&](const std::set<FieldPtr>& group) {
-        return std::none_of(group.begin(), group.end(), [&](const FieldPtr& field) { return joined.count(field) != 0; });
+        return std::none_of(group.begin(), group.end(),
+                            [&](const FieldPtr& field) { return joined.count(field) != 0; });
       };
       const auto linked = std::stable_partition(groups.begin(), groups.end(), is_apart);
       std::for_each(linked, groups.end(), [&](std::set<FieldPtr>& group) { joined.merge(group); });

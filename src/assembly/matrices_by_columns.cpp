@@ -56,7 +56,8 @@ std::vector<std::set<int>> cell_pattern(const PointMatrices& matrices, const Fie
 
 }  // namespace
 
-void plan_by_columns(Planner& planner, const PointMatrices& matrices, const Field& field, int face, MatrixPattern& pattern) {
+void plan_by_columns(Planner& planner, const PointMatrices& matrices, const Field& field, int face,
+                     MatrixPattern& pattern) {
   planner.seed(field, face);
   plan_products(planner, matrices);
   for (const auto& [tested, first_row] : planner.results()) {

@@ -73,7 +73,8 @@ int plan_sum(Planner& planner, const Summands& summands) {
       for (const Summand& summand : y_group) {
         const bool adds = &summand != y_group.data();
         (adds ? others : firsts)
-            .push_back({summand.products(0), points(2), points(1), 1, {summand.row, points(0) * points(1)}, lines, adds});
+            .push_back(
+                {summand.products(0), points(2), points(1), 1, {summand.row, points(0) * points(1)}, lines, adds});
       }
       lines.first += points(1) * x_pairs;
     }
@@ -166,7 +167,8 @@ bool factorises(const PointMatrices::Stage& stage, const Coupling& coupling) {
   const Operand& test = coupling.to.operand;
   const Domain& domain = *test.field->space->domain();
   const bool is_at_nodes = test.field->is_l2() && test.derivative == Derivative::value &&
-                           test.field->element().degree() == domain.order && stage.site.points == domain.quadrature.points;
+                           test.field->element().degree() == domain.order &&
+                           stage.site.points == domain.quadrature.points;
   return stage.place == Place::cell && !domain.mesh.shape.simplex && stage.site.axes && !stage.site.interpolates &&
          !coupling.from.operand.is_gradient_of_vector() && (!test.field->strong || is_at_nodes);
 }
@@ -178,7 +180,8 @@ void plan_by_factors(Planner& planner, const PointMatrices& matrices, MatrixPatt
     const Planner::Scope of_copies(planner);
     const Field& rows = *std::get<1>(blocks.begin()->first).field;
     const Field& columns = *std::get<2>(blocks.begin()->first).field;
-    const CellBlock::Entry first{copies.first.second * rows.element().size(), copies.second.second * columns.element().size()};
+    const CellBlock::Entry first{copies.first.second * rows.element().size(),
+                                 copies.second.second * columns.element().size()};
     for (const auto& entry : plan_summands(planner, frames, blocks)) {
       const Planner::Scope of_components(planner);
       CellBlock block{&rows, &columns};

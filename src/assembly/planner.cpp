@@ -11,7 +11,9 @@ bool is_identity(const TensorTerm& term) {
   return std::all_of(term.factors.begin(), term.factors.end(), [](const Table& t) { return t.is_identity(); });
 }
 
-bool is_projected(const Field& field, const Site& site) { return site.interpolates || (field.strong && !field.is_l2()); }
+bool is_projected(const Field& field, const Site& site) {
+  return site.interpolates || (field.strong && !field.is_l2());
+}
 
 /// Takes the values at a site to a derivative there, if they determine it. That is cheaper than to start from the
 /// coefficients again.
@@ -25,15 +27,16 @@ CopyRows copies_of(const Operand& operand, int row, int points) {
   return {row, operand.field->element().width(operand.derivative) * points};
 }
 
-void add_terms(TensorProducts& products, const std::vector<TensorTerm>& terms, int copies, CopyRows from, CopyRows to, int points) {
+void add_terms(TensorProducts& products, const std::vector<TensorTerm>& terms, int copies, CopyRows from, CopyRows to,
+               int points) {
   for (const TensorTerm& term : terms) {
     products.add(term.factors, copies, {from.first + term.first_dof, from.stride},
                  {to.first + term.component * points, to.stride});
   }
 }
 
-void add_transposed(TensorProducts& products, const std::vector<TensorTerm>& terms, int copies, CopyRows from, CopyRows to,
-                    int points) {
+void add_transposed(TensorProducts& products, const std::vector<TensorTerm>& terms, int copies, CopyRows from,
+                    CopyRows to, int points) {
   for (const TensorTerm& term : terms) {
     products.add({term.factors[0].transposed(), term.factors[1].transposed(), term.factors[2].transposed()}, copies,
                  {from.first + term.component * points, from.stride}, {to.first + term.first_dof, to.stride});
@@ -188,8 +191,9 @@ int Planner::gradient_of_vector(const Operand& operand, Input input, const Frame
   const Frame nodes = this->frame(domain_.quadrature, Place::cell);
   const int values = interpolate({Operand{operand.field}}, input, nodes).begin()->second;
   TensorProducts products;
-  add_terms(products, make_element(Family::l2, domain_.order, domain_.mesh.shape)->tabulate(operand.derivative, frame.site),
-            3, {values, nodes.points()}, {row, 3 * points}, points);
+  add_terms(products,
+            make_element(Family::l2, domain_.order, domain_.mesh.shape)->tabulate(operand.derivative, frame.site), 3,
+            {values, nodes.points()}, {row, 3 * points}, points);
   products.start_from_zero(*this, row, operand.width() * points);
   products.plan(*this);
   transform(row, 3, frame, Mapping::covariant, false);
@@ -202,10 +206,9 @@ OperandRows Planner::interpolate(const std::set<Operand>& operands, Input input,
   OperandRows result;
   OperandRows evaluated;
   for (const Operand& operand : operands) {
-    result[operand] = operand.is_gradient_of_vector() ? gradient_of_vector(operand, input, frame)
-                      : is_coefficients(operand, frame)
-                          ? coefficients(*operand.field, input, face_of(operand))
-                          : evaluated[operand] = passing(operand.width() * points);
+    result[operand] = operand.is_gradient_of_vector()   ? gradient_of_vector(operand, input, frame)
+                      : is_coefficients(operand, frame) ? coefficients(*operand.field, input, face_of(operand))
+                                                        : evaluated[operand] = passing(operand.width() * points);
   }
 
   const Scope scope(*this);
@@ -214,7 +217,8 @@ OperandRows Planner::interpolate(const std::set<Operand>& operands, Input input,
   const auto evaluate = [&](const Operand& operand, int row) {
     const Field& field = *operand.field;
     add_terms(from_coefficients, tabulate(operand, frame), field.copies(),
-              {coefficients(field, input, face_of(operand)), field.element().size()}, copies_of(operand, row, points), points);
+              {coefficients(field, input, face_of(operand)), field.element().size()}, copies_of(operand, row, points),
+              points);
     from_coefficients.start_from_zero(*this, row, operand.width() * points);
     return row;
   };
@@ -273,7 +277,8 @@ void Planner::integrate(const OperandRows& values, const Frame& frame) {
   OperandRows tested;
   for (const auto& [operand, row] : values) {
     pull_back(operand, row, frame);
-    const auto terms = is_projected(*operand.field, frame.site) ? std::vector<TensorTerm>() : collocated(operand, frame.site);
+    const auto terms =
+        is_projected(*operand.field, frame.site) ? std::vector<TensorTerm>() : collocated(operand, frame.site);
     if (terms.empty()) {
       tested[operand] = row;
       continue;

@@ -10,7 +10,7 @@ struct Fill {
   int row, rows;
   double value;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     Pack* to = batch.scratch + row;
     const Pack all = Pack{} + value;
     for_each(batch.crew, rows, [&](int i) { to[i] = all; });
@@ -20,6 +20,7 @@ struct Fill {
 /// One factor of a sum factorisation: a small matrix times each of many lines of rows.
 struct Contract {
   static constexpr int largest_unrolled = 5;
+  static constexpr int widest_tall = 16;
 
   /// The first rows of a line and of its product, and the distance between the entries of either.
   struct alignas(16) Line {
@@ -31,9 +32,10 @@ struct Contract {
   int rows, columns, count;
   bool adds;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     if (rows <= largest_unrolled && columns <= largest_unrolled) return unrolled<1, 1>(batch);
-    if (count < 3) return tiled<on_gpu ? 1 : 4, 1>(batch);
+    if (columns <= widest_tall && count >= 4) return tall<1>(batch);
+    if (count < 3) return tiled < on_gpu ? 1 : 4, 1 > (batch);
     rows % 4 == 0 ? tiled<4, 3>(batch) : tiled<3, 3>(batch);
   }
 
@@ -64,6 +66,26 @@ struct Contract {
         for (int k = 1; k < Columns; ++k) sum += entries[j * Columns + k] * x[k];
         out[j * stride] = adds ? out[j * stride] + sum : sum;
       }
+    });
+  }
+
+  /// A line stays in registers while all rows of the matrix pass.
+  template <int Columns>
+  KOKKOS_FORCEINLINE_FUNCTION void tall(const Batch& batch) const {
+    if constexpr (Columns < widest_tall) {
+      if (columns > Columns) return tall<Columns + 1>(batch);
+    }
+    for_each(batch.crew, count, [&](int i) {
+      const Line line = lines[i];
+      Pack x[Columns];
+      for (int k = 0; k < Columns; ++k) x[k] = batch.scratch[line.from + Offset{k} * line.stride];
+      Pack* out = batch.scratch + line.to;
+      for_each(Crew{}, rows, [&](int j) {
+        const double* entries = matrix + Offset{j} * Columns;
+        Pack sum = adds ? out[Offset{j} * line.stride] : Pack{};
+        for (int k = 0; k < Columns; ++k) sum += entries[k] * x[k];
+        out[Offset{j} * line.stride] = sum;
+      });
     });
   }
 
@@ -110,7 +132,7 @@ struct Scale {
   PointFactor factor;
   bool divides;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     Pack* values = batch.scratch + row;
     for_each(batch.crew, points, [&](int q) {
       const Pack by = divides ? 1.0 / factor(batch, q) : factor(batch, q);
@@ -127,7 +149,7 @@ struct Transform {
   bool scales;
   PointFactor factor;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     Pack* values = batch.scratch + row;
     Pack m[3][3];
     const auto load = [&](int q) {

@@ -36,50 +36,55 @@ struct Locator {
   }
 };
 
+/// Of a field whose unknowns cells share, and that has one copy.
 struct Gather {
-  static constexpr bool streams = true;
   Locator locator;
   Input input;
   int row;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    const Ghosted from = batch.arguments.inputs[input];
-    const bool takes_fixed = input == state || batch.arguments.instant.parameter != Instant::no_parameter;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+    const Ghosted from = batch.arguments->inputs[input];
+    const bool takes_fixed = input == state || batch.arguments->instant.parameter != Instant::no_parameter;
     const int left_out = takes_fixed ? 0 : Dof::fixed;
     const Dof* dofs[lanes];
     const int* order[lanes];
     for (int lane = 0; lane < lanes; ++lane) {
-      const FaceLink link = locator.link(batch.cells[lane]);
+      const FaceLink link = locator.link(batch.cell(lane));
       dofs[lane] = locator.table + std::size_t(link.cell) * locator.per_cell;
       order[lane] = locator.node_orders + std::ptrdiff_t{link.node_order} * locator.per_cell;
     }
+    const FieldIndices indices = locator.indices;
+    const double* owned = from.owned + indices.first_owned;
+    const double* ghosts = from.at(indices.first_ghost) - indices.owned;
     const auto coefficient = [&](Dof dof) {
-      const double value = (dof.code & left_out) != 0 ? 0.0 : *from.at(locator.indices(dof.index()));
-      return (dof.code & Dof::negated) != 0 ? -value : value;
+      const double value = (dof.index() < indices.owned ? owned : ghosts)[dof.index()];
+      if ((dof.code & (left_out | Dof::negated)) == 0) return value;
+      return (dof.code & left_out) != 0 ? 0.0 : -value;
     };
     const auto fetch = [&](int number) {
-      return make_pack([&](int lane) { return coefficient(dofs[lane][locator.is_own() ? number : order[lane][number]]); });
+      return make_pack(
+          [&](int lane) { return coefficient(dofs[lane][locator.is_own() ? number : order[lane][number]]); });
     };
-    fetch_each(batch.crew, locator.per_cell, fetch, [&](int number, const Pack& x) { batch.scratch[row + number] = x; });
+    fetch_each(batch.crew, locator.per_cell, fetch,
+               [&](int number, const Pack& x) { batch.scratch[row + number] = x; });
   }
 };
 
 /// An L2 field's unknowns lie together in each cell, [coefficient][copy].
 struct GatherL2 {
-  static constexpr bool streams = true;
   Locator locator;
   Input input;
   int row;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
     const int copies = locator.indices.copies;
     const bool own = locator.is_own();
     const double* first[lanes];
     const int* order[lanes];
     for (int lane = 0; lane < lanes; ++lane) {
-      const FaceLink link = locator.link(batch.cells[lane]);
-      first[lane] = batch.arguments.inputs[input].at(locator.indices(link.cell * nodes));
+      const FaceLink link = locator.link(batch.cell(lane));
+      first[lane] = batch.arguments->inputs[input].at(locator.indices(link.cell * nodes));
       order[lane] = locator.node_orders + std::ptrdiff_t{link.node_order} * nodes;
     }
     Pack* to = batch.scratch + row;
@@ -97,35 +102,35 @@ struct GatherL2 {
 
 /// Adds to the output vector.
 struct Scatter {
-  static constexpr bool streams = true;
   Locator locator;
   bool strong;
   int row;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for (int lane = 0; lane < batch.count; ++lane) {
-      const Dof* dofs = locator.table + std::size_t(batch.cells[lane]) * locator.per_cell;
+      const Dof* dofs = locator.table + std::size_t(batch.cell(lane)) * locator.per_cell;
       const auto add = [&](int number, Dof dof) {
         if (!locator.writes(dof, strong)) return;
         const double value = numbers(batch.scratch + (row + number))[lane];
-        add_shared(batch.arguments.output[locator.indices(dof.index())], (dof.code & Dof::negated) != 0 ? -value : value);
+        add_shared(batch.arguments->output[locator.indices(dof.index())],
+                   (dof.code & Dof::negated) != 0 ? -value : value);
       };
-      fetch_each(batch.crew, locator.per_cell, [&](int number) { return dofs[number]; }, add);
+      fetch_each(
+          batch.crew, locator.per_cell, [&](int number) { return dofs[number]; }, add);
     }
   }
 };
 
 struct ScatterL2 {
-  static constexpr bool streams = true;
   Locator locator;
   int row;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
     const int copies = locator.indices.copies;
     for (int lane = 0; lane < batch.count; ++lane) {
-      if (batch.cells[lane] * nodes >= locator.indices.owned) continue;
-      double* to = batch.arguments.output + locator.indices(batch.cells[lane] * nodes);
+      if (batch.cell(lane) * nodes >= locator.indices.owned) continue;
+      double* to = batch.arguments->output + locator.indices(batch.cell(lane) * nodes);
       const Pack* from = batch.scratch + row;
       // A GPU does not wait for an atomic addition, as it would for a load.
       for_each(batch.crew, nodes, copies, [&](int node, int copy) {
@@ -139,7 +144,7 @@ struct ScatterL2 {
 struct Seed {
   int row, rows;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, rows, [&](int i) { batch.scratch[row + i] = Pack{} + (i == batch.repetition ? 1.0 : 0.0); });
   }
 };
@@ -149,37 +154,40 @@ struct MatrixPlace {
   static constexpr unsigned nowhere = ~0U;
   unsigned code;
 
-  KOKKOS_INLINE_FUNCTION static MatrixPlace of(std::size_t index, bool negated) { return {unsigned(2 * index + negated)}; }
+  KOKKOS_INLINE_FUNCTION static MatrixPlace of(std::size_t index, bool negated) {
+    return {unsigned(2 * index + negated)};
+  }
   KOKKOS_INLINE_FUNCTION unsigned index() const { return code / 2; }
   KOKKOS_INLINE_FUNCTION bool is_negated() const { return code % 2 != 0; }
 };
 
 /// Stands in for a scatter: adds entries of the cell's matrix to the sparse one.
 struct Insert {
-  static constexpr bool streams = true;
   const int* offsets;         ///< Where the entries of each repetition start.
   const int* rows;            ///< Of each entry.
   const MatrixPlace* places;  ///< [batch][entry][lane]
   int entries;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     struct Entry {
-      const Pack* value;
+      int row;
       MatrixPlace places[lanes];
     };
     const int first = offsets[batch.repetition];
+    const int count = offsets[batch.repetition + 1] - first;
     const MatrixPlace* own = places + (std::size_t(batch.number) * entries + first) * lanes;
+    double* matrix = batch.arguments->output;
     const auto fetch = [&](int k) {
-      Entry entry{batch.scratch + rows[first + k], {}};
+      Entry entry{rows[first + k], {}};
       for (int lane = 0; lane < lanes; ++lane) entry.places[lane] = own[k * lanes + lane];
       return entry;
     };
-    fetch_each(batch.crew, offsets[batch.repetition + 1] - first, fetch, [&](int, const Entry& entry) {
+    fetch_each(batch.crew, count, fetch, [&](int, const Entry& entry) {
+      const Pack values = batch.scratch[entry.row];
       for (int lane = 0; lane < lanes; ++lane) {
         const MatrixPlace place = entry.places[lane];
-        const double value = numbers(entry.value)[lane];
-        if (place.code != MatrixPlace::nowhere)
-          add_shared(batch.arguments.output[place.index()], place.is_negated() ? -value : value);
+        const double value = numbers(&values)[lane];
+        if (place.code != MatrixPlace::nowhere) add_shared(matrix[place.index()], place.is_negated() ? -value : value);
       }
     });
   }

@@ -10,18 +10,17 @@ namespace larmor::step {
 
 /// Rows [axis][node], of the cell or of its neighbour across a face once that is turned to match.
 struct GatherCoordinates {
-  static constexpr bool streams = true;
   const double* coordinates;
   int dimension, nodes, row;
   int face, faces;
   const FaceLink* links;
   const int* node_orders;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, nodes, lanes, [&](int node, int lane) {
-      std::size_t use = std::size_t(batch.cells[lane]) * nodes + node;
+      std::size_t use = std::size_t(batch.cell(lane)) * nodes + node;
       if (face != Site::no_face) {
-        const FaceLink link = links[std::size_t(batch.cells[lane]) * faces + face];
+        const FaceLink link = links[std::size_t(batch.cell(lane)) * faces + face];
         use = std::size_t(link.cell) * nodes + node_orders[link.node_order * nodes + node];
       }
       for (int axis = 0; axis < dimension; ++axis) {
@@ -38,9 +37,9 @@ struct GatherRegion {
   int face, faces;
   const FaceLink* links;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     const Pack region = make_pack([&](int lane) {
-      const int cell = batch.cells[lane];
+      const int cell = batch.cell(lane);
       return double(regions[face == Site::no_face ? cell : links[std::size_t(cell) * faces + face].cell]);
     });
     for_each(batch.crew, points, [&](int q) { batch.scratch[row + q] = region; });
@@ -79,14 +78,13 @@ KOKKOS_FORCEINLINE_FUNCTION void put(const Vec<Pack>& vector, Pack* first, Offse
 }
 
 struct GatherMetric {
-  static constexpr bool streams = true;
   const double* metrics;
   int row;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, Metric::rows_per_point, [&](int i) {
       batch.scratch[row + i] =
-          make_pack([&](int lane) { return metrics[std::size_t(batch.cells[lane]) * Metric::rows_per_point + i]; });
+          make_pack([&](int lane) { return metrics[std::size_t(batch.cell(lane)) * Metric::rows_per_point + i]; });
     });
   }
 };
@@ -96,7 +94,7 @@ struct ComputeMetric {
   int dimension, nodes, coordinates;
   Metric metric;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     const Pack zero{};
     for_each(batch.crew, metric.points, [&](int q) {
       const auto jacobian = [&](int i, int j) {
@@ -126,7 +124,7 @@ struct CellMeasure {
   Metric metric;
   int points, measure;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, points, [&](int q) { batch.scratch[measure + q] = weights[q] * metric.volume(batch, q); });
   }
 };
@@ -140,10 +138,10 @@ struct FaceMeasure {
   int face, faces;
   int points, measure, normal;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     Pack counts{};
     for (int lane = 0; lane < lanes; ++lane) {
-      numbers(&counts)[lane] = links == nullptr || links[std::size_t(batch.cells[lane]) * faces + face].interior;
+      numbers(&counts)[lane] = links == nullptr || links[std::size_t(batch.cell(lane)) * faces + face].interior;
     }
     Vec<Pack> unit{};
     Pack area{};
@@ -167,7 +165,7 @@ struct InverseWidth {
   const Vec<double>* covectors;
   int count, points, row;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, points, [&](int q) {
       Pack sum{};
       for (int i = 0; i < count; ++i) {

@@ -11,14 +11,13 @@ enum class Summary { integral, largest, smallest };
 namespace step {
 
 struct Store {
-  static constexpr bool streams = true;
   struct Move {
     int row, stored_row;
   };
   const Move* moves;
   int count, points;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, count, points,
              [&](int m, int q) { batch.stored[moves[m].stored_row + q] = batch.scratch[moves[m].row + q]; });
   }
@@ -26,7 +25,6 @@ struct Store {
 
 /// Sets rows to a stored sparse matrix times others, at every point.
 struct Multiply {
-  static constexpr bool streams = true;
   struct Sum {
     int to, first, end;
   };
@@ -37,7 +35,7 @@ struct Multiply {
   const Entry* entries;
   int count, points;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, count, points, [&](int s, int q) {
       const Sum sum = sums[s];
       Pack total{};
@@ -51,19 +49,22 @@ struct Multiply {
 /// Takes a stored block between two operands to the reference cell: measure T^T block U, where T and U map the values
 /// of the test and the trial functions. It lies [test component][trial component][point].
 struct PullBack {
-  static constexpr bool streams = true;
   struct Side {
     Mapping mapping;
-    KOKKOS_INLINE_FUNCTION int width() const { return mapping == Mapping::identity || mapping == Mapping::density ? 1 : 3; }
+    KOKKOS_INLINE_FUNCTION int width() const {
+      return mapping == Mapping::identity || mapping == Mapping::density ? 1 : 3;
+    }
   };
   int stored_rows[3][3];  ///< -1 for zero.
   Side test, trial;
   Metric metric;
   int points, measure, row;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, points, [&](int q) {
-      const auto entry = [&](int i, int j) { return stored_rows[i][j] < 0 ? Pack{} : batch.stored[stored_rows[i][j] + q]; };
+      const auto entry = [&](int i, int j) {
+        return stored_rows[i][j] < 0 ? Pack{} : batch.stored[stored_rows[i][j] + q];
+      };
       const auto line = [&](int i) { return pulled(batch, trial, q, {entry(i, 0), entry(i, 1), entry(i, 2)}); };
       Vec<Vec<Pack>> block{line(0), {}, {}};
       if (test.width() == 3) block = {block.x, line(1), line(2)};
@@ -86,7 +87,8 @@ struct PullBack {
     if (side.mapping == Mapping::density) return v / metric.determinant()(batch, q);
     const auto along = [&](int column) {
       const int first = (side.mapping == Mapping::covariant ? 0 : 9) + 3 * column;
-      return dot(v, {metric.entry(first)(batch, q), metric.entry(first + 1)(batch, q), metric.entry(first + 2)(batch, q)});
+      return dot(v,
+                 {metric.entry(first)(batch, q), metric.entry(first + 1)(batch, q), metric.entry(first + 2)(batch, q)});
     };
     return {along(0), along(1), along(2)};
   }
@@ -97,7 +99,7 @@ struct Summarise {
   Summary summary;
   int row, points, measure, stored_row;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     const Pack* values = batch.scratch + row;
     for_each(batch.crew, 1, [&](int) {
       Pack result = summary == Summary::integral ? Pack{} : values[0];
@@ -116,7 +118,7 @@ struct Summarise {
 struct Resample {
   int row, components, points;
 
-  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, components, [&](int c) {
       Pack* values = batch.scratch + (row + c * points);
       Pack sum{};

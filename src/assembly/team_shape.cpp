@@ -4,18 +4,22 @@
 
 namespace larmor {
 
+/// On a GPU, small teams that wait for nobody else do best.
 TeamShape TeamShape::of(const Program& program) {
-  int rows = program.lasting_rows + program.passing_rows;
+  constexpr int rows_of_a_warp = 2300;
+  constexpr int banks = 16;
+  const int rows = program.lasting_rows + program.passing_rows;
   if (!on_gpu) return {1, 1, rows};
-  const auto env = [](const char* name, int fallback) { const char* v = getenv(name); return v ? atoi(v) : fallback; };
-  rows += (env("L_MOD", 5) - rows % 16 + 16) % 16;
-  const int threads = env("L_THREADS", 128);
-  const int least_crew = std::min(threads, std::max(1, program.points * env("L_LEAST", 30) / 100));
-  const int most_crew = std::max(32, program.points * env("L_MOST", 200) / 100);
-  const int batches = std::clamp(env("L_BYTES", most_shared_bytes - 8) / (rows * 8), 1, threads / least_crew);
-  const TeamShape shape{batches, std::min(threads / batches, most_crew), rows, env("L_MODE", 0)};
-  if (getenv("L_SHOW")) printf("%s: code %zu rows %d batches %d crew %d\n", program.label.c_str(), program.code.size(), rows, batches, shape.crew);
-  return shape;
+  int batches = 1;
+  while (2 * batches * rows <= rows_of_a_warp && batches < 16) batches *= 2;
+  // The crews of a warp start in different banks.
+  return {batches, (rows > 1.5 * rows_of_a_warp ? 64 : 32) / batches, rows + (banks + 5 - rows % banks) % banks};
+}
+
+/// A team takes many batches in turn, so that its start costs little.
+int TeamShape::teams(int cells) const {
+  static const int most = ExecutionSpace().concurrency() / (on_gpu ? 32 : 1);
+  return std::min((batches_of(cells) + batches - 1) / batches, most);
 }
 
 }  // namespace larmor

@@ -21,7 +21,7 @@ KOKKOS_INLINE_FUNCTION constexpr int operand_count(Op op) {
   return op < Op::negate ? 0 : op < Op::add ? 1 : op < Op::choose ? 2 : 3;
 }
 
-struct Instruction {
+struct alignas(16) Instruction {
   Op op;
   int variable;
   double constant;
@@ -54,11 +54,9 @@ KOKKOS_INLINE_FUNCTION Real error_function(const Real& x) {
 }
 
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real operate(Op op, const Real* operands) {
+KOKKOS_FORCEINLINE_FUNCTION Real operate(Op op, const Real& a, const Real& b, const Real& c) {
   using std::acos, std::asin, std::atan, std::atan2, std::cos, std::cosh, std::exp, std::log;
   using std::sin, std::sinh, std::sqrt, std::tan, std::tanh;
-  const Real& a = operands[0];
-  const Real& b = operands[operand_count(op) > 1 ? 1 : 0];
   const auto truth = [](bool holds) { return Real(holds ? 1.0 : 0.0); };
   // clang-format off
   switch (op) {
@@ -75,7 +73,7 @@ KOKKOS_FORCEINLINE_FUNCTION Real operate(Op op, const Real* operands) {
     case Op::exp: return exp(a);
     case Op::log: return log(a);
     case Op::sqrt: return sqrt(a);
-    case Op::abs: return a < 0.0 ? Real(-a) : a;
+    case Op::abs: return a < 0.0 ? Real(-a) : Real(a);
     case Op::erf: return error_function(a);
     case Op::square: return a * a;
     case Op::cube: return a * a * a;
@@ -85,8 +83,8 @@ KOKKOS_FORCEINLINE_FUNCTION Real operate(Op op, const Real* operands) {
     case Op::divide: return a / b;
     case Op::power: return power(a, b);
     case Op::atan2: return atan2(a, b);
-    case Op::min: return b < a ? b : a;
-    case Op::max: return b > a ? b : a;
+    case Op::min: return b < a ? Real(b) : Real(a);
+    case Op::max: return b > a ? Real(b) : Real(a);
     case Op::less: return truth(a < b);
     case Op::less_or_equal: return truth(a <= b);
     case Op::greater: return truth(a > b);
@@ -95,87 +93,59 @@ KOKKOS_FORCEINLINE_FUNCTION Real operate(Op op, const Real* operands) {
     case Op::unequal: return truth(a != b);
     case Op::both: return truth(a != 0.0 && b != 0.0);
     case Op::either: return truth(a != 0.0 || b != 0.0);
-    default: return a != 0.0 ? b : operands[2];
+    default: return a != 0.0 ? Real(b) : Real(c);
   }
   // clang-format on
 }
 
-/// A place on the machine's stack, for up to `Width` evaluations at once.
-template <class Real, int Width>
-struct Operands {
-  static constexpr bool differentiates = !std::is_same_v<Real, double>;
-  double values[Width];
-  double slopes[differentiates ? Width : 1];
-
-  KOKKOS_FORCEINLINE_FUNCTION Real get(int k) const {
-    Real real(values[k]);
-    if constexpr (differentiates) real.fastAccessDx(0) = slopes[k];
-    return real;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void set(int k, const Real& real, bool varies = true) {
-    if constexpr (differentiates) {
-      values[k] = real.val();
-      slopes[k] = varies ? real.fastAccessDx(0) : 0.0;
-    } else {
-      values[k] = real;
-    }
-  }
-};
-
 /// What does not vary has no derivative, even where the function's slope is infinite, as that of sqrt at 0.
-template <class Real, int Width>
-KOKKOS_FORCEINLINE_FUNCTION void operate_on(Op op, Operands<Real, Width>* first, int count) {
-  for (int k = 0; k < count; ++k) {
-    Real operands[3]{};
-    bool varies = false;
-    for (int i = 0; i < 3; ++i) {
-      if (i >= operand_count(op)) continue;
-      operands[i] = first[i].get(k);
-      if constexpr (Operands<Real, Width>::differentiates) varies |= first[i].slopes[k] != 0;
-    }
-    first->set(k, operate(op, operands), varies);
+/// An operation with fewer operands gets its last one again.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real result_of(Op op, const Real& a, const Real& b, const Real& c) {
+  Real result = operate(op, a, b, c);
+  if constexpr (!std::is_same_v<Real, double>) {
+    const bool varies = (a.fastAccessDx(0) != 0) | (b.fastAccessDx(0) != 0) | (c.fastAccessDx(0) != 0);
+    result.fastAccessDx(0) = varies ? result.fastAccessDx(0) : 0.0;
   }
+  return result;
 }
 
-/// Runs `length` instructions `count` times side by side, up to `Width`. `variable(i, k)` gives the value of the
-/// expression's i-th name in run k, and `take(k, value)` gets the result.
-template <class Real, int Width, class Lookup, class Taker>
-KOKKOS_INLINE_FUNCTION void evaluate(const Instruction* code, int length, int count, const Lookup& variable,
-                                     const Taker& take) {
-  Operands<Real, Width> stack[max_stack_depth];
-  int top = 0;
+/// Runs `length` instructions. `variable(i)` gives the value of the expression's i-th name.
+/// The two topmost places of the stack are kept apart, so that they can be registers.
+template <class Real, class Lookup>
+KOKKOS_FORCEINLINE_FUNCTION Real evaluate(const Instruction* code, int length, const Lookup& variable) {
+  Real top(0.0);
+  Real second(0.0);
+  Real deeper[max_stack_depth];
+  int depth = 0;
+  const auto push = [&](const Real& value) {
+    if (depth++ >= 2) deeper[depth - 3] = second;
+    second = top;
+    top = value;
+  };
+  const auto apply = [&](Op op) {
+    depth -= operand_count(op) - 1;
+    const Real a = op < Op::add ? Real(top) : op < Op::choose ? Real(second) : Real(deeper[depth - 1]);
+    top = result_of(op, a, op < Op::choose ? Real(top) : Real(second), top);
+    if (op >= Op::add && depth >= 2) second = deeper[depth - 2];
+  };
   for (const Instruction* next = code; next != code + length; ++next) {
     const Instruction instruction = *next;
-    top -= operand_count(instruction.op);
-    Operands<Real, Width>* first = stack + top++;
-    // Arithmetic gets loops of its own, which can be vectorised.
+    // The commonest operations get code of their own.
     // clang-format off
     switch (instruction.op) {
-      case Op::constant: for (int k = 0; k < count; ++k) first->set(k, Real(instruction.constant)); break;
-      case Op::variable: for (int k = 0; k < count; ++k) first->set(k, variable(instruction.variable, k)); break;
-      case Op::negate: operate_on(Op::negate, first, count); break;
-      case Op::square: operate_on(Op::square, first, count); break;
-      case Op::cube: operate_on(Op::cube, first, count); break;
-      case Op::sqrt: operate_on(Op::sqrt, first, count); break;
-      case Op::add: operate_on(Op::add, first, count); break;
-      case Op::subtract: operate_on(Op::subtract, first, count); break;
-      case Op::multiply: operate_on(Op::multiply, first, count); break;
-      case Op::divide: operate_on(Op::divide, first, count); break;
-      default: operate_on(instruction.op, first, count);
+      case Op::constant: push(Real(instruction.constant)); break;
+      case Op::variable: push(Real(variable(instruction.variable))); break;
+      case Op::negate: apply(Op::negate); break;
+      case Op::square: apply(Op::square); break;
+      case Op::add: apply(Op::add); break;
+      case Op::subtract: apply(Op::subtract); break;
+      case Op::multiply: apply(Op::multiply); break;
+      default: apply(instruction.op);
     }
     // clang-format on
   }
-  for (int k = 0; k < count && top > 0; ++k) take(k, stack[0].get(k));
-}
-
-/// A single run.
-template <class Real, class Lookup>
-Real evaluate(const Instruction* code, int length, const Lookup& variable) {
-  Real result(0.0);
-  evaluate<Real, 1>(
-      code, length, 1, [&](int i, int) { return Real(variable(i)); }, [&](int, const Real& value) { result = value; });
-  return result;
+  return top;
 }
 
 }  // namespace larmor

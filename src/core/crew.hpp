@@ -52,7 +52,8 @@ KOKKOS_FORCEINLINE_FUNCTION void fetch_each(const Crew& crew, int count, const F
     constexpr int together = 4;
     for_each(Crew{crew.rank, together * crew.size}, count, [&](int first) {
       decltype(fetch(0)) fetched[together];
-      for (int k = 0; k < together; ++k) fetched[k] = fetch(first + k * crew.size < count ? first + k * crew.size : first);
+      for (int k = 0; k < together; ++k)
+        fetched[k] = fetch(first + k * crew.size < count ? first + k * crew.size : first);
       for (int k = 0; k < together; ++k) {
         if (first + k * crew.size < count) use(first + k * crew.size, fetched[k]);
       }

@@ -96,7 +96,7 @@ class Parser {
     double operands[3] = {};
     std::transform(first, code.end(), operands, [](const Instruction& i) { return i.constant; });
     code.erase(first, code.end());
-    push({Op::constant, 0, operate(op, operands)});
+    push({Op::constant, 0, operate(op, operands[0], operands[1], operands[2])});
   }
 
   void nested(void (Parser::*part)()) {

@@ -29,7 +29,8 @@ class TensorElement final : public Element {
     Site nodes() const;
   };
 
-  std::vector<TensorTerm> terms_of(const std::vector<Component>& components, Derivative derivative, const Site& site) const;
+  std::vector<TensorTerm> terms_of(const std::vector<Component>& components, Derivative derivative,
+                                   const Site& site) const;
   bool is_form_along(int component, int axis) const;
   void place_dofs();
 

@@ -15,8 +15,8 @@ void print_time_table(std::ostream& out, const Timers& phases, double total_seco
   }
   const auto print_row = [&](std::string phase, double seconds) {
     std::replace(phase.begin(), phase.end(), '_', ' ');
-    out << text("  ", std::left, std::setw(22), phase, std::right, std::fixed, std::setprecision(2), std::setw(10), seconds,
-                " s", std::setprecision(0), std::setw(5), 100 * seconds / total_seconds, "%\n");
+    out << text("  ", std::left, std::setw(22), phase, std::right, std::fixed, std::setprecision(2), std::setw(10),
+                seconds, " s", std::setprecision(0), std::setw(5), 100 * seconds / total_seconds, "%\n");
   };
   out << "where the time went:\n";
   double left = total_seconds;
