@@ -65,9 +65,10 @@ def draw_rooflines(cpu: Any, gpu: Any) -> Figure:
         for entry in run["ad"]:
             variant = entry["variant"]
             kind = next((k for k, fad in enumerate(("dual", "SFad", "SLFad", "DFad")) if fad in variant), 4)
+            colour = f"C{kind + ('strided' in variant)}"
             axes.plot(entry["flops_per_item"] / entry["bytes_per_item"],
                       entry["flops_per_item"] * entry["items"] / entry["seconds"] / 1e9,
-                      "*" if kind == 0 else "o" if "flat" in variant else "^", color=f"C{kind + ('strided' in variant)}",
+                      "*" if kind == 0 else "o" if "flat" in variant else "^", color=colour,
                       fillstyle="none" if "scratch" in variant else "full",
                       label=None if "scratch" in variant else f"{entry['kernel']}, {variant}")
         axes.set(title=title, xlabel="flops a byte", ylabel="GFLOP/s")

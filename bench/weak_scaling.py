@@ -46,7 +46,7 @@ def counts(deck: Path, settings: list[str], ranks: int) -> list[float]:
             sent = [row for row in rows if row[0] == "E"]
             traffic.append([sum(int(row[3]) for row in sent), sum(int(row[5]) for row in sent),
                             sum(int(row[4]) for row in rows if row[0] == "A2A")])
-    return [summary["nonlinear_iterations"], summary["linear_iterations"], *map(max, zip(*traffic))]
+    return [summary["nonlinear_iterations"], summary["linear_iterations"], *(max(column) for column in zip(*traffic))]
 
 
 def print_rows(name: str, deck: Path, settings: Callable[[Blocks, int], list[str]]) -> None:

@@ -16,7 +16,7 @@ struct Evaluate {
   NodeCall call;
   Function function;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int count = call.points * lanes;
     const Instant instant = batch.arguments->instant;
     const double weight = instant.factor(call.weighing);
@@ -54,7 +54,7 @@ struct Cursor {
 };
 
 template <class Step>
-KOKKOS_FORCEINLINE_FUNCTION void run_step(const Cursor& at) {
+KOKKOS_INLINE_FUNCTION void run_step(const Cursor& at) {
   // A copy tells the compiler that writes to scratch cannot change the step. A GPU could not index one in registers.
   const std::conditional_t<on_gpu && is_formula<Step>, const Step&, Step> step =
       *reinterpret_cast<const Step*>(at.header + 1);

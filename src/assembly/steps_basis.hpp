@@ -10,7 +10,7 @@ struct Fill {
   int row, rows;
   double value;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     Pack* to = batch.scratch + row;
     const Pack all = Pack{} + value;
     for_each(batch.crew, rows, [&](int i) { to[i] = all; });
@@ -32,7 +32,7 @@ struct Contract {
   int rows, columns, count;
   bool adds;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     if (rows <= largest_unrolled && columns <= largest_unrolled) return unrolled<1, 1>(batch);
     if (columns <= widest_tall && count >= 4) return tall<1>(batch);
     if (count < 3) return tiled < on_gpu ? 1 : 4, 1 > (batch);
@@ -132,7 +132,7 @@ struct Scale {
   PointFactor factor;
   bool divides;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     Pack* values = batch.scratch + row;
     for_each(batch.crew, points, [&](int q) {
       const Pack by = divides ? 1.0 / factor(batch, q) : factor(batch, q);
@@ -149,7 +149,7 @@ struct Transform {
   bool scales;
   PointFactor factor;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     Pack* values = batch.scratch + row;
     Pack m[3][3];
     const auto load = [&](int q) {

@@ -42,7 +42,7 @@ struct Gather {
   Input input;
   int row;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const Ghosted from = batch.arguments->inputs[input];
     const bool takes_fixed = input == state || batch.arguments->instant.parameter != Instant::no_parameter;
     const int left_out = takes_fixed ? 0 : Dof::fixed;
@@ -76,7 +76,7 @@ struct GatherL2 {
   Input input;
   int row;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
     const int copies = locator.indices.copies;
     const bool own = locator.is_own();
@@ -106,7 +106,7 @@ struct Scatter {
   bool strong;
   int row;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for (int lane = 0; lane < batch.count; ++lane) {
       const Dof* dofs = locator.table + std::size_t(batch.cell(lane)) * locator.per_cell;
       const auto add = [&](int number, Dof dof) {
@@ -125,7 +125,7 @@ struct ScatterL2 {
   Locator locator;
   int row;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
     const int copies = locator.indices.copies;
     for (int lane = 0; lane < batch.count; ++lane) {
@@ -144,7 +144,7 @@ struct ScatterL2 {
 struct Seed {
   int row, rows;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, rows, [&](int i) { batch.scratch[row + i] = Pack{} + (i == batch.repetition ? 1.0 : 0.0); });
   }
 };
@@ -168,7 +168,7 @@ struct Insert {
   const MatrixPlace* places;  ///< [batch][entry][lane]
   int entries;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     struct Entry {
       int row;
       MatrixPlace places[lanes];

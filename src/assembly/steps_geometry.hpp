@@ -16,7 +16,7 @@ struct GatherCoordinates {
   const FaceLink* links;
   const int* node_orders;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, nodes, lanes, [&](int node, int lane) {
       std::size_t use = std::size_t(batch.cell(lane)) * nodes + node;
       if (face != Site::no_face) {
@@ -37,7 +37,7 @@ struct GatherRegion {
   int face, faces;
   const FaceLink* links;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const Pack region = make_pack([&](int lane) {
       const int cell = batch.cell(lane);
       return double(regions[face == Site::no_face ? cell : links[std::size_t(cell) * faces + face].cell]);
@@ -81,7 +81,7 @@ struct GatherMetric {
   const double* metrics;
   int row;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, Metric::rows_per_point, [&](int i) {
       batch.scratch[row + i] =
           make_pack([&](int lane) { return metrics[std::size_t(batch.cell(lane)) * Metric::rows_per_point + i]; });
@@ -94,7 +94,7 @@ struct ComputeMetric {
   int dimension, nodes, coordinates;
   Metric metric;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const Pack zero{};
     for_each(batch.crew, metric.points, [&](int q) {
       const auto jacobian = [&](int i, int j) {
@@ -124,7 +124,7 @@ struct CellMeasure {
   Metric metric;
   int points, measure;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, points, [&](int q) { batch.scratch[measure + q] = weights[q] * metric.volume(batch, q); });
   }
 };
@@ -138,7 +138,7 @@ struct FaceMeasure {
   int face, faces;
   int points, measure, normal;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     Pack counts{};
     for (int lane = 0; lane < lanes; ++lane) {
       numbers(&counts)[lane] = links == nullptr || links[std::size_t(batch.cell(lane)) * faces + face].interior;
@@ -165,7 +165,7 @@ struct InverseWidth {
   const Vec<double>* covectors;
   int count, points, row;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, points, [&](int q) {
       Pack sum{};
       for (int i = 0; i < count; ++i) {

@@ -17,7 +17,7 @@ struct Store {
   const Move* moves;
   int count, points;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, count, points,
              [&](int m, int q) { batch.stored[moves[m].stored_row + q] = batch.scratch[moves[m].row + q]; });
   }
@@ -35,7 +35,7 @@ struct Multiply {
   const Entry* entries;
   int count, points;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, count, points, [&](int s, int q) {
       const Sum sum = sums[s];
       Pack total{};
@@ -60,7 +60,7 @@ struct PullBack {
   Metric metric;
   int points, measure, row;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, points, [&](int q) {
       const auto entry = [&](int i, int j) {
         return stored_rows[i][j] < 0 ? Pack{} : batch.stored[stored_rows[i][j] + q];
@@ -99,7 +99,7 @@ struct Summarise {
   Summary summary;
   int row, points, measure, stored_row;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const Pack* values = batch.scratch + row;
     for_each(batch.crew, 1, [&](int) {
       Pack result = summary == Summary::integral ? Pack{} : values[0];
@@ -118,7 +118,7 @@ struct Summarise {
 struct Resample {
   int row, components, points;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Batch& batch) const {
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, components, [&](int c) {
       Pack* values = batch.scratch + (row + c * points);
       Pack sum{};

@@ -1,6 +1,7 @@
 #include "core/linear_algebra.hpp"
 
 #include <Teuchos_DefaultMpiComm.hpp>
+#include <Tpetra_Distributor.hpp>
 #include <algorithm>
 #include <cmath>
 
@@ -75,11 +76,24 @@ MapPtr listed_map(const Communicator& comm, const std::vector<std::int64_t>& glo
 std::int64_t global_size(const Map& map) { return static_cast<std::int64_t>(map.getGlobalNumElements()); }
 
 Halo::Halo(const MapPtr& owned, const MapPtr& copies) {
-  if (copies->getGlobalNumElements() > 0) import_ = Teuchos::rcp(new Tpetra::Import<>(owned, copies));
+  if (copies->getGlobalNumElements() == 0) return;
+  import_ = Teuchos::rcp(new Tpetra::Import<>(owned, copies));
+  Kokkos::resize(outgoing_, on_gpu ? 0 : import_->getNumExportIDs());
+  Kokkos::resize(incoming_, on_gpu ? 0 : import_->getNumRemoteIDs());
 }
 
+/// On a CPU, Tpetra's own packing takes several times as long as the messages.
 void Halo::fetch(const Array& owned, Array& copies) const {
-  if (!import_.is_null()) copies.doImport(owned, *import_, Tpetra::INSERT);
+  if (import_.is_null()) return;
+  const bool is_plain = column_count(owned) == 1 && import_->getNumSameIDs() + import_->getNumPermuteIDs() == 0;
+  if (on_gpu || !is_plain) return copies.doImport(owned, *import_, Tpetra::INSERT);
+  const double* from = read(owned);
+  double* to = write(copies);
+  const int* sent = import_->getExportLIDs().getRawPtr();
+  const int* received = import_->getRemoteLIDs().getRawPtr();
+  for (std::size_t i = 0; i < outgoing_.size(); ++i) outgoing_(i) = from[sent[i]];
+  import_->getDistributor().doPostsAndWaits(Kokkos::View<const double*, Kokkos::HostSpace>(outgoing_), 1, incoming_);
+  for (std::size_t i = 0; i < incoming_.size(); ++i) to[received[i]] = incoming_(i);
 }
 
 ArrayPtr make_array(const MapPtr& map, int columns) { return Teuchos::rcp(new Array(map, columns)); }

@@ -41,6 +41,7 @@ class Halo {
 
  private:
   Teuchos::RCP<const Tpetra::Import<>> import_;
+  Kokkos::View<double*, Kokkos::HostSpace> outgoing_, incoming_;
 };
 
 ArrayPtr make_array(const MapPtr& map, int columns = 1);

@@ -50,18 +50,25 @@ Krylov::Krylov(const MapPtr& map, Method method, int most_iterations, const Pass
 
 Krylov::~Krylov() = default;
 
-Krylov::Outcome Krylov::solve(const LinearOperator& matrix, const LinearOperator& preconditioner, const Array& b,
-                              Array& x, double tolerance) {
+Krylov::Outcome Krylov::solve(const LinearOperator& matrix, const LinearOperator& preconditioner, Array& b, Array& x,
+                              double tolerance) {
   const double size = norm(b);
   if (!std::isfinite(size)) return {false, 0, std::nan("")};
   if (size == 0) {
     fill(x, 0);
     return {true, 0, 0};
   }
-  // Belos has absolute thresholds, so it gets a right side of norm 1.
+  // Belos has absolute thresholds, so b is brought near a norm of 1, by a power of two, which can be undone.
+  const double scale = std::ldexp(1.0, std::ilogb(size));
+  const std::shared_ptr<Array> scaled(&b, [scale, restores = &b != &x](Array* array) {
+    if (restores) combine({{scale, array}}, *array);
+  });
+  combine({{1 / scale, &b}}, b);
+  std::optional<Loan> loan;
+  if (&b != &x) loan.emplace(state_->pool, x);
   const auto solution = Teuchos::rcp(new KrylovVectors(state_->pool, 1));
   const auto right_side = Teuchos::rcp(new KrylovVectors(state_->pool, 1));
-  KrylovVectors::column(*right_side, 0).assign({{1 / size, &b}});
+  KrylovVectors::column(*right_side, 0).share(scaled);
   const auto problem = Teuchos::rcp(new Belos::LinearProblem<double, Vectors, Operator>(
       Teuchos::rcp(new KrylovOperator(matrix)), solution, right_side));
   const auto inverse = Teuchos::rcp(new KrylovOperator(preconditioner));
@@ -77,7 +84,7 @@ Krylov::Outcome Krylov::solve(const LinearOperator& matrix, const LinearOperator
     return outcome;  // It throws on a NaN.
   }
   const Array* found = KrylovVectors::column(*solution, 0).get();
-  combine(found == nullptr ? Combination{} : Combination{{size, found}}, x);
+  combine(found == nullptr ? Combination{} : Combination{{scale, found}}, x);
   return outcome;
 }
 

@@ -21,8 +21,9 @@ class Krylov {
   Krylov(const MapPtr& map, Method method, int most_iterations, const PassThrough& parameters = {});
   ~Krylov();
 
-  /// Starts from zero. GMRES is flexible and preconditioned from the right. `x` may be `b`.
-  Outcome solve(const LinearOperator& matrix, const LinearOperator& preconditioner, const Array& b, Array& x,
+  /// Starts from zero. GMRES is flexible and preconditioned from the right. `x` may be `b`, which is otherwise
+  /// changed only while this lasts.
+  Outcome solve(const LinearOperator& matrix, const LinearOperator& preconditioner, Array& b, Array& x,
                 double tolerance);
 
  private:

@@ -1,10 +1,11 @@
 #pragma once
 
 // The vectors that Belos works with. It asks for a whole Krylov basis in every solve, and a new Tpetra vector
-// is slow to make, above all on a GPU. These take memory from a pool, and only once they are not zero.
+// is slow to make, above all on a GPU. These take memory from a pool, and only once they are neither zero nor a copy.
 
 #include <BelosMultiVec.hpp>
 #include <BelosOperator.hpp>
+#include <algorithm>
 #include <memory>
 
 #include "core/linear_algebra.hpp"
@@ -17,45 +18,64 @@ struct ArrayPool {
   std::vector<ArrayPtr> spare{};
 };
 
+/// Puts an array in the pool for a while. It must outlive the columns that may take it.
+class Loan {
+ public:
+  Loan(ArrayPool& pool, Array& array) : spare_(pool.spare), array_(Teuchos::rcpFromRef(array)) {
+    spare_.push_back(array_);
+  }
+  Loan(const Loan&) = delete;
+  Loan& operator=(const Loan&) = delete;
+  ~Loan() { spare_.erase(std::find(spare_.begin(), spare_.end(), array_)); }
+
+ private:
+  std::vector<ArrayPtr>& spare_;
+  ArrayPtr array_;
+};
+
 class KrylovColumn {
  public:
+  using Parts = std::vector<std::pair<double, const KrylovColumn*>>;
+
   explicit KrylovColumn(ArrayPool& pool) : pool_(pool) {}
-  KrylovColumn(const KrylovColumn&) = delete;
-  KrylovColumn& operator=(const KrylovColumn&) = delete;
-  ~KrylovColumn() { set_zero(); }
 
   /// Null while it is zero.
   const Array* get() const { return array_.get(); }
 
-  /// Its storage, whose content is undefined if it was zero.
+  /// Storage of its own, whose content is undefined.
   Array& storage() {
-    if (array_.is_null() && pool_.spare.empty()) array_ = make_array(pool_.map);
-    if (array_.is_null()) {
-      array_ = pool_.spare.back();
-      pool_.spare.pop_back();
-    }
+    if (array_.use_count() == 1) return *array_;
+    if (pool_.spare.empty()) pool_.spare.push_back(make_array(pool_.map));
+    const ArrayPtr taken = pool_.spare.back();
+    pool_.spare.pop_back();
+    array_.reset(taken.get(), [&spare = pool_.spare, taken](Array*) { spare.push_back(taken); });
     return *array_;
   }
 
-  void set_zero() {
-    if (!array_.is_null()) pool_.spare.push_back(array_);
-    array_.reset();
-  }
+  void set_zero() { array_.reset(); }
+  /// It never writes to an array that another holds too.
+  void share(std::shared_ptr<Array> array) { array_ = std::move(array); }
 
-  /// The parts may be null, and may include this column.
-  void assign(const Combination& parts) {
+  /// The parts may include this column.
+  void assign(const Parts& parts) {
     Combination kept;
-    for (const auto& part : parts) {
-      if (part.first != 0 && part.second != nullptr)
-        kept.insert(part.second == get() ? kept.begin() : kept.end(), part);
+    const KrylovColumn* last = nullptr;
+    for (const auto& [factor, column] : parts) {
+      if (factor == 0 || column->get() == nullptr) continue;
+      kept.insert(column->get() == get() ? kept.begin() : kept.end(), {factor, column->get()});
+      last = column;
     }
-    if (kept.empty()) return set_zero();
-    if (kept != Combination{{1.0, get()}}) combine(kept, storage());
+    if (last == nullptr) return set_zero();
+    if (kept == Combination{{1.0, last->get()}}) {
+      array_ = last->array_;
+    } else {
+      combine(kept, storage());
+    }
   }
 
  private:
   ArrayPool& pool_;
-  ArrayPtr array_;
+  std::shared_ptr<Array> array_;
 };
 
 class KrylovVectors final : public Belos::MultiVec<double> {
@@ -85,21 +105,21 @@ class KrylovVectors final : public Belos::MultiVec<double> {
 
   void MvTimesMatAddMv(double alpha, const Base& a, const Dense& b, double beta) override {
     for (int j = 0; j < GetNumberVecs(); ++j) {
-      Combination parts{{beta, columns_[j]->get()}};
-      for (int i = 0; i < a.GetNumberVecs(); ++i) parts.emplace_back(alpha * b(i, j), column(a, i).get());
+      KrylovColumn::Parts parts{{beta, columns_[j].get()}};
+      for (int i = 0; i < a.GetNumberVecs(); ++i) parts.emplace_back(alpha * b(i, j), &column(a, i));
       columns_[j]->assign(parts);
     }
   }
 
   void MvAddMv(double alpha, const Base& a, double beta, const Base& b) override {
     for (int j = 0; j < GetNumberVecs(); ++j) {
-      columns_[j]->assign({{alpha, column(a, j).get()}, {beta, column(b, j).get()}});
+      columns_[j]->assign({{alpha, &column(a, j)}, {beta, &column(b, j)}});
     }
   }
 
   void MvScale(double alpha) override { MvAddMv(alpha, *this, 0, *this); }
   void MvScale(const std::vector<double>& alpha) override {
-    for (int j = 0; j < GetNumberVecs(); ++j) columns_[j]->assign({{alpha[j], columns_[j]->get()}});
+    for (int j = 0; j < GetNumberVecs(); ++j) columns_[j]->assign({{alpha[j], columns_[j].get()}});
   }
 
   void MvTransMv(double alpha, const Base& a, Dense& b) const override {

@@ -3,21 +3,23 @@
 namespace larmor {
 namespace {
 
-std::vector<ArrayPtr> rates_of(const Butcher& method, const Array& like, bool estimates_errors) {
-  std::vector<ArrayPtr> rates(method.b.size());
-  for (std::size_t j = 0; j < rates.size(); ++j) {
-    bool used = method.b[j] != 0 || (estimates_errors && method.embedded[j] != 0);
-    for (std::size_t i = j + 1; i < rates.size(); ++i) used = used || method(i, j) != 0;
-    if (used) rates[j] = zeros_like(like);
-  }
-  return rates;
-}
-
 /// The weights less some others, of which there may be fewer.
 std::vector<double> weights_less(const Butcher& method, const std::vector<double>& others) {
   std::vector<double> row = method.b;
   for (std::size_t j = 0; j < others.size(); ++j) row[j] -= others[j];
   return row;
+}
+
+/// A step's result starts from its last stage.
+std::vector<ArrayPtr> rates_of(const Butcher& method, const Array& like, bool estimates_errors) {
+  std::vector<ArrayPtr> rates(method.b.size());
+  const std::vector<double> from_last = weights_less(method, method.a.back());
+  for (std::size_t j = 0; j < rates.size(); ++j) {
+    bool used = from_last[j] != 0 || (estimates_errors && method.embedded[j] != method.b[j]);
+    for (std::size_t i = j + 1; i < rates.size(); ++i) used = used || method(i, j) != 0;
+    if (used) rates[j] = zeros_like(like);
+  }
+  return rates;
 }
 
 }  // namespace
@@ -30,7 +32,6 @@ Stepper::Stepper(SplitSystem& system, Tableau tableau, const Array& like, bool e
   if (system.has_explicit_terms()) explicit_rates_ = rates_of(tableau_.explicit_part, like, estimates_errors);
   if (system.has_implicit_terms()) {
     implicit_rates_ = rates_of(tableau_.implicit_part.value(), like, estimates_errors);
-    mass_of_start_ = zeros_like(like);
   } else {
     tableau_.implicit_part =
         Butcher{std::vector<std::vector<double>>(tableau_.stages()), std::vector<double>(tableau_.stages())};
@@ -66,7 +67,6 @@ void Stepper::step(double time, double dt, const Array& u, Array& next,
   const Butcher& f = tableau_.explicit_part;
   const Butcher& g = tableau_.implicit_part.value();
   Array& stage = next;
-  if (system_.has_implicit_terms()) system_.multiply_mass(u, *mass_of_start_);
   for (int i = 0; i < tableau_.stages(); ++i) {
     Combination known = increments(dt, i, f.a[i], g.a[i]);
     const ArrayPtr& implicit_rate = implicit_rates_[i];
@@ -78,7 +78,8 @@ void Stepper::step(double time, double dt, const Array& u, Array& next,
     } else {
       // Newton starts from the last stage, since what is known of this one may be far from any physical state.
       if (i == 0) copy(u, stage);
-      known.emplace_back(1.0, mass_of_start_.get());
+      system_.multiply_mass(u, *sum_);
+      known.insert(known.begin(), {1.0, sum_.get()});
       combine(known, *sum_);
       for (Array* x : {sum_.get(), &stage}) system_.prescribe(implicit_time, *x, nullptr);
       system_.solve_stage(implicit_time, a, *sum_, stage);

@@ -54,7 +54,7 @@ class Stepper {
   SplitSystem& system_;
   Tableau tableau_;
   std::vector<ArrayPtr> explicit_rates_, implicit_rates_;  ///< Null where nothing uses one.
-  ArrayPtr mass_of_start_, sum_;
+  ArrayPtr sum_;
 };
 
 }  // namespace larmor
