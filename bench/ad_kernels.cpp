@@ -28,7 +28,7 @@ double datum(int item, int entry, int derivative) {
 /// [item][entry]. Derivative -1 is the value.
 template <class View>
 View make_data(int items, int entries, int derivatives, int padded) {
-  const View view("data", items, entries, padded + 1);
+  View view("data", items, entries, padded + 1);
   const auto host = Kokkos::create_mirror_view(view);
   for (int i = 0; i < items; ++i) {
     for (int e = 0; e < entries; ++e) {

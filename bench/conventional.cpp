@@ -57,7 +57,7 @@ struct Tabulated {
 Unknowns number_unknowns(const Layout& layout, bool only_free) {
   int per_cell = 0;
   for (const FieldPtr& field : layout.fields()) per_cell += field->per_cell();
-  const Unknowns unknowns("unknowns", layout.domain()->mesh.cells(), per_cell);
+  Unknowns unknowns("unknowns", layout.domain()->mesh.cells(), per_cell);
   const auto host = Kokkos::create_mirror_view(unknowns);
   for (int cell = 0; cell < host.extent_int(0); ++cell) {
     int next = 0;

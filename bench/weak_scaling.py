@@ -20,7 +20,7 @@ def box(blocks: Blocks, across: int) -> list[str]:
 
 def plasma(blocks: Blocks, steps: int) -> list[str]:
     return [*box(blocks, 8), "Definitions/q=100", "Time/CFL=", "Time/Time Step=0.001",
-            f"Time/Final Time={steps}*0.001"]
+            f"Time/Final Time={steps}*0.001", "Output/Samples="]
 
 
 def light(blocks: Blocks, steps: int) -> list[str]:

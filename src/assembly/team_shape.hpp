@@ -8,7 +8,7 @@ namespace larmor {
 struct TeamShape {
   static constexpr int most_threads = 128;
   static constexpr int most_shared_bytes = 47000;
-  static constexpr int rows_of_arguments = sizeof(Arguments) / sizeof(Pack) + 1;
+  static constexpr int rows_of_arguments = sizeof(Arguments) / sizeof(double) / lanes + 1;
 
   int batches, crew, rows;
 
