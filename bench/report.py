@@ -51,7 +51,7 @@ def draw_speedups(cpu: Any, gpu: Any) -> Figure:
     axes = figure.subplots()
     bars = speedups(cpu, gpu)
     axes.bar_label(axes.barh(list(bars), list(bars.values()), log=True), fmt=" %.1f")
-    axes.set(xlabel="times as fast as the other", xlim=(1, None))
+    axes.set(xlabel="times as fast as the other", xlim=(1, 1.3 * max(bars.values())))
     axes.invert_yaxis()
     return figure
 

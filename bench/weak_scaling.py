@@ -19,15 +19,15 @@ def box(blocks: Blocks, across: int) -> list[str]:
 
 
 def plasma(blocks: Blocks, steps: int) -> list[str]:
-    return [*box(blocks, 8), "Definitions/q=100", "Time/CFL=", "Time/Time Step=0.001",
+    return [*box(blocks, 6), "Definitions/q=100", "Time/CFL=", "Time/Time Step=0.001",
             f"Time/Final Time={steps}*0.001", "Output/Samples="]
 
 
 def light(blocks: Blocks, steps: int) -> list[str]:
     """At c dt / h = 100."""
-    return [*box(blocks, 16), "Physics/Order=1", "Physics/em/Type=Maxwell", f"Initial Conditions/em.E_x={ROUGH}",
-            "Physics/em/Current_x=sin(t)*" + ROUGH, "Time/Method=IMEX Euler", "Time/Time Step=100/16",
-            f"Time/Final Time={steps}*100/16", "Solver/Linear Tolerance=1e-8"]
+    return [*box(blocks, 12), "Physics/Order=1", "Physics/em/Type=Maxwell", f"Initial Conditions/em.E_x={ROUGH}",
+            "Physics/em/Current_x=sin(t)*" + ROUGH, "Time/Method=IMEX Euler", "Time/Time Step=100/12",
+            f"Time/Final Time={steps}*100/12", "Solver/Linear Tolerance=1e-8"]
 
 
 def counts(deck: Path, settings: list[str], ranks: int) -> list[float]:
@@ -53,8 +53,8 @@ def print_rows(name: str, deck: Path, settings: Callable[[Blocks, int], list[str
     """The difference of two runs leaves out the set-up."""
     for blocks in BLOCKS:
         ranks = blocks[0] * blocks[1] * blocks[2]
-        short, long = (counts(deck, settings(blocks, steps), ranks) for steps in (1, 5))
-        newton, gmres, sent, messages, reductions = ((b - a) / 4 for a, b in zip(short, long))
+        short, long = (counts(deck, settings(blocks, steps), ranks) for steps in (1, 3))
+        newton, gmres, sent, messages, reductions = ((b - a) / 2 for a, b in zip(short, long))
         print(f"| {name} | {ranks} | {newton:.1f} | {gmres:.1f} | {sent / 1e6:.1f} | {messages:,.0f} | "
               f"{reductions:.0f} |", flush=True)
 
