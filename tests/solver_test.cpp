@@ -38,6 +38,12 @@ TEST(Solver, StepsOverEveryFastScaleOfAnAlfvenWave) {
   EXPECT_LT(result.count("nonlinear_iterations") / result.count("steps"), 9);
 }
 
+TEST(Solver, AStrongHallTermTakesTheSameWorkOnAnyRanks) {
+  const std::string deck = stiff_plasma + periodic_box(3, 6) + steps(1, 0.001) + "Definitions/q=100";
+  const double alone = run(deck, Communicator(MPI_COMM_SELF)).count("linear_iterations");
+  EXPECT_NEAR(run(deck).count("linear_iterations"), alone, 0.1 * alone);
+}
+
 TEST(Solver, ImplicitFluxesAllowStepsPastTheSoundSpeed) {
   EXPECT_LT(alfven_error(run(alfven_wave + "Terms/*=implicit; Time/Time Step=T/40")), 0.01);
 }

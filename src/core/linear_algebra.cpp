@@ -96,6 +96,18 @@ void Halo::fetch(const Array& owned, Array& copies) const {
   for (std::size_t i = 0; i < incoming_.size(); ++i) to[received[i]] = incoming_(i);
 }
 
+void Halo::add_to_owners(const Array& copies, Array& owned) const {
+  if (!import_.is_null()) owned.doExport(copies, *import_, Tpetra::ADD);
+}
+
+MatrixPtr Halo::fetch_rows(const Matrix& matrix) const {
+  if (import_.is_null()) return {};
+  auto rows = Teuchos::rcp(new Matrix(import_->getTargetMap(), matrix.getColMap(), matrix.getGlobalMaxNumRowEntries()));
+  rows->doImport(matrix, *import_, Tpetra::INSERT);
+  rows->fillComplete(matrix.getDomainMap(), matrix.getRangeMap());
+  return rows;
+}
+
 ArrayPtr make_array(const MapPtr& map, int columns) { return Teuchos::rcp(new Array(map, columns)); }
 
 ArrayPtr make_array(const MapPtr& map, const std::vector<double>& column_after_column, int columns) {

@@ -38,6 +38,9 @@ class Halo {
  public:
   Halo(const MapPtr& owned, const MapPtr& copies);
   void fetch(const Array& owned, Array& copies) const;
+  void add_to_owners(const Array& copies, Array& owned) const;
+  /// The matrix's rows for the copies, cut down to the columns that it has on this rank. Null if no rank has copies.
+  MatrixPtr fetch_rows(const Matrix& matrix) const;
 
  private:
   Teuchos::RCP<const Tpetra::Import<>> import_;

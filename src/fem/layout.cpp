@@ -88,6 +88,13 @@ MapPtr Layout::column_map() const {
   return listed_map(domain_->mesh.comm, globals);
 }
 
+MapPtr Layout::map_of_ghosts(const std::vector<int>& columns) const {
+  std::vector<std::int64_t> globals(columns.size());
+  std::transform(columns.begin(), columns.end(), globals.begin(),
+                 [&](int column) { return ghost_globals_[column - owned_size_]; });
+  return listed_map(domain_->mesh.comm, globals);
+}
+
 Ghosted Layout::with_ghosts(const Array& x, int buffer) const {
   Array& ghosts = *ghosts_.at(buffer);
   halo_->fetch(x, ghosts);

@@ -71,6 +71,8 @@ class Layout {
   const MapPtr& map() const { return map_; }
   /// The owned unknowns, then the ghosts: the columns of a matrix.
   MapPtr column_map() const;
+  /// Some of the ghosts, given as columns.
+  MapPtr map_of_ghosts(const std::vector<int>& columns) const;
   ArrayPtr make_array() const { return larmor::make_array(map_); }
   const DeviceArray<int>& fixed_unknowns() const { return fixed_; }
 

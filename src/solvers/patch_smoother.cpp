@@ -19,20 +19,41 @@ KOKKOS_INLINE_FUNCTION double* two_lines(const Team& team, int size) {
   return static_cast<double*>(team.team_scratch(0).get_shmem(2 * sizeof(double) * size));
 }
 
-KOKKOS_INLINE_FUNCTION void extract(const Team& team, const MatrixEntries& matrix, const int* unknowns, int size,
-                                    double* patch) {
-  for_each(crew_of(team), 1, size, [&](int, int i) {
-    const int row = unknowns[i];
-    std::size_t next = row < 0 ? 0 : matrix.offsets[row];
-    const std::size_t end = row < 0 ? 0 : matrix.offsets[row + 1];
-    for (int j = 0; j < size; ++j) {
-      while (next < end && matrix.columns[next] < unknowns[j]) ++next;
-      const bool present = next < end && matrix.columns[next] == unknowns[j];
-      patch[j * size + i] = present ? matrix.values[next] : i == j ? 1.0 : 0.0;
-    }
-  });
-  team.team_barrier();
-}
+/// The matrix among the owned and the borrowed unknowns.
+struct ExtendedMatrix {
+  MatrixEntries owned_rows, borrowed_rows;
+  int owned;
+  const int* borrowed;
+
+  KOKKOS_INLINE_FUNCTION int column_of(int unknown) const {
+    return unknown < owned ? unknown : borrowed[unknown - owned];
+  }
+
+  KOKKOS_INLINE_FUNCTION void extract(const Team& team, const int* unknowns, int size, double* patch) const {
+    for_each(crew_of(team), 1, size, [&](int, int i) {
+      const MatrixEntries& matrix = unknowns[i] < owned ? owned_rows : borrowed_rows;
+      const int row = unknowns[i] < owned ? unknowns[i] : unknowns[i] - owned;
+      std::size_t next = row < 0 ? 0 : matrix.offsets[row];
+      const std::size_t end = row < 0 ? 0 : matrix.offsets[row + 1];
+      for (int j = 0; j < size; ++j) {
+        const int column = column_of(unknowns[j]);
+        while (next < end && matrix.columns[next] < column) ++next;
+        const bool present = next < end && matrix.columns[next] == column;
+        patch[j * size + i] = present ? matrix.values[next] : i == j ? 1.0 : 0.0;
+      }
+    });
+    team.team_barrier();
+  }
+};
+
+struct Corrections {
+  double *of_owned, *of_borrowed;
+  int owned;
+
+  KOKKOS_INLINE_FUNCTION void add(int unknown, double value) const {
+    add_shared(unknown < owned ? of_owned[unknown] : of_borrowed[unknown - owned], value);
+  }
+};
 
 /// Gauss-Jordan elimination in place.
 KOKKOS_INLINE_FUNCTION void invert(const Team& team, int size, double* a) {
@@ -55,43 +76,75 @@ KOKKOS_INLINE_FUNCTION void invert(const Team& team, int size, double* a) {
   }
 }
 
+/// A cell's free unknowns, as rising columns.
+std::vector<int> patch_of(const Layout& layout, int cell) {
+  std::vector<int> patch;
+  for (const FieldPtr& field : layout.fields()) {
+    const FieldIndices indices = layout.indices(*field);
+    for (int number = 0; number < field->element().size(); ++number) {
+      const Dof dof = field->space->dof(cell, number);
+      if (!dof.is_fixed()) patch.push_back(indices(dof.index()));
+    }
+  }
+  std::sort(patch.begin(), patch.end());
+  patch.erase(std::unique(patch.begin(), patch.end()), patch.end());
+  return patch;
+}
+
 }  // namespace
 
 PatchSmoother::PatchSmoother(const Layout& layout, MatrixPtr matrix)
-    : matrix_(std::move(matrix)), patches_(layout.domain()->mesh.contributing_cells()) {
+    : matrix_(std::move(matrix)), owned_(layout.owned_size()), patches_(layout.domain()->mesh.owned_cells) {
   for (const FieldPtr& field : layout.fields()) size_ += field->per_cell();
   std::vector<int> unknowns;
-  std::vector<double> shares(layout.owned_size());
+  std::vector<int> borrowed;
   for (int cell = 0; cell < patches_; ++cell) {
-    std::vector<int> patch;
-    for (const FieldPtr& field : layout.fields()) {
-      const FieldIndices indices = layout.indices(*field);
-      for (int number = 0; number < field->element().size(); ++number) {
-        const Dof dof = field->space->dof(cell, number);
-        if (dof.index() < indices.owned && !dof.is_fixed()) patch.push_back(indices(dof.index()));
-      }
-    }
-    std::sort(patch.begin(), patch.end());
-    patch.erase(std::unique(patch.begin(), patch.end()), patch.end());
-    for (const int unknown : patch) ++shares[unknown];
+    std::vector<int> patch = patch_of(layout, cell);
+    borrowed.insert(borrowed.end(), std::lower_bound(patch.begin(), patch.end(), owned_), patch.end());
     patch.resize(size_, -1);
     unknowns.insert(unknowns.end(), patch.begin(), patch.end());
   }
+  std::sort(borrowed.begin(), borrowed.end());
+  borrowed.erase(std::unique(borrowed.begin(), borrowed.end()), borrowed.end());
+  const auto unknown_of = [&](int column) {
+    if (column < owned_) return column;
+    const auto found = std::lower_bound(borrowed.begin(), borrowed.end(), column);
+    return found == borrowed.end() || *found != column ? -1 : owned_ + static_cast<int>(found - borrowed.begin());
+  };
+  std::transform(unknowns.begin(), unknowns.end(), unknowns.begin(), unknown_of);
+
+  std::vector<double> shares(owned_ + borrowed.size());
+  const auto count = [&](int unknown) {
+    if (unknown >= 0) ++shares[unknown];
+  };
+  std::for_each(unknowns.begin(), unknowns.end(), count);
+  for (int ghost = patches_; ghost < layout.domain()->mesh.cells(); ++ghost) {
+    for (const int column : patch_of(layout, ghost)) count(unknown_of(column));
+  }
   for (double& share : shares) share = 1 / std::max(share, 1.0);
-  unknowns_ = to_device("patch unknowns", unknowns);
+
   shares_ = to_device("patch shares", shares);
+  unknowns_ = to_device("patch unknowns", unknowns);
+  borrowed_ = to_device("borrowed unknowns", borrowed);
   inverses_ = DeviceArray<double>("patch inverses", unknowns.size() * size_);
+
+  const MapPtr borrowed_map = layout.map_of_ghosts(borrowed);
+  halo_ = std::make_unique<Halo>(layout.map(), borrowed_map);
+  borrowed_residual_ = make_array(borrowed_map);
+  borrowed_correction_ = make_array(borrowed_map);
 }
 
 void PatchSmoother::update() const {
-  const MatrixEntries matrix = entries(*matrix_);
+  const MatrixPtr borrowed_rows = halo_->fetch_rows(*matrix_);
+  const ExtendedMatrix matrix{entries(*matrix_), borrowed_rows.is_null() ? MatrixEntries{} : entries(*borrowed_rows),
+                              owned_, borrowed_.data()};
   const int size = size_;
   const int* unknowns = unknowns_.data();
   double* inverses = inverses_.data();
   Kokkos::parallel_for(
       "larmor::invert patches", team_for_each_patch(patches_, size), KOKKOS_LAMBDA(const Team& team) {
         const std::size_t first = std::size_t(team.league_rank()) * size;
-        extract(team, matrix, unknowns + first, size, inverses + first * size);
+        matrix.extract(team, unknowns + first, size, inverses + first * size);
         invert(team, size, inverses + first * size);
       });
 }
@@ -102,8 +155,10 @@ void PatchSmoother::add_correction(double damping, const Array& residual, Array&
   const int* all_unknowns = unknowns_.data();
   const double* inverses = inverses_.data();
   const double* shares = shares_.data();
-  const double* r = read(residual);
-  double* result = write(x);
+  halo_->fetch(residual, *borrowed_residual_);
+  fill(*borrowed_correction_, 0);
+  const Ghosted r{read(residual), read(*borrowed_residual_), owned_};
+  const Corrections result{write(x), write(*borrowed_correction_), owned_};
   const auto by_row = KOKKOS_LAMBDA(std::ptrdiff_t n) {
     const int own = all_unknowns[n];
     if (own < 0) return;
@@ -111,8 +166,9 @@ void PatchSmoother::add_correction(double damping, const Array& residual, Array&
     const int* unknowns = all_unknowns + (n - row);
     const double* entries = inverses + (n - row) * size + row;
     double sum = 0;
-    for (int j = 0; j < size; ++j) sum += entries[std::ptrdiff_t{j} * size] * r[unknowns[j] < 0 ? own : unknowns[j]];
-    add_shared(result[own], damping * shares[own] * sum);
+    for (int j = 0; j < size; ++j)
+      sum += entries[std::ptrdiff_t{j} * size] * *r.at(unknowns[j] < 0 ? own : unknowns[j]);
+    result.add(own, damping * shares[own] * sum);
   };
   const auto by_patch = KOKKOS_LAMBDA(const Team& team) {
     const std::size_t first = std::size_t(team.league_rank()) * size;
@@ -121,13 +177,17 @@ void PatchSmoother::add_correction(double damping, const Array& residual, Array&
     for_each(Crew{}, size, [&](int i) { sums[i] = 0; });
     for (int j = 0; j < size && unknowns[j] >= 0; ++j) {
       const double* column = inverses + (first + j) * size;
-      const double factor = damping * r[unknowns[j]];
+      const double factor = damping * *r.at(unknowns[j]);
       for_each(Crew{}, size, [&](int i) { sums[i] += factor * column[i]; });
     }
-    for (int i = 0; i < size && unknowns[i] >= 0; ++i) add_shared(result[unknowns[i]], shares[unknowns[i]] * sums[i]);
+    for (int i = 0; i < size && unknowns[i] >= 0; ++i) result.add(unknowns[i], shares[unknowns[i]] * sums[i]);
   };
-  if (on_gpu) return Kokkos::parallel_for("larmor::smooth on patches", range_over(unknowns_), by_row);
-  Kokkos::parallel_for("larmor::smooth on patches", team_for_each_patch(patches_, size), by_patch);
+  if (on_gpu) {
+    Kokkos::parallel_for("larmor::smooth on patches", range_over(unknowns_), by_row);
+  } else {
+    Kokkos::parallel_for("larmor::smooth on patches", team_for_each_patch(patches_, size), by_patch);
+  }
+  halo_->add_to_owners(*borrowed_correction_, x);
 }
 
 }  // namespace larmor
