@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BLOCKS = ((1, 1, 1), (2, 1, 1), (2, 2, 1), (2, 2, 2), (4, 2, 2))
-ROUGH = "sin(30*sin(2*pi*y) + 20*cos(2*pi*z))"
+ROUGH = "sin(411*x*x + 637*y*y + 853*z*z + 529*x*y)"
 Blocks = tuple[int, int, int]
 
 
@@ -24,8 +24,8 @@ def plasma(blocks: Blocks, steps: int) -> list[str]:
 
 
 def light(blocks: Blocks, steps: int) -> list[str]:
-    """At c dt / h = 100."""
-    return [*box(blocks, 12), "Physics/Order=1", "Physics/em/Type=Maxwell", f"Initial Conditions/em.E_x={ROUGH}",
+    """Every wavelength at once, at c dt / h = 100."""
+    return [*box(blocks, 12), "Physics/Order=1", "Physics/em/Type=Maxwell", "Initial Conditions/em.E_y=" + ROUGH,
             "Physics/em/Current_x=sin(t)*" + ROUGH, "Time/Method=IMEX Euler", "Time/Time Step=100/12",
             f"Time/Final Time={steps}*100/12", "Solver/Linear Tolerance=1e-8"]
 

@@ -22,6 +22,7 @@ foreach(format Gmsh Exodus)
 endforeach()
 # Zoltan2's headers include Epetra's, which announce that they are deprecated.
 set_source_files_properties(mesh/partition.cpp PROPERTIES COMPILE_OPTIONS -Wno-cpp)
+set_source_files_properties(solvers/algebraic.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-ivopts>)
 set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_VERSION="${PROJECT_VERSION}")
 
 # Most of the time to compile a file goes to Kokkos's headers, so each folder is compiled as one.

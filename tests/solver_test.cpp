@@ -44,6 +44,12 @@ TEST(Solver, AStrongHallTermTakesTheSameWorkOnAnyRanks) {
   EXPECT_NEAR(run(deck).count("linear_iterations"), alone, 0.1 * alone);
 }
 
+TEST(Solver, TheCoarsestSolveIsExactOnAnyRanks) {
+  const std::string deck = periodic_box(3, 8) + order(1) + rough_light(8) + "Solver/MueLu/max levels=1";
+  EXPECT_NEAR(run(deck).count("linear_iterations"), run(deck, Communicator(MPI_COMM_SELF)).count("linear_iterations"),
+              1);
+}
+
 TEST(Solver, ImplicitFluxesAllowStepsPastTheSoundSpeed) {
   EXPECT_LT(alfven_error(run(alfven_wave + "Terms/*=implicit; Time/Time Step=T/40")), 0.01);
 }

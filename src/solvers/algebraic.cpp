@@ -1,10 +1,16 @@
 #include "solvers/algebraic.hpp"
 
+#include <Amesos2.hpp>
+#include <Amesos2_KLU2_def.hpp>
 #include <Ifpack2_RILUK.hpp>
 #include <MueLu_CreateTpetraPreconditioner.hpp>
 
 #include "core/error.hpp"
 #include "core/trilinos.hpp"
+
+// GCC 12's -fivopts drops a triangular solve from KLU2, so that MueLu's coarsest level is wrong on several ranks.
+// This file is compiled with -fno-ivopts, and the linker takes its copy of KLU2 in place of the library's.
+template class Amesos2::KLU2<larmor::Matrix, larmor::Array>;
 
 namespace larmor {
 
