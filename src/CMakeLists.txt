@@ -20,9 +20,10 @@ foreach(format Gmsh Exodus)
     set_property(SOURCE io/mesh_files.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${option})
   endif()
 endforeach()
-# Zoltan2's headers include Epetra's, which announce that they are deprecated.
-set_source_files_properties(mesh/partition.cpp PROPERTIES COMPILE_OPTIONS -Wno-cpp)
-set_source_files_properties(solvers/algebraic.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-ivopts>)
+# The headers of Zoltan2 and Amesos2 include Epetra's, which announce that they are deprecated.
+set_property(SOURCE mesh/partition.cpp solvers/algebraic.cpp PROPERTY COMPILE_OPTIONS -Wno-cpp)
+# The file says why.
+set_property(SOURCE solvers/algebraic.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-ivopts>)
 set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_VERSION="${PROJECT_VERSION}")
 
 # Most of the time to compile a file goes to Kokkos's headers, so each folder is compiled as one.
