@@ -22,7 +22,7 @@ foreach(format Gmsh Exodus)
 endforeach()
 # The headers of Zoltan2 and Amesos2 include Epetra's, which announce that they are deprecated.
 set_property(SOURCE mesh/partition.cpp solvers/algebraic.cpp PROPERTY COMPILE_OPTIONS -Wno-cpp)
-# The file says why.
+# GCC 12 would miscompile the KLU2 that this file instantiates.
 set_property(SOURCE solvers/algebraic.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-ivopts>)
 set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_VERSION="${PROJECT_VERSION}")
 
