@@ -44,7 +44,7 @@ def measure(programs: Path) -> Any:
         results["peers"] = [against_peers(programs, 48 // order, order) for order in (1, 2, 3)]
     else:
         results["larmor"] = larmor_bench(programs, 46, 2, "fluid", "plasma")
-        for cells, order, name in ((48, 3, "diffusion"), (126, 1, "maxwell")):
+        for cells, order, name in ((32, 2, "fronts"), (48, 3, "diffusion"), (126, 1, "maxwell")):
             results["larmor"]["results"] |= larmor_bench(programs, cells, order, name)["results"]
     results["conventional"] = json.loads(output_of(programs / "bench_conventional"))
     results["ad"] = [entry for style in ("flat", "hierarchical")

@@ -23,13 +23,11 @@
       <Parameter name="Type" type="string" value="Fluid"/>
       <Parameter name="Mass" type="double" value="0.01"/>
       <Parameter name="Charge" type="string" value="-q"/>
-      <Parameter name="Shock Capturing" type="bool" value="true"/>
     </ParameterList>
     <ParameterList name="ion">
       <Parameter name="Type" type="string" value="Fluid"/>
       <Parameter name="Mass" type="double" value="0.99"/>
       <Parameter name="Charge" type="string" value="q"/>
-      <Parameter name="Shock Capturing" type="bool" value="true"/>
     </ParameterList>
   </ParameterList>
   <ParameterList name="Initial Conditions">

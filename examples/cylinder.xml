@@ -23,7 +23,6 @@
       <Parameter name="Type" type="string" value="Fluid"/>
       <Parameter name="Mass" type="double" value="1.0"/>
       <Parameter name="Gamma" type="double" value="1.4"/>
-      <Parameter name="Shock Capturing" type="bool" value="true"/>
     </ParameterList>
     <ParameterList name="body">
       <Parameter name="Type" type="string" value="Solid"/>

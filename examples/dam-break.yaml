@@ -3,7 +3,7 @@
 #
 # Stoker's solution has a depth of 1.4538 between the two, and the bore at x = 4.183 t.
 #
-# Try: Shock Capturing = false, to see what it damps.
+# Try: Shock Capturing = false, to see the polynomials ring.
 Definitions:
   end: 1
   g: 9.81

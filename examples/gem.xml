@@ -1,12 +1,12 @@
 <!--
   The GEM challenge: a Harris current sheet, perturbed, reconnects at the fast rate that the Hall term allows.
   Lengths are in ion skin depths, times in inverse ion cyclotron frequencies. Symmetry leaves a quarter of the box
-  to solve, with the X point at the origin.
+  to solve. The perturbation makes an X point at the origin.
 
-  The column "flux" of history.csv is the reconnected flux. The plane sample shows the quadrupole of B_z and the
-  current sheet.
+  The column "flux" of history.csv is the reconnected flux, as the integral of |B_y| along the sheet. The plane sample
+  shows the quadrupole of B_z and the current sheet.
 
-  Try: on coarser cells, which damp the sheet more, reconnection sets in earlier.
+  Try: 24 x 12 cells keep one X point. On these cells the sheet grows thinner, and an island splits it in two.
 -->
 <ParameterList name="GEM reconnection">
   <ParameterList name="Definitions">
@@ -29,13 +29,11 @@
       <Parameter name="Type" type="string" value="Fluid"/>
       <Parameter name="Mass" type="double" value="0.04"/>
       <Parameter name="Charge" type="double" value="-1.0"/>
-      <Parameter name="Shock Capturing" type="bool" value="true"/>
     </ParameterList>
     <ParameterList name="ion">
       <Parameter name="Type" type="string" value="Fluid"/>
       <Parameter name="Mass" type="double" value="1.0"/>
       <Parameter name="Charge" type="double" value="1.0"/>
-      <Parameter name="Shock Capturing" type="bool" value="true"/>
     </ParameterList>
   </ParameterList>
   <ParameterList name="Initial Conditions">

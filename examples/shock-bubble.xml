@@ -28,7 +28,6 @@
       <Parameter name="Mass" type="double" value="1.0"/>
       <Parameter name="Gamma" type="double" value="1.4"/>
       <Parameter name="Face Flux" type="string" value="HLLC"/>
-      <Parameter name="Shock Capturing" type="bool" value="true"/>
     </ParameterList>
   </ParameterList>
   <ParameterList name="Initial Conditions">

@@ -41,9 +41,9 @@ add_test(NAME three_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 
                                   --gtest_brief=1 --gtest_filter=-*.Long*)
 set_tests_properties(three_ranks PROPERTIES ENVIRONMENT "${open_mpi}" PROCESSORS 3 TIMEOUT ${limit})
 
-foreach(topic fields interruptions plot)
+foreach(topic fields fronts interruptions plot)
   add_test(NAME program.${topic} COMMAND ${LARMOR_PYTHON} -B -m pytest -q -p no:cacheprovider
                                          ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${topic}.py)
   set_tests_properties(program.${topic} PROPERTIES TIMEOUT ${limit} ENVIRONMENT
-    "${open_mpi};LARMOR=$<TARGET_FILE:larmor>;MPIEXEC=${MPIEXEC_EXECUTABLE};PYTHONPATH=${PROJECT_SOURCE_DIR}/plot")
+    "${open_mpi};LARMOR=$<TARGET_FILE:larmor>;MPIEXEC=${MPIEXEC_EXECUTABLE};PYTHONPATH=${PROJECT_SOURCE_DIR}/plot:${PROJECT_SOURCE_DIR}/verification")
 endforeach()

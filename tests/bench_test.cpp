@@ -14,7 +14,7 @@ TEST(Bench, LongChecksItsAnswersAndReportsEveryWork) {
   const auto report = nlohmann::json::parse(folder.read("bench.json"));
   for (const char* key : {"triad_bytes_per_second", "peak_flops", "linear_iterations_per_step"})
     EXPECT_GT(report.at(key), 0) << key;
-  EXPECT_EQ(report.at("results").size(), 10);
+  EXPECT_EQ(report.at("results").size(), 12);
   for (const auto& entry : report.at("results").items()) EXPECT_THAT(outcome.out, HasSubstr(entry.key()));
   // Minus the integral of (1 + 3 u^2) |grad u|^2 + 3 u^4, which three Gauss points give exactly.
   EXPECT_NEAR(report["results"]["diffusion assembled Jacobian"]["u_J_u"], -99299.0 / 6000, 1e-10);

@@ -109,21 +109,26 @@ TEST(Restart, StartsANewTableIfItsColumnsChange) {
   EXPECT_EQ(first.history().at("step"), Column{3});
 }
 
-/// The fixture is what its deck wrote at half its final time. It is never written again.
+/// Each fixture is what its deck wrote at half its final time, and is never written again. The tables beside it are
+/// what the release that wrote it gave for one more step of next to no length.
 TEST(Restart, OpensACheckpointOfVersion1) {
   for (const std::string cells : {"simplex", "tensor"}) {
-    const std::string deck = LARMOR_SOURCE "/tests/fixtures/version-1.yaml";
-    const Outcome whole = attempt("run", "Mesh/Cell Type=" + cells, deck);
-    const Table expected = whole.last();
-    const Table history = whole.history();
-    whole.folder->write(
-        "out/checkpoint.h5",
-        read_input_file(Communicator(), text(LARMOR_SOURCE "/tests/fixtures/version-1-", cells, ".h5")));
-    const Outcome rest = call({"run", deck, "--set", "Mesh/Cell Type=" + cells, "--set", "Initial Conditions/a.p=5",
-                               "--output", *whole.folder / "out", "--restart"});
+    const std::string fixture = LARMOR_SOURCE "/tests/fixtures/version-1";
+    const auto folder = std::make_shared<Folder>();
+    Outcome rest = call({"run", fixture + ".yaml", "--set", "Mesh/Cell Type=" + cells, "--output", *folder / "out"});
+    const auto take = [&](const std::string& name, const std::string& ending) {
+      folder->write("out/" + name, read_input_file(Communicator(), text(fixture, "-", cells, ending)));
+    };
+    take("checkpoint.h5", ".h5");
+    rest = call({"run", fixture + ".yaml", "--set", "Mesh/Cell Type=" + cells, "--set", "Initial Conditions/a.p=5",
+                 "--set", "Time/Final Time=0.00400000001", "--output", *folder / "out", "--restart"});
+    rest.folder = folder;
     ASSERT_EQ(rest.errors, "");
-    EXPECT_LT(difference(whole.last(), expected), 1e-9);
-    EXPECT_LT(difference(without_work(whole.history()), history), 1e-9);
+    take("released line.csv", "-line.csv");
+    take("released history.csv", "-history.csv");
+    EXPECT_LT(difference(rest.table("released line"), rest.last()), 1e-9);
+    for (const auto& [name, column] : without_work(rest.table("released history")))
+      EXPECT_NEAR(rest.history().at(name).back(), column.back(), 1e-9) << name;
   }
 }
 

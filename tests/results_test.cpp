@@ -36,6 +36,7 @@ TEST(Results, HoldIntegralsAndTheSummary) {
 
 TEST(Results, SampleAPlaneRowByRow) {
   const Table sample = run(sound + periodic_box(2, 3) + steps(1, 1e-12) + R"(
+      Physics/gas/Shock Capturing=false
       Initial Conditions/gas.n=1 + x*y; Output/Samples/line/From={0, 0.5}; Output/Samples/line/To={1, 0.5}
       Output/Samples/line/Count=3; Output/Samples/line/Across={0, -0.25}; Output/Samples/line/Rows=2)")
                            .last();

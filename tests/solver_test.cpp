@@ -24,6 +24,12 @@ TEST(Solver, StepsOverLightOnBentCellsBetweenConductors) {
   }
 }
 
+TEST(Solver, RoundOffInDivBDoesNotAddUpWithOneSign) {
+  const std::string deck = periodic_box(2, 3) + vacuum + order(3) + steps(400, 4e-4) + R"(
+      Initial Conditions/em.B_x=1.5; Initial Conditions/em.B_y=0.3; Initial Conditions/em.E_z=0.1*sin(2*pi*(x + y)))";
+  EXPECT_LT(largest(run(deck).history().at("div_b")), 3e-13);
+}
+
 /// After a quarter of a period, relative to the amplitude.
 double alfven_error(const Outcome& result, double length = 1, double speed = 1) {
   const auto exact = [&](const Place& p) { return 1e-4 * speed * std::cos(2 * M_PI * p.x / length); };

@@ -1,6 +1,9 @@
 #include "app/bench.hpp"
 
+#include <deque>
 #include <iomanip>
+#include <list>
+#include <numeric>
 
 #include "app/bench_decks.hpp"
 #include "app/bench_report.hpp"
@@ -16,7 +19,8 @@ namespace {
 
 class Bench {
  public:
-  Bench(const Communicator& comm, const Console& console) : comm_(comm), console_(console), report_(comm, console) {}
+  Bench(const BenchOptions& options, const Communicator& comm, const Console& console)
+      : options_(options), comm_(comm), console_(console), report_(comm, console) {}
 
   const Json& json() { return report_.json(); }
 
@@ -108,7 +112,48 @@ class Bench {
     require_of_benchmark("the loss of energy", std::abs(lost - monitor(quantity::total_energy)) / before, 1e-6);
   }
 
+  void fronts(const Problem& /*gas*/) {
+    cost_of_fronts("gas", bench_decks::steady_gas, bench_decks::gas_front, {"gas"});
+    cost_of_fronts("plasma", bench_decks::stiff_plasma, bench_decks::plasma_front, {"electron", "ion"});
+  }
+
  private:
+  /// Steps of a smooth flow without capturing and with it, and steps with a front. They take turns, so that all see the
+  /// machine in the same mood.
+  void cost_of_fronts(const std::string& name, const Names& deck, const Names& front, const Names& fluids) {
+    constexpr int warming_steps = 3, timed_steps = 15;
+    std::array<Names, 3> decks{deck, deck, deck};
+    for (const std::string& fluid : fluids) decks[0].push_back("Physics/" + fluid + "/Shock Capturing=false");
+    decks[2].insert(decks[2].end(), front.begin(), front.end());
+    std::list<Problem> problems;
+    std::deque<Simulation> runs;
+    for (const Names& settings : decks)
+      runs.emplace_back(problems.emplace_back(bench_problem(settings, options_)), comm_, console_);
+    const std::vector<double> before = runs[2].diagnostics().row();
+    std::array<std::vector<double>, 3> seconds;
+    for (int step = -warming_steps; step < timed_steps; ++step) {
+      for (std::size_t k = 0; k < runs.size(); ++k) {
+        const Kokkos::Timer clock;
+        runs[k].advance(problems.front().time.end);
+        if (step >= 0) seconds.at(k).push_back(comm_.max(clock.seconds()));
+      }
+    }
+    const std::vector<double>& after = runs[2].diagnostics().row();
+    require_of_benchmark("the drift of the energy at a front", std::abs(after[0] / before[0] - 1), 1e-3);
+    require_of_benchmark("the drift of the mass at a front", std::abs(after[1] / before[1] - 1), 1e-8);
+    require_of_benchmark("Gauss's law at a front", after.back(), 1e-7);
+
+    const auto total = [&](int k) { return std::accumulate(seconds.at(k).begin(), seconds.at(k).end(), 0.0); };
+    const std::vector<bool> rough = runs[2].rough_cells();
+    const double share = comm_.sum(double(std::count(rough.begin(), rough.end(), true))) / problems.front().mesh.cells;
+    Json& entry = report_.record(name + " step with a front", runs[2].state(), total(2) / timed_steps);
+    entry["troubled_share"] = share;
+    entry["over_smooth_step"] = total(2) / total(1);
+    entry["smooth_step_over_uncaptured"] = total(1) / total(0);
+    report_.remark(text(std::setprecision(3), total(2) / total(1), " smooth steps, with ", 100 * share,
+                        "% of the cells troubled; a smooth step takes ", total(1) / total(0), " without capturing"));
+  }
+
   template <class Task>
   Json& time(const std::string& work, const Array& u, const Task& task) {
     return report_.record(work, u, median_seconds(comm_, task));
@@ -154,6 +199,7 @@ class Bench {
     return entry;
   }
 
+  const BenchOptions& options_;
   Communicator comm_;
   Console console_;
   BenchReport report_;
@@ -180,7 +226,8 @@ void bench(const BenchOptions& options, const Communicator& comm, const Console&
   const Benchmark all[] = {{"fluid", bench_decks::steady_gas, &Bench::fluid},
                            {"plasma", bench_decks::stiff_plasma, &Bench::plasma},
                            {"diffusion", bench_decks::diffusion, &Bench::diffusion},
-                           {"maxwell", bench_decks::light, &Bench::maxwell}};
+                           {"maxwell", bench_decks::light, &Bench::maxwell},
+                           {"fronts", bench_decks::steady_gas, &Bench::fronts}};
   Names names;
   std::vector<std::pair<const Benchmark*, Problem>> chosen;
   for (const Benchmark& benchmark : all) {
@@ -191,7 +238,7 @@ void bench(const BenchOptions& options, const Communicator& comm, const Console&
   for (const std::string& name : options.only) {
     if (!contains(names, name)) throw InputError(text("there is no benchmark '", name, "'. ", suggestion(name, names)));
   }
-  Bench bench(comm, console);
+  Bench bench(options, comm, console);
   for (const auto& [benchmark, problem] : chosen) (bench.*benchmark->run)(problem);
   if (!options.json_file.empty()) write_json(comm, options.json_file, bench.json());
 }

@@ -66,4 +66,10 @@ inline const Names stiff_plasma{"Physics/em/Type=Maxwell",
                                 "Initial Conditions/electron.u_z=ion.u_z - 2e-4*pi*cos(phase)",
                                 "Initial Conditions/electron.p=0.125"};
 
+/// What makes a ball of a tenth of the box ten times as dense as the rest, in the gas and in the plasma.
+inline const std::string ball = "((x - 0.5)^2 + (y - 0.5)^2 + (z - 0.5)^2 < 0.083 ? 1 : 0.1)";
+inline const Names gas_front{"Initial Conditions/gas.n=" + ball, "Initial Conditions/gas.p=gas.n"};
+inline const Names plasma_front{"Initial Conditions/ion.n=" + ball, "Initial Conditions/ion.p=0.125*ion.n",
+                                "Initial Conditions/electron.n=ion.n", "Initial Conditions/electron.p=ion.p"};
+
 }  // namespace larmor::bench_decks

@@ -6,8 +6,6 @@
 namespace larmor {
 namespace {
 
-const std::string left_charge_name = "left charge";
-
 /// For a column of the state. HDF5 takes a slash for a folder.
 std::string table_of(const Field& field, const Problem& problem, int column) {
   std::string name = column == 0 ? "field " : text("derivative by ", problem.parameters[column - 1].name, " of ");
@@ -81,7 +79,7 @@ Snapshot snapshot_from(const Json& saved, const Problem& problem) {
   for (const auto& [name, count] : work_counts) snapshot.work.*count = saved.at("work").value(name, std::int64_t{0});
   for (const FluidBlock& fluid : problem.physics.fluids) {
     const auto added = saved.at("from_floors").value(fluid.name, std::array<double, 2>{});
-    snapshot.from_floors.push_back({added[0], added[1]});
+    for (const int k : {0, 1}) snapshot.scalars[floor_columns(fluid).at(k)] = added.at(k);
   }
   if (saved.at("stepping") != stepping_of(problem)) return snapshot;
   const Json& control = saved.at("control");
@@ -115,8 +113,10 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
                    {"from_floors", Json::object()},
                    {"terms", Json::object()}};
   for (const auto& [name, count] : work_counts) description["work"][name] = now.work.*count;
-  for (std::size_t s = 0; s < now.from_floors.size(); ++s)
-    description["from_floors"][problem.physics.fluids[s].name] = {now.from_floors[s].mass, now.from_floors[s].energy};
+  for (const FluidBlock& fluid : problem.physics.fluids) {
+    for (const std::string& name : floor_columns(fluid))
+      description["from_floors"][fluid.name].push_back(now.scalars.count(name) == 0 ? 0 : now.scalars.at(name));
+  }
   for (const auto& [name, term] : now.terms)
     description["terms"][name] = {{"side", treatment_names.at(static_cast<int>(term.side))}, {"rate", term.rate}};
 
@@ -125,10 +125,10 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
   std::map<std::string, CellTable> tables;
   for (const auto& parameter : problem.parameters) description["parameters"].push_back(parameter.name);
   for (const FieldPtr& field : layout.fields()) {
-    for (int k = 0; k < column_count(*now.state); ++k)
-      tables[table_of(*field, problem, k)] = {field->per_cell(), layout.by_cell(*field, *column_of(*now.state, k))};
+    for (int k = 0; k < column_count(*now.unknowns); ++k)
+      tables[table_of(*field, problem, k)] = {field->per_cell(), layout.by_cell(*field, *column_of(*now.unknowns, k))};
   }
-  if (problem.physics.maxwell) tables[left_charge_name] = {domain.quadrature.size(), now.left_charge};
+  if (problem.physics.maxwell) tables[GaussLaw::left_charge] = {domain.quadrature.size(), now.left_charge};
   write_checkpoint_file(path, domain.mesh, description, std::move(tables));
 }
 
@@ -157,13 +157,13 @@ Snapshot Checkpoint::read(const Equations& equations) {
   const Layout& layout = *equations.layout;
   file_.match(layout.domain()->mesh);
   Snapshot snapshot = snapshot_;
-  snapshot.state = make_array(layout.map(), 1 + static_cast<int>(problem_.parameters.size()));
+  snapshot.unknowns = make_array(layout.map(), 1 + static_cast<int>(problem_.parameters.size()));
   for (const FieldPtr& field : layout.fields()) {
-    for (int k = 0; k < column_count(*snapshot.state); ++k)
+    for (int k = 0; k < column_count(*snapshot.unknowns); ++k)
       layout.set_by_cell(*field, file_.table(table_of(*field, problem_, k), field->per_cell()),
-                         *column_of(*snapshot.state, k));
+                         *column_of(*snapshot.unknowns, k));
     if (field->space->family() == Family::hcurl)
-      snapshot.left_charge = file_.table(left_charge_name, layout.domain()->quadrature.size());
+      snapshot.left_charge = file_.table(GaussLaw::left_charge, layout.domain()->quadrature.size());
   }
   return snapshot;
 }

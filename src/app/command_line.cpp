@@ -25,7 +25,7 @@ const char* const usage = R"(Usage, alone or under mpirun:
       Lists every key that a deck can have.
   larmor graph DECK [--set 'List/Key=value']...
       Prints the DAGs of the explicit and the implicit terms for Graphviz.
-  larmor bench [--cells N] [--order P] [--only fluid|plasma|diffusion|maxwell]... [--json FILE]
+  larmor bench [--cells N] [--order P] [--only fluid|plasma|fronts|diffusion|maxwell]... [--json FILE]
       Times residuals, Jacobians and whole steps on N^3 cells against the memory's speed.
   larmor --help | --version
 

@@ -92,8 +92,7 @@ std::string step_to_end(const Problem& problem, Simulation& simulation, Results&
     try {
       dt = simulation.advance(output_time);
     } catch (const RunError& error) {
-      throw RunError(text("step ", simulation.steps() + 1, " from t = ", simulation.time(), ": ", error.what(),
-                          ". Try a finer mesh, Shock Capturing or floors; 'larmor check' shows which terms are fast"));
+      throw RunError(text("step ", simulation.steps() + 1, " from t = ", simulation.time(), ": ", error.what()));
     }
     results.write_history(dt, work.nonlinear_iterations - nonlinear, work.linear_iterations - linear);
     progress.show(simulation.steps(), simulation.time(), dt, work.nonlinear_iterations - nonlinear,

@@ -46,8 +46,8 @@ Monitor make_monitor(const Problem& problem, const Equations& equations) {
 
 }  // namespace
 
-Diagnostics::Diagnostics(const Problem& problem, const Equations& equations)
-    : problem_(problem), model_(equations.model), monitor_(make_monitor(problem, equations)) {
+Diagnostics::Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss)
+    : problem_(problem), model_(equations.model), monitor_(make_monitor(problem, equations)), gauss_(gauss) {
   for (const auto& [name, flux, where] : problem.output.fluxes) {
     Model model = model_;
     Term term{name};
@@ -61,7 +61,6 @@ Diagnostics::Diagnostics(const Problem& problem, const Equations& equations)
     const Node supply = supply_node(name, model.define(measured(name), measure.expression), quantity::cell_sum, 1);
     integrals_.emplace_back(name, CellSums(model, equations.layout, {name, {supply}}));
   }
-  if (problem.physics.maxwell) gauss_.emplace(equations, problem.physics);
 }
 
 Names Diagnostics::columns() const {
@@ -71,13 +70,44 @@ Names Diagnostics::columns() const {
   for (const auto& measure : problem_.output.measures) names.push_back(measure.name);
   for (const auto& flux : problem_.output.fluxes) names.push_back(flux.name);
   for (const FluidBlock& fluid : problem_.physics.fluids) {
-    if (fluid.has_floors()) names.insert(names.end(), {of(fluid.name, "floor_mass"), of(fluid.name, "floor_energy")});
+    if (!fluid.has_floors()) continue;
+    for (const std::string& name : floor_columns(fluid)) names.push_back(name);
   }
   for (const auto& integral : integrals_) {
     for (const auto& parameter : problem_.parameters)
       names.push_back(text("d(", integral.first, ")/d(", parameter.name, ")"));
   }
   return names;
+}
+
+std::string Diagnostics::cause_of(const std::string& field, bool is_finite) const {
+  const std::string block = field.substr(0, field.rfind('.'));
+  const auto& fluids = problem_.physics.fluids;
+  const auto fluid = std::find_if(fluids.begin(), fluids.end(), [&](const FluidBlock& f) { return f.name == block; });
+  const bool is_fluid = fluid != fluids.end();
+  const Names variables = is_fluid ? Names{of(block, "density"), of(block, "momentum"), of(block, "energy")}
+                          : field == quantity::total_energy && problem_.physics.maxwell
+                              ? Names{of(problem_.physics.maxwell->name, "E")}
+                              : Names{field};
+  Names terms;
+  for (const Term& term : model_.terms) {
+    const bool keeps_it_positive =
+        is_fluid && contains({of(block, "flux"), of(block, "electric"), of(block, "magnetic")}, term.name);
+    const auto acts = [&](const Node& node) {
+      return std::any_of(variables.begin(), variables.end(),
+                         [&](const std::string& variable) { return node.adds_to(variable); });
+    };
+    if (!keeps_it_positive && std::any_of(term.cell.begin(), term.cell.end(), acts)) terms.push_back(term.name);
+  }
+  Names causes;
+  if (is_fluid && !fluid->captures_shocks)
+    causes.push_back(text("Shock Capturing is false for ", block, ", so nothing keeps it positive at a front"));
+  if (!terms.empty() && is_finite)
+    causes.push_back(text("What takes more than there is (", joined(terms), ") must vanish with ", field,
+                          ", or the fluid needs a floor"));
+  if (!terms.empty() && !is_finite)
+    causes.push_back(text("Look for an expression that is undefined there, or for an instability, in ", joined(terms)));
+  return joined(causes, ". ");
 }
 
 void Diagnostics::refuse_if_unphysical() const {
@@ -87,36 +117,29 @@ void Diagnostics::refuse_if_unphysical() const {
     // With the fluids sound, only the fields can have spoilt the energy.
     const auto& maxwell = problem_.physics.maxwell;
     const std::string culprit = name == quantity::total_energy && maxwell ? text(maxwell->name, ".E or B") : name;
-    throw RunError(text(culprit, std::isnan(value) ? " is not finite" : text(" is ", value), " in the cell at ",
-                        monitor_.place(name, summary)));
+    throw UnphysicalState(text(culprit, std::isnan(value) ? " is not finite" : text(" is ", value), " in the cell at ",
+                               monitor_.place(name, summary)),
+                          cause_of(name, !std::isnan(value)));
   }
 }
 
-void Diagnostics::start_step() {
-  if (gauss_) gauss_->start_step();
-}
-
-void Diagnostics::note_stage(const StageShare& stage) {
-  if (gauss_) gauss_->note_stage(stage);
-}
-
-void Diagnostics::measure(double time, const Array& all, const std::vector<Addition>& from_floors) {
-  const auto state = column_of(all, 0);
-  const Array& u = *state;
+void Diagnostics::measure(double time, const State& state) {
+  const Array& all = *state.unknowns;
+  const Array& u = *state.fields;
   monitor_.measure(time, u);
   refuse_if_unphysical();
-  if (gauss_) gauss_->keep_step();
   row_ = {monitor_(quantity::total_energy)};
   for (const FluidBlock& fluid : problem_.physics.fluids) row_.push_back(monitor_(of(fluid.name, "density")));
   const double field = gauss_ ? monitor_(quantity::magnetic_field_squared) : 0;
   row_.push_back(field > 0 ? model_.domain->mesh.dimension() * std::sqrt(monitor_(quantity::divergence_squared) / field)
                            : 0);
-  row_.push_back(gauss_ ? gauss_->residual(u) : 0);
+  row_.push_back(gauss_ ? gauss_->residual(state) : 0);
   for (const auto& measure : problem_.output.measures)
     row_.push_back(monitor_(measured(measure.name), measure.value.summary));
   for (const CellSums& flux : fluxes_) row_.push_back(total(flux.measure(time, u)));
-  for (std::size_t s = 0; s < from_floors.size(); ++s) {
-    if (problem_.physics.fluids[s].has_floors()) row_.insert(row_.end(), {from_floors[s].mass, from_floors[s].energy});
+  for (const FluidBlock& fluid : problem_.physics.fluids) {
+    if (!fluid.has_floors()) continue;
+    for (const std::string& name : floor_columns(fluid)) row_.push_back(state.scalars.at(name));
   }
   for (const auto& integral : integrals_) {
     for (int k = 1; k < column_count(all); ++k)

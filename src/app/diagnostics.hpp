@@ -1,27 +1,29 @@
 #pragma once
 
-#include "app/divergence_laws.hpp"
+#include "app/equations.hpp"
+#include "assembly/cell_sums.hpp"
 #include "assembly/monitor.hpp"
-#include "limiters/limiter.hpp"
+#include "core/error.hpp"
+#include "physics/plasma/gauss_law.hpp"
 #include "solvers/scaling.hpp"
 
 namespace larmor {
 
+/// A field is not finite, or a density or a pressure not positive.
+struct UnphysicalState : RunError {
+  UnphysicalState(const std::string& what, std::string cause) : RunError(what), advice(std::move(cause)) {}
+
+  std::string advice;  ///< What can have made it so.
+};
+
 /// What is measured of the state after every step.
 class Diagnostics {
  public:
-  Diagnostics(const Problem& problem, const Equations& equations);
+  Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss);
 
-  void start_step();
-  void note_stage(const StageShare& stage);
-  /// If the state is not finite, or n or p not positive, throws a RunError that names the field and the place, and
-  /// keeps its last results. `all` has the state, and then its derivatives by the parameters.
-  void measure(double time, const Array& all, const std::vector<Addition>& from_floors);
-
-  std::vector<double> left_charge() const { return gauss_ ? gauss_->left_charge() : std::vector<double>(); }
-  void set_left_charge(const std::vector<double>& by_cell) {
-    if (gauss_) gauss_->set_left_charge(by_cell);
-  }
+  /// If the state is not finite, or n or p not positive, throws an UnphysicalState that names the field and the place,
+  /// and keeps its last results.
+  void measure(double time, const State& state);
 
   /// The columns of history.csv from `energy` on.
   Names columns() const;
@@ -33,13 +35,14 @@ class Diagnostics {
 
  private:
   void refuse_if_unphysical() const;
+  std::string cause_of(const std::string& field, bool is_finite) const;
 
   const Problem& problem_;
   const Model& model_;
   Monitor monitor_;
   std::vector<CellSums> fluxes_;
   std::vector<std::pair<std::string, CellSums>> integrals_;  ///< For their sensitivities.
-  std::optional<GaussLaw> gauss_;
+  const std::optional<GaussLaw>& gauss_;
   std::vector<double> row_;
   Sizes sizes_;
   double volume_ = 0;

@@ -12,14 +12,48 @@ void add_derivatives(const Form& form, double time, const Array& u, Array& resul
     form.add_derivative(Instant{time}.varying(k - 1), *column_of(u, 0), *column_of(u, k), *column_of(result, k));
 }
 
+/// Of the explicit terms: the fluxes that sub-cells can take over, or all else.
+std::vector<Term> captured_or_not(const Equations& equations, const Fronts& fronts, bool captured) {
+  std::vector<Term> parts;
+  for (const Term& term : equations.terms(Treatment::explicitly)) {
+    if (fronts.transports(term.name)) {
+      parts.push_back(captured ? term.transport_part() : term.local_part());
+    } else if (!captured) {
+      parts.push_back(term);
+    }
+  }
+  return parts;
+}
+
+std::vector<Capture> captures_of(const Problem& problem, const Equations& equations, MassSolver& mass) {
+  if (problem.time.is_steady) return {};
+  const auto is_on = [&](const std::string& term) { return equations.treatment(term) != Treatment::off; };
+  return make_captures(problem.physics, equations.model, equations.layout, is_on, mass,
+                       problem.solver.nonlinear_tolerance);
+}
+
+/// Sub-cells have no sensitivities. With those, polynomials keep a flow whose jumps are under a tenth of its values.
+double least_roughness(const Problem& problem) { return problem.parameters.empty() ? 0 : 0.25; }
+
 }  // namespace
+
+Machinery::Machinery(const Problem& problem, const Equations& equations)
+    : mass(equations.model, equations.layout, work),
+      boundary(equations.model, equations.layout),
+      floors(equations.model, equations.layout, problem.physics.fluids),
+      fronts(equations.model, equations.layout, captures_of(problem, equations, mass), least_roughness(problem)) {
+  if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
+}
 
 DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery)
     : machinery_(machinery),
       has_explicit_terms_(!equations.terms(Treatment::explicitly).empty()),
       explicit_form_(form_of("explicit terms", equations, equations.terms(Treatment::explicitly))),
       implicit_form_(form_of("implicit terms", equations, equations.terms(Treatment::implicitly))),
-      mass_form_(form_of("mass", equations, equations.model.with_mass(*equations.layout))) {
+      mass_form_(form_of("mass", equations, equations.model.with_mass(*equations.layout))),
+      captured_form_(form_of("captured fluxes", equations, captured_or_not(equations, machinery.fronts, true))),
+      uncaptured_form_(
+          form_of("other explicit terms", equations, captured_or_not(equations, machinery.fronts, false))) {
   const auto solver_of = [&](const std::vector<Term>& terms) {
     return std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
   };
@@ -31,7 +65,13 @@ DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings&
 void DiscreteSystem::explicit_terms(double time, const Array& u, Array& result) {
   const Timed timed(machinery_.work.seconds, "explicit_residuals");
   fill(result, 0);
-  explicit_form_.add({time}, machinery_.limiter.admissible(*column_of(u, 0)), *column_of(result, 0));
+  if (machinery_.fronts.has_troubled_cells()) {
+    captured_form_.add({time}, u, result);
+    machinery_.fronts.replace_rates(time, u, result);
+    uncaptured_form_.add({time}, u, result);
+    return;
+  }
+  explicit_form_.add({time}, *column_of(u, 0), *column_of(result, 0));
   add_derivatives(explicit_form_, time, u, result);
 }
 

@@ -2,7 +2,9 @@
 
 #include "app/equations.hpp"
 #include "assembly/boundary_values.hpp"
-#include "limiters/limiter.hpp"
+#include "physics/captures.hpp"
+#include "physics/fluid/floors.hpp"
+#include "physics/plasma/gauss_law.hpp"
 #include "solvers/mass_solver.hpp"
 #include "solvers/stage_solver.hpp"
 #include "timeint/stepper.hpp"
@@ -11,15 +13,14 @@ namespace larmor {
 
 /// What a simulation needs whichever side its terms are on.
 struct Machinery {
-  Machinery(const Problem& problem, const Equations& equations)
-      : mass(equations.model, equations.layout, work),
-        boundary(equations.model, equations.layout),
-        limiter(equations.model, equations.layout, problem.physics) {}
+  Machinery(const Problem& problem, const Equations& equations);
 
   Work work;
   MassSolver mass;
   BoundaryValues boundary;
-  Limiter limiter;
+  Floors floors;
+  Fronts fronts;
+  std::optional<GaussLaw> gauss;
   Sizes sizes;  ///< What Newton's method scales its residuals by.
 };
 
@@ -51,6 +52,7 @@ class DiscreteSystem final : public SplitSystem {
   Machinery& machinery_;
   bool has_explicit_terms_;
   Form explicit_form_, implicit_form_, mass_form_;
+  Form captured_form_, uncaptured_form_;  ///< The explicit one in two parts, for steps with troubled cells.
   std::unique_ptr<StageSolver> stages_, constraints_;
 };
 

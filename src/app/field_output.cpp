@@ -22,8 +22,8 @@ FieldOutput::FieldOutput(const Model& model, const LayoutPtr& layout, const Name
       values_(model, layout, after_position(quantities), cell_.lattice),
       series_(model.domain->mesh, cell_, directory, earlier_times) {}
 
-void FieldOutput::write(std::size_t number, double time, const Array& u) const {
-  std::vector<std::vector<double>> values = values_.measure(time, u);
+void FieldOutput::write(std::size_t number, double time, const Array& u, const std::vector<bool>& rough) const {
+  std::vector<std::vector<double>> values = values_.measure(time, u, rough);
   auto next = std::make_move_iterator(values.begin());
   const auto take = [&](const std::string& name, int width) {
     next += width;

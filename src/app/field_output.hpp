@@ -13,7 +13,8 @@ class FieldOutput {
   FieldOutput(const Model& model, const LayoutPtr& layout, const Names& quantities, Names names,
               const std::filesystem::path& directory, const std::vector<double>& earlier_times);
 
-  void write(std::size_t number, double time, const Array& u) const;
+  /// `rough` tells the owned cells that show their sub-cells' values.
+  void write(std::size_t number, double time, const Array& u, const std::vector<bool>& rough) const;
 
  private:
   Names names_;

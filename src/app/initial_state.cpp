@@ -2,12 +2,12 @@
 
 #include <iomanip>
 
-#include "app/divergence_laws.hpp"
 #include "assembly/basic_nodes.hpp"
 #include "assembly/boundary_values.hpp"
 #include "assembly/monitor.hpp"
 #include "core/error.hpp"
 #include "fem/transfer.hpp"
+#include "physics/plasma/gauss_law.hpp"
 
 namespace larmor {
 namespace {
@@ -130,7 +130,7 @@ ArrayPtr initial_state(const Problem& problem, const Equations& equations, const
   };
   const BoundaryValues boundary(equations.model, equations.layout);
   std::optional<GaussLaw> gauss;
-  if (maxwell) gauss.emplace(equations, problem.physics);
+  if (maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
   ArrayPtr all = make_array(equations.layout->map(), 1 + static_cast<int>(problem.parameters.size()));
   for (int k = 0; k < column_count(*all); ++k) {
     InitialData data(problem, equations, k - 1);

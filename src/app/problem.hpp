@@ -40,6 +40,9 @@ struct TimeSettings {
   std::optional<Given<Expression>> stop;
   std::string where_step;
   std::string where_method;
+
+  /// The share of the stable step that is taken where that is what limits it.
+  double courant_number() const { return cfl.value_or(0.9); }
 };
 
 /// What a quantity must be, besides finite.

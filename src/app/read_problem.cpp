@@ -208,13 +208,10 @@ Names read_parameters(const Section& root) {
 void check_sensitivities(const Section& output, const Problem& problem) {
   if (output.list("Integrals").entries().empty())
     output.refuse("Sensitivities", "they are of the Integrals, and there is none");
-  const auto refuse_if = [&](bool is_limited, const std::string& block) {
-    if (is_limited)
-      output.refuse("Sensitivities", text("'", block, "' has Shock Capturing or floors, which have no derivatives"));
-  };
-  for (const FluidBlock& fluid : problem.physics.fluids)
-    refuse_if(fluid.captures_shocks || fluid.has_floors(), fluid.name);
-  for (const ScalarBlock& scalar : problem.physics.scalars) refuse_if(scalar.captures_shocks, scalar.name);
+  for (const FluidBlock& fluid : problem.physics.fluids) {
+    if (fluid.has_floors())
+      output.refuse("Sensitivities", text("'", fluid.name, "' has floors, which have no derivatives"));
+  }
 }
 
 }  // namespace

@@ -111,11 +111,12 @@ void Results::write_checkpoint() {
 void Results::write_output() {
   if (!output_times_.empty() && output_times_.back() == simulation_.time()) return;
   const Timed timed(simulation_.work().seconds, "output");
-  if (fields_) fields_->write(output_times_.size(), simulation_.time(), simulation_.state());
+  const std::vector<bool> rough = simulation_.rough_cells();
+  if (fields_) fields_->write(output_times_.size(), simulation_.time(), simulation_.state(), rough);
   output_times_.push_back(simulation_.time());
   const std::size_t width = quantities_.size();
   for (std::size_t s = 0; s < samplers_.size(); ++s) {
-    const std::vector<double> values = samplers_[s].measure(simulation_.time(), simulation_.state());
+    const std::vector<double> values = samplers_[s].measure(simulation_.time(), simulation_.state(), rough);
     const double* next = values.data();
     std::vector<double> rows;
     for (const Position& point : problem_.output.samples[s].value) {

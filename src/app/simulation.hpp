@@ -1,19 +1,18 @@
 #pragma once
 
-#include "app/discrete_system.hpp"
-#include "app/splitting.hpp"
+#include "app/steps.hpp"
 #include "timeint/step_control.hpp"
 
 namespace larmor {
 
 /// All that a simulation has to remember between two steps.
 struct Snapshot {
-  ArrayPtr state;  ///< With its derivatives by the parameters.
-  std::vector<double> left_charge;
+  ArrayPtr unknowns;                ///< With their derivatives by the parameters.
+  std::vector<double> left_charge;  ///< By cell.
   double time = 0;
   std::int64_t steps = 0, rejected_steps = 0;
   Work work;
-  std::vector<Addition> from_floors;
+  std::map<std::string, double> scalars;
   std::optional<StepControl> control;
   Placements terms;
 };
@@ -31,7 +30,9 @@ class Simulation {
   const Equations& equations() const { return equations_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
   Splitting& splitting() { return splitting_; }
-  const Array& state() const { return *u_.state; }
+  const Array& state() const { return *state_.fields; }
+  /// For each owned cell, whether it holds a front.
+  std::vector<bool> rough_cells() const { return machinery_.fronts.rough_cells(state_); }
   /// The derivatives by the parameters start again from zero.
   void set_state(double time, const Array& u);
   Machinery& machinery() { return machinery_; }
@@ -51,11 +52,7 @@ class Simulation {
   void settle();
 
  private:
-  struct Unknowns {
-    ArrayPtr all;  ///< The state, then its derivatives by the parameters.
-    ArrayPtr state = column_of(*all, 0);
-  };
-
+  State state_of(const ArrayPtr& unknowns) const;
   /// What makes the 2-norm of a state that of its fields relative to their sizes.
   const Array& weights();
   double rate_of(const Term& term);
@@ -64,20 +61,21 @@ class Simulation {
   double wanted_step() const;
   void split_system();
   void review_split();
-  bool try_step(double dt, double end);
+  void refuse_front_with_sensitivities() const;
+  double error_norm(Array& error);
+  StepStatus try_step(double dt, double end);
 
   const Problem& problem_;
   Equations equations_;
-  Unknowns u_, next_;
-  ArrayPtr weights_, error_;
   Machinery machinery_;
+  State state_, next_;
+  ArrayPtr weights_;
   Scaling scaling_;
   Diagnostics diagnostics_;
   Splitting splitting_;
-  std::optional<DiscreteSystem> system_;
-  std::optional<Stepper> stepper_;
+  std::optional<Steps> stepping_;
+  double front_limit_ = StepControl::unlimited;  ///< On the next step.
   StepControl control_;
-  std::vector<Addition> from_floors_;
   double time_ = 0;
   std::int64_t steps_ = 0;
   std::int64_t rejected_steps_ = 0;

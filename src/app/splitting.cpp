@@ -34,6 +34,14 @@ double Splitting::explicit_rate(const Sides& sides) const {
   return fluxes + others;
 }
 
+double Splitting::stable_step(const std::function<bool(const std::string&)>& is_explicit_too) const {
+  Sides sides = equations_.treatments;
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    if (is_explicit_too(terms_[i].name)) sides[i] = Treatment::explicitly;
+  }
+  return limit_ / explicit_rate(sides);
+}
+
 /// Where the deck gives no step, fluxes set it, but for those so much faster than the rest that solving for them pays.
 void Splitting::choose_pacemakers(const std::vector<std::size_t>& automatic, Sides& sides) const {
   constexpr double worth_solving = 20;
@@ -75,16 +83,19 @@ Splitting::Sides Splitting::place(double wanted) const {
   return sides;
 }
 
-bool Splitting::review(double wanted) {
+bool Splitting::review(double wanted, bool has_front) {
   const Sides& requested = equations_.requested;
   const bool chooses =
       problem_.time.tableau.implicit_part && std::count(requested.begin(), requested.end(), Treatment::automatic) > 0;
-  if (problem_.time.step && !chooses) return false;
+  const bool rates_set_step = !problem_.time.step || chooses;
+  if (std::exchange(has_rates_, true) && !rates_set_step && !has_front) return false;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     if (requested[i] == Treatment::implicitly || requested[i] == Treatment::off || !terms_[i].crossing_rate.empty())
       continue;
     rates_[i] = estimator_(terms_[i]);
-    if (!std::isfinite(rates_[i])) throw RunError(text("the derivative of ", terms_[i].name, " is not finite"));
+    if (std::isfinite(rates_[i])) continue;
+    if (rates_set_step) throw RunError(text("the derivative of ", terms_[i].name, " is not finite"));
+    rates_[i] = 0;
   }
   return chooses && std::exchange(equations_.treatments, place(wanted)) != equations_.treatments;
 }

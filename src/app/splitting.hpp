@@ -21,13 +21,16 @@ class Splitting {
   Splitting(const Problem& problem, Equations& equations, const Diagnostics& diagnostics, Estimator estimator);
 
   /// Estimates again the rates that the step or a side depends on, and places the automatic terms for steps of
-  /// `wanted` unless the deck gives a CFL number. Returns whether any has moved.
-  bool review(double wanted);
+  /// `wanted` unless the deck gives a CFL number. Returns whether any has moved. A fixed step needs the rates only at
+  /// first and at a front.
+  bool review(double wanted, bool has_front = false);
   Placements placements() const;
   /// Goes back to an earlier review, for the terms whose rates have not doubled since.
   void restore(const Placements& earlier);
   /// The longest step at which the explicit terms are stable, by the rates of the last review.
   double stable_step() const { return limit_ / explicit_rate(equations_.treatments); }
+  /// The same if some more terms were explicit.
+  double stable_step(const std::function<bool(const std::string&)>& is_explicit_too) const;
 
   /// For each term: its side, its rate, that times `dt`, and the stable step if it changed sides.
   void print_table(std::ostream& out, double dt);
@@ -49,6 +52,7 @@ class Splitting {
   Estimator estimator_;
   double limit_;               ///< Of the rate times the step.
   std::vector<double> rates_;  ///< Of the terms that have no crossing rate.
+  bool has_rates_ = false;
 };
 
 }  // namespace larmor

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "assembly/basic_nodes.hpp"
+
 namespace larmor {
 namespace {
 
@@ -58,16 +60,25 @@ std::shared_ptr<const Dag> make_dag(const Model& model, const std::vector<Term>&
     }
   };
   for (const Term& term : terms) {
-    for (const Node& node : place == Place::cell ? term.cell : term.face) roots.push_back({node, term.weighing});
-    if (place == Place::interior_face) {
-      for (const Node& node : term.interior_face) roots.push_back({node});
+    if (place != Place::boundary_face) {
+      for (const Node& node : place == Place::cell ? term.cell : term.interior_face)
+        roots.push_back({node, term.weighing});
     }
     add_on_side(term.boundary);
   }
   if (roots.empty()) return nullptr;
-  if (std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.is_transport(); }))
+  if (std::any_of(terms.begin(), terms.end(),
+                  [](const Term& term) { return term.is_transport() || term.reads_boundary_states; }))
     add_on_side(model.boundary_states);
   return std::make_shared<Dag>(inputs, outputs, place, model.closures, roots);
+}
+
+Form nodal_form(const Model& model, const LayoutPtr& inputs, const Names& quantities, const LayoutPtr& outputs) {
+  Term term{"values at nodes"};
+  auto quantity = quantities.begin();
+  for (const auto& [name, width] : outputs->fields().front()->variables)
+    term.cell.push_back(supply_node(name, *quantity++, name, width));
+  return {term.name, model, {term}, inputs, outputs};
 }
 
 Form::Form(std::string name, const Model& model, const std::vector<Term>& terms, LayoutPtr inputs, LayoutPtr outputs,
@@ -142,6 +153,12 @@ void Form::run(bool differentiated, Arguments arguments, const Array& x, Array& 
 
 void Form::add(const Instant& instant, const Array& u, Array& result) const {
   run(false, {{inputs_->with_ghosts(u, state)}, nullptr, instant}, u, result);
+}
+
+void Form::add_in(const Workset& cells, const Instant& instant, const Array& u, Array& result) const {
+  if (values_.empty()) values_ = plan(false);
+  const Arguments arguments{{inputs_->with_ghosts(u, state)}, write(result), instant};
+  for (const auto& entry : values_) entry.second.run(cells, arguments);
 }
 
 void Form::add_derivative(const Instant& instant, const Array& u, const Array& v, Array& result) const {

@@ -29,6 +29,8 @@ class Form {
 
   /// result += F(u)
   void add(const Instant& instant, const Array& u, Array& result) const;
+  /// The same in some cells only, for a form that has no terms on the boundary.
+  void add_in(const Workset& cells, const Instant& instant, const Array& u, Array& result) const;
   /// result += F'(u) v, without a matrix.
   void add_derivative(const Instant& instant, const Array& u, const Array& v, Array& result) const;
   /// The latter if the instant has a parameter, and else the former.
@@ -55,6 +57,9 @@ class Form {
   std::vector<Sweep> sweeps_;
   mutable Programs values_, derivatives_;  ///< Planned at first use; some forms are only linearised.
 };
+
+/// Adds quantities to the variables of a strong field in L2, each to the one in its place.
+Form nodal_form(const Model& model, const LayoutPtr& inputs, const Names& quantities, const LayoutPtr& outputs);
 
 /// The DAG of the terms at one kind of place; null if they do nothing there.
 std::shared_ptr<const Dag> make_dag(const Model& model, const std::vector<Term>& terms, const Layout& inputs,

@@ -5,6 +5,32 @@
 #include "assembly/basic_nodes.hpp"
 
 namespace larmor {
+namespace {
+
+std::vector<Node> fluxes_or_not(const std::vector<Node>& nodes, bool fluxes) {
+  std::vector<Node> chosen;
+  std::copy_if(nodes.begin(), nodes.end(), std::back_inserter(chosen), [&](const Node& node) {
+    return std::any_of(node.ports.begin(), node.ports.end(),
+                       [](const Port& port) { return port.role == Role::flux; }) == fluxes;
+  });
+  return chosen;
+}
+
+}  // namespace
+
+Term Term::transport_part() const {
+  Term part = *this;
+  part.cell = fluxes_or_not(cell, true);
+  part.reduced = fluxes_or_not(reduced, true);
+  return part;
+}
+
+Term Term::local_part() const { return {name, fluxes_or_not(cell, false), fluxes_or_not(reduced, false)}; }
+
+const Term& Model::term(const std::string& name) const {
+  const auto found = std::find_if(terms.begin(), terms.end(), [&](const Term& t) { return t.name == name; });
+  return terms.at(found - terms.begin());
+}
 
 const FieldPtr& Model::field(const std::string& name) const {
   const auto found = std::find_if(fields.begin(), fields.end(), [&](const FieldPtr& f) { return f->name == name; });

@@ -19,14 +19,17 @@ struct Term {
   std::string name;
   std::vector<Node> cell{};
   std::vector<Node> reduced{};  ///< In the cells too, by the domain's reduced quadrature.
-  std::vector<Node> face{};     ///< On every face; on the boundary, the model's boundary states are what is outside.
   std::vector<Node> interior_face{};
   std::vector<BoundaryNode> boundary{};
   std::string crossing_rate{};  ///< For a flux: the quantity that is its fastest speed times the inverse cell width.
   Weighing weighing = Weighing::term;
+  bool reads_boundary_states = false;  ///< As every transport term does.
 
   /// Whether it couples the unknowns of L2 fields at different points.
-  bool is_transport() const { return !face.empty() || !interior_face.empty(); }
+  bool is_transport() const { return !interior_face.empty(); }
+  /// Its fluxes, in cells and on faces; and all else.
+  Term transport_part() const;
+  Term local_part() const;
 };
 
 /// The terms with their reduced nodes as those of the cells, and no others.
@@ -57,6 +60,7 @@ struct Model {
   Names may_vanish{};
 
   const FieldPtr& field(const std::string& name) const;
+  const Term& term(const std::string& name) const;
   /// Add the closures that define a quantity, and return its name.
   std::string define(const std::string& name, const Expression& value);
   std::string define(const std::string& name, const VectorExpression& value);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <functional>
 #include <string>
@@ -80,6 +81,12 @@ struct Node {
   /// The function's struct, with a slot for each port.
   std::function<Bytes(const std::vector<Slot>&)> bind;
   Axes axes = Axes::mixed;
+
+  /// Whether it has a part in a variable's equation.
+  bool adds_to(const std::string& variable) const {
+    return std::any_of(ports.begin(), ports.end(),
+                       [&](const Port& port) { return port.role >= Role::source && port.quantity == variable; });
+  }
 };
 
 template <class Struct, class = void>

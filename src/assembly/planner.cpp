@@ -165,14 +165,20 @@ void Planner::transform(int row, int vectors, const Frame& frame, Mapping by, bo
                       factor.value_or(step::PointFactor{})});
 }
 
-std::vector<TensorTerm> Planner::tabulate(const Operand& operand, const Frame& frame) const {
+std::vector<TensorTerm> Planner::tabulate(const Operand& operand, const Frame& frame, bool as_test) const {
+  const std::optional<Table>& stand_in = as_test ? frame.l2_tests : frame.l2_values;
+  if (stand_in && operand.field->is_l2() && operand.derivative != Derivative::gradient) {
+    std::vector<TensorTerm> terms(1);
+    terms.front().factors[0] = *stand_in;
+    return terms;
+  }
   return operand.field->element().tabulate(operand.derivative,
                                            operand.outside ? domain_.from_outside(frame.site) : frame.site);
 }
 
-bool Planner::is_coefficients(const Operand& operand, const Frame& frame) const {
+bool Planner::is_coefficients(const Operand& operand, const Frame& frame, bool as_test) const {
   return operand.derivative == Derivative::value && operand.field->element().width(operand.derivative) == 1 &&
-         is_identity(tabulate(operand, frame).front());
+         is_identity(tabulate(operand, frame, as_test).front());
 }
 
 void Planner::push_forward(const Operand& operand, int row, const Frame& frame) {
@@ -249,7 +255,7 @@ std::optional<int> Planner::result_of(const Field& field) const {
 /// Values at the nodes of L2 can be the start of the cell vector themselves.
 int Planner::accumulator(const Operand& operand, const Frame& frame) {
   const Field& field = *operand.field;
-  if (result_of(field) || frame.site.interpolates || !is_coefficients(operand, frame))
+  if (result_of(field) || frame.site.interpolates || !is_coefficients(operand, frame, true))
     return passing(operand.width() * frame.points());
   return results_.emplace_back(&field, lasting(field.per_cell())).second;
 }
@@ -299,9 +305,10 @@ void Planner::integrate(const OperandRows& values, const Frame& frame) {
     if (!result_of(field)) results_.emplace_back(&field, lasting(field.per_cell()));
     const int result = result_of(field).value();
     if (result == row) continue;
-    add_transposed(to_coefficients,
-                   is_projected(field, frame.site) ? field.element().projection(frame.site) : tabulate(operand, frame),
-                   field.copies(), copies_of(operand, row, points), {result, field.element().size()}, points);
+    add_transposed(
+        to_coefficients,
+        is_projected(field, frame.site) ? field.element().projection(frame.site) : tabulate(operand, frame, true),
+        field.copies(), copies_of(operand, row, points), {result, field.element().size()}, points);
   }
   for (std::size_t r = started; r < results_.size(); ++r)
     to_coefficients.start_from_zero(*this, results_[r].second, results_[r].first->per_cell());

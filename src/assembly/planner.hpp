@@ -15,6 +15,8 @@ struct Frame {
   step::Metric metric;
   int measure;
   int normal;  ///< On a face.
+  /// [point][node]. If given, they stand for the polynomials of L2 in its values, and in its test functions.
+  std::optional<Table> l2_values{}, l2_tests{};
 
   int points() const { return site.size(); }
 };
@@ -55,8 +57,8 @@ class Planner : public ProgramBuilder {
   int coordinates(int face = Site::no_face);
   step::Metric metric(const Site& site, int face = Site::no_face);
   int coefficients(const Field& field, Input input, int face);
-  std::vector<TensorTerm> tabulate(const Operand& operand, const Frame& frame) const;
-  bool is_coefficients(const Operand& operand, const Frame& frame) const;
+  std::vector<TensorTerm> tabulate(const Operand& operand, const Frame& frame, bool as_test = false) const;
+  bool is_coefficients(const Operand& operand, const Frame& frame, bool as_test = false) const;
   int gradient_of_vector(const Operand& operand, Input input, const Frame& frame);
   void push_forward(const Operand& operand, int row, const Frame& frame);
   void pull_back(const Operand& operand, int row, const Frame& frame);

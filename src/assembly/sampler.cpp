@@ -4,6 +4,7 @@
 
 #include "assembly/dag.hpp"
 #include "core/error.hpp"
+#include "fem/subcells.hpp"
 #include "mesh/point_search.hpp"
 
 namespace larmor {
@@ -61,6 +62,7 @@ std::vector<Hit> find_cells(const Mesh& mesh, const std::vector<Position>& point
 }
 
 /// The fields are interpolated from the quadrature points to the sample, and the closures evaluated there.
+/// The stored rows are the weights for that, those for the values of fields in L2, and the results.
 Program plan(const Model& model, const LayoutPtr& layout, const Names& quantities) {
   const Dag dag(*layout, *layout, Place::cell, model.closures, {}, quantities);
   Planner planner("sample", model.kernel, layout, layout);
@@ -68,9 +70,12 @@ Program plan(const Model& model, const LayoutPtr& layout, const Names& quantitie
   const std::vector<Slot> slots = dag.plan_inputs(planner, frame, false);
   for (std::size_t b = 0; b < slots.size(); ++b) {
     const Dag::Block& block = dag.blocks()[b];
-    if (block.kind < Dag::Block::region) planner.add(step::Resample{slots[b].value, block.width, frame.points()});
+    const bool is_nodal = block.kind == Dag::Block::input && block.operand.field->is_l2() &&
+                          block.operand.derivative == Derivative::value;
+    if (block.kind < Dag::Block::region)
+      planner.add(step::Resample{slots[b].value, block.width, frame.points(), is_nodal ? frame.points() : 0});
   }
-  int stored_row = frame.points();
+  int stored_row = 2 * frame.points();
   for (const int row : dag.plan_wanted(planner, frame, slots)) planner.store({{row, stored_row++}}, 1);
   return planner.finish();
 }
@@ -86,24 +91,30 @@ Sampler::Sampler(const Model& model, LayoutPtr layout, const Names& quantities, 
   const std::vector<Hit> hits = find_cells(domain.mesh, points);
   const int nodes = domain.quadrature.size();
   cells_.count = static_cast<int>(hits.size());
-  cells_.allocate(nodes + quantity_count_);
-  std::vector<int> list;
+  cells_.allocate(2 * nodes + quantity_count_);
   std::vector<Position> references;
   for (const Hit& hit : hits) {
-    list.push_back(hit.cell);
+    my_cells_.push_back(hit.cell);
     references.push_back(hit.reference);
     my_points_.push_back(hit.point);
   }
   if (hits.empty()) return;
-  const Table lagrange =
-      make_element(Family::l2, domain.order, domain.mesh.shape)->dense(Derivative::value, Site::scattered(references));
-  std::vector<double> weights(cells_.stored.size());
-  for (int i = 0; i < cells_.count * nodes; ++i) weights[cells_.place(i / nodes, i % nodes)] = lagrange.values[i];
-  cells_.list = to_device("sampled cells", list);
-  cells_.stored = to_device("sample weights", weights);
+  const Site site = Site::scattered(references);
+  lagrange_ = make_element(Family::l2, domain.order, domain.mesh.shape)->dense(Derivative::value, site);
+  indicators_ = Subcells(domain).indicators(site);
+  cells_.list = to_device("sampled cells", my_cells_);
 }
 
-std::vector<double> Sampler::measure(double time, const Array& u) const {
+std::vector<double> Sampler::measure(double time, const Array& u, const std::vector<bool>& rough) const {
+  const auto weights = Kokkos::create_mirror_view(cells_.stored);
+  for (int i = 0; i < cells_.count; ++i) {
+    const Table& nodal = !rough.empty() && rough[my_cells_[i]] ? indicators_ : lagrange_;
+    for (int node = 0; node < nodal.columns; ++node) {
+      weights(cells_.place(i, node)) = lagrange_(i, node);
+      weights(cells_.place(i, nodal.columns + node)) = nodal(i, node);
+    }
+  }
+  Kokkos::deep_copy(cells_.stored, weights);
   program_.run(cells_, {{layout_->with_ghosts(u, state)}, nullptr, {time}});
   const std::vector<double> stored = to_host(cells_.stored.data(), cells_.stored.size());
   const int first_row = cells_.stored_rows - quantity_count_;

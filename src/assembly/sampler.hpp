@@ -10,14 +10,17 @@ class Sampler {
   /// Throws an InputError if a point lies outside the mesh.
   Sampler(const Model& model, LayoutPtr layout, const Names& quantities, const std::vector<Position>& points);
 
-  /// Collective: [point][quantity], on every rank.
-  std::vector<double> measure(double time, const Array& u) const;
+  /// Collective: [point][quantity], on every rank. In the owned cells that are `rough`, if that is given, fields in L2
+  /// have the value of the sub-cell that holds the point.
+  std::vector<double> measure(double time, const Array& u, const std::vector<bool>& rough = {}) const;
 
  private:
   LayoutPtr layout_;
   std::size_t point_count_;
   int quantity_count_;
   std::vector<std::size_t> my_points_;
+  std::vector<int> my_cells_;
+  Table lagrange_, indicators_;  ///< [point of this rank][node]
   Workset cells_;
   Program program_;
 };

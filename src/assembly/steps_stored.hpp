@@ -117,12 +117,13 @@ struct Summarise {
 /// Overwrites each component's first point with a weighted sum of all its points; the weights are stored first.
 struct Resample {
   int row, components, points;
+  int weights;  ///< Their first stored row.
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, components, [&](int c) {
       Pack* values = batch.scratch + (row + c * points);
       Pack sum{};
-      for (int q = 0; q < points; ++q) sum += batch.stored[q] * values[q];
+      for (int q = 0; q < points; ++q) sum += batch.stored[weights + q] * values[q];
       values[0] = sum;
     });
   }

@@ -10,7 +10,7 @@
 namespace larmor {
 
 inline Vec<double> as_vec(const Position& p) { return {p[0], p[1], p[2]}; }
-inline double length(const Vec<double>& v) { return std::sqrt(dot(v, v)); }
+KOKKOS_FORCEINLINE_FUNCTION double length(const Vec<double>& v) { return std::sqrt(dot(v, v)); }
 
 /// The map from the reference cell at one point.
 struct MappedPoint {

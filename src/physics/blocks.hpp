@@ -40,7 +40,13 @@ struct FluidBlock {
   std::vector<Condition> conditions{};
 
   bool has_floors() const { return least_number > 0 || least_pressure > 0; }
+  bool diffuses() const { return viscosity || heat_conductivity; }
 };
+
+/// Whether it is of a kind that no fluid passes.
+inline bool is_fluid_wall(const Condition& condition) {
+  return condition.kind == "slip" || condition.kind == "no-slip";
+}
 
 struct MaxwellBlock {
   std::string name;

@@ -18,8 +18,8 @@ namespace larmor {
 
 using BuiltinNodes = TypeList<
     // Flow
-    VelocityAndPressure, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow, AbsorbingWall,
-    FromPrimitives, JumpSensor,
+    VelocityAndPressure, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow, FanIntoVacuum,
+    OutsideFlux, FromPrimitives, BoundaryJump,
     // Fields
     ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside,
     // Sources

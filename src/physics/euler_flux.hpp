@@ -21,6 +21,21 @@ struct EulerFlux {
   }
 };
 
+/// What crosses a side whose state outside is already the solution of its Riemann problem.
+struct OutsideFlux {
+  In<Vector> normal;
+  FluidState outside;
+  Conserved<Source> rate;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    const typename Point::Real u = dot(at[outside.velocity], at[normal]);
+    at[rate.density] -= u * at[outside.density];
+    at[rate.momentum] -= u * at[outside.momentum] + at[outside.pressure] * at[normal];
+    at[rate.energy] -= u * (at[outside.energy] + at[outside.pressure]);
+  }
+};
+
 /// What crosses a face: the mean of both sides' fluxes, less the jump times half the fastest speed |u.n| + c.
 struct RusanovFlux {
   double gamma;

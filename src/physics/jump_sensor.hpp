@@ -2,24 +2,29 @@
 
 #include <cmath>
 
-#include "assembly/point.hpp"
+#include "physics/fluid_handles.hpp"
 
 namespace larmor {
 
-/// How far a fluid is from smooth at a face. With j for the larger relative jump of density and pressure, it is
-/// j^2 / (j + onset): in step with a shock's strength, and of twice the scheme's order where the flow is smooth.
-struct JumpSensor {
-  double onset;
-  In<Scalar> density, outside_density, pressure, outside_pressure;
-  Source<Scalar> roughness;
+/// Counts the area of a side on which the state outside is a strong jump away from that inside: in density or pressure
+/// relative to their sums, or in velocity relative to the speed of sound.
+struct BoundaryJump {
+  double gamma;
+  FluidState inside, outside;
+  Source<Scalar> area;
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
     using std::fabs;
-    const auto relative = [](const Real& a, const Real& b) { return Real(fabs(a - b) / (fabs(a) + fabs(b))); };
-    const Real jump = larger(relative(at[density], at[outside_density]), relative(at[pressure], at[outside_pressure]));
-    at[roughness] += jump * jump / (jump + onset);
+    constexpr double strong = 0.1;
+    const Real density = at[inside.density] + at[outside.density];
+    const Real pressure = at[inside.pressure] + at[outside.pressure];
+    const auto slip = at[inside.velocity] - at[outside.velocity];
+    const bool is_weak = fabs(at[inside.density] - at[outside.density]) < strong * density &&
+                         fabs(at[inside.pressure] - at[outside.pressure]) < strong * pressure &&
+                         dot(slip, slip) * density < 4 * strong * strong * gamma * pressure;
+    at[area] += is_weak ? 0.0 : 1.0;
   }
 };
 

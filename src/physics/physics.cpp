@@ -45,7 +45,7 @@ Model make_model(const Physics& physics, const DomainPtr& domain) {
     add_fluid(model, fluid, nodal, fluid.charge != 0 && physics.maxwell.value().reduced_coupling);
     add_gradients(model, fluid);
     if (fluid.charge != 0) add_lorentz_force(model, fluid, physics.maxwell.value());
-    if (fluid.viscosity || fluid.heat_conductivity) add_viscosity(model, fluid);
+    if (fluid.diffuses()) add_viscosity(model, fluid);
   }
   if (physics.maxwell) add_maxwell(model, *physics.maxwell);
   for (const CollisionBlock& block : physics.collisions) add_collisions(model, block, physics.fluids);

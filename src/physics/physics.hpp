@@ -23,7 +23,15 @@ KernelPtr builtin_kernel();
 /// Wires the blocks' nodes into fields, closures and terms.
 Model make_model(const Physics& physics, const DomainPtr& domain);
 
-/// The term whose cell sum is that of the wave speed times the squared jump, over the faces.
-Term roughness(const ScalarBlock& scalar);
+/// The names of a scalar in L2, of the sum of its terms' fluxes, and of the sum of their wave speeds.
+struct ScalarTransportNames {
+  explicit ScalarTransportNames(const ScalarBlock& scalar)
+      : u(quantity::of(scalar.name, "u")), flux("whole flux of " + u), speed("whole speed of " + u) {}
+
+  std::string u, flux, speed;
+};
+
+/// Adds the closures for those sums. Every term of the block must have a flux.
+ScalarTransportNames define_transport(Model& model, const ScalarBlock& scalar);
 
 }  // namespace larmor

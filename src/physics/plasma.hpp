@@ -33,11 +33,18 @@ inline std::string initial(const std::string& name) { return "initial " + name; 
 
 }  // namespace quantity
 
+/// The names of the mass and of the energy that a fluid's floors have added, in a state and in the history.
+inline std::array<std::string, 2> floor_columns(const FluidBlock& fluid) {
+  return {quantity::of(fluid.name, "floor_mass"), quantity::of(fluid.name, "floor_energy")};
+}
+
 /// The term whose sources are the fluids' conserved variables, given the initial n, u and p.
 Term initial_fluids(const Plasma& plasma);
 
-/// The term whose cell sum says how rough a fluid is on the cell's faces.
-Term roughness(const FluidBlock& fluid);
+/// The term whose cell sum is not 0 where one of the fluids has a strong jump at the boundary.
+Term boundary_jumps(const std::vector<FluidBlock>& fluids);
+/// The term whose sources, on prescribed sides, are the fluids' conserved variables outside.
+Term prescribed_states(const std::vector<FluidBlock>& fluids);
 /// The sides through which charge or electric flux can pass, where Gauss's law is not tested.
 std::vector<int> open_sides(const Plasma& plasma);
 /// Terms of the potential, named as those of the model whose currents leave charge that no fluid holds.

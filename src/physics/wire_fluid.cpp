@@ -28,7 +28,13 @@ Term flux_term(const FluidBlock& fluid, bool reduced) {
     return EulerFlux{is.state(wire), wire(is.momentum), wire(is.energy)};
   })};
   (reduced ? term.reduced : term.cell).push_back(make_node<Carry>(term.name + " (mass)", is.momentum, is.density));
-  term.face = {fluid.hllc ? face_flux<HllcFlux>(term.name, fluid) : face_flux<RusanovFlux>(term.name, fluid)};
+  const Node riemann = fluid.hllc ? face_flux<HllcFlux>(term.name, fluid) : face_flux<RusanovFlux>(term.name, fluid);
+  const Node exact = build_node(term.name, [is, beyond = FluidNames(outside(fluid.name))](const Wiring& wire) {
+    return OutsideFlux{wire(quantity::normal), beyond.state(wire), is.conserved<Source>(wire)};
+  });
+  term.interior_face = {riemann};
+  for (const Condition& condition : fluid.conditions)
+    term.boundary.push_back({condition.sides, condition.kind == "absorbing" ? exact : riemann});
   term.crossing_rate = of(fluid.name, "crossing rate");
   return term;
 }
@@ -50,7 +56,7 @@ Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condi
     if (condition.gives("p")) given.p = define_scalar(model, fluid.name, condition, "p");
     return from_primitives(fluid, given, beyond);
   }
-  if (condition.kind == "slip" || condition.kind == "no-slip") {
+  if (is_fluid_wall(condition)) {
     return build_node(name, [=](const Wiring& wire) {
       return SlipWall{wire(quantity::normal), is.conserved<In>(wire), beyond.conserved<Out>(wire)};
     });
@@ -62,8 +68,8 @@ Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condi
                          beyond.conserved<Out>(wire)};
         });
   }
-  return build_node(name, [=](const Wiring& wire) {
-    return AbsorbingWall{is.conserved<In>(wire), beyond.conserved<Out>(wire)};
+  return build_node(name, [=, gamma = fluid.gamma](const Wiring& wire) {
+    return FanIntoVacuum{gamma, wire(quantity::normal), is.state(wire), beyond.conserved<Out>(wire)};
   });
 }
 
@@ -121,12 +127,33 @@ Term initial_fluids(const Plasma& plasma) {
   return term;
 }
 
-Term roughness(const FluidBlock& fluid) {
-  constexpr double onset = 0.01;
-  const FluidNames is(fluid.name);
-  Term term{of(fluid.name, "roughness")};
-  term.interior_face = {make_node<JumpSensor>(term.name, onset, is.density, outside(is.density), is.p, outside(is.p),
-                                              quantity::cell_sum)};
+Term prescribed_states(const std::vector<FluidBlock>& fluids) {
+  Term term{"prescribed states"};
+  for (const FluidBlock& fluid : fluids) {
+    const FluidNames is(fluid.name);
+    for (const Condition& condition : fluid.conditions) {
+      if (condition.kind != "prescribed") continue;
+      for (const auto& [variable, width] : {Variable{is.density, 1}, {is.momentum, 3}, {is.energy, 1}})
+        term.boundary.push_back({condition.sides, supply_node(term.name, outside(variable), variable, width)});
+    }
+  }
+  term.reads_boundary_states = true;
+  return term;
+}
+
+Term boundary_jumps(const std::vector<FluidBlock>& fluids) {
+  Term term{"jumps at the boundary"};
+  for (const FluidBlock& fluid : fluids) {
+    const Node jump = build_node(term.name, [is = FluidNames(fluid.name), beyond = FluidNames(outside(fluid.name)),
+                                             gamma = fluid.gamma](const Wiring& wire) {
+      return BoundaryJump{gamma, is.state(wire), beyond.state(wire), wire(quantity::cell_sum)};
+    });
+    for (const Condition& condition : fluid.conditions) {
+      // What is outside an outflow is made of the cell's own state.
+      if (condition.kind != "outflow") term.boundary.push_back({condition.sides, jump});
+    }
+  }
+  term.reads_boundary_states = true;
   return term;
 }
 

@@ -100,17 +100,16 @@ void add_scalar(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) 
   }
 }
 
-Term roughness(const ScalarBlock& scalar) {
-  const std::string u = of(scalar.name, "u");
-  Term term{"roughness of " + u};
+ScalarTransportNames define_transport(Model& model, const ScalarBlock& scalar) {
+  ScalarTransportNames is(scalar);
+  std::string speeds = model.define("no speed of " + is.u, Expression{});
   for (const ScalarTerm& given : scalar.terms) {
-    if (!given.flux) continue;
-    const std::string speed = of(scalar.name, given.name) + ": wave speed";
-    const std::string jump = "jump for " + speed;
-    term.interior_face.push_back(formula_node(jump, Expression::over("abs(a)*(b - c)^2", {speed, u, outside(u)})));
-    term.interior_face.push_back(supply_node(term.name, jump, quantity::cell_sum, 1));
+    const std::string term = of(scalar.name, given.name);
+    model.closures.push_back(make_node<Share>(is.flux, 1.0, term + ": flux", is.flux));
+    const Expression sum = Expression::over("a + abs(b)", {speeds, term + ": wave speed"});
+    speeds = model.define(&given == &scalar.terms.back() ? is.speed : "speeds up to " + term, sum);
   }
-  return term;
+  return is;
 }
 
 void add_poisson(Model& model, const PoissonBlock& poisson) {

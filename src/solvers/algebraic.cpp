@@ -13,11 +13,28 @@
 template class Amesos2::KLU2<larmor::Matrix, larmor::Array>;
 
 namespace larmor {
+namespace {
+
+constexpr int coarsest_rows = 300;
+
+}  // namespace
+
+LinearOperator sparse_lu(const MatrixPtr& matrix) {
+  const auto solver = std::make_shared<Amesos2::KLU2<Matrix, Array>>(matrix, Teuchos::null, Teuchos::null);
+  try {
+    solver->symbolicFactorization().numericFactorization();
+  } catch (const std::runtime_error&) {
+    throw RunError("the implicit solve failed: a matrix of its preconditioner is singular or not finite");
+  }
+  return [solver](const Array& b, Array& x) { solver->solve(&x, &b); };
+}
 
 LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool is_diffusion,
                                    const PassThrough& parameters) {
+  // MueLu would do just this, after a hundred times as long over its parameters.
+  if (matrix->getGlobalNumRows() <= coarsest_rows && parameters.is_null()) return sparse_lu(matrix);
   Teuchos::ParameterList list;
-  list.set("verbosity", "none").set("coarse: max size", 300).set("number of equations", equations);
+  list.set("verbosity", "none").set("coarse: max size", coarsest_rows).set("number of equations", equations);
   list.set("smoother: type", is_diffusion ? "CHEBYSHEV" : "RILUK");
   if (is_diffusion) {
     list.sublist("smoother: params").set("chebyshev: degree", 2).set("chebyshev: ratio eigenvalue", 7.0);

@@ -10,6 +10,9 @@ namespace larmor {
 LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool is_diffusion,
                                    const PassThrough& parameters);
 
+/// Amesos2's KLU2 on one rank, for the matrix as it is now. Throws a RunError if that is singular.
+LinearOperator sparse_lu(const MatrixPtr& matrix);
+
 /// Ifpack2's incomplete LU factorisation of each rank's diagonal block of the matrix as it is now.
 LinearOperator incomplete_lu(const MatrixPtr& matrix);
 

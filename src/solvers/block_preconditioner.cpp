@@ -27,11 +27,8 @@ std::vector<FieldPtr> transported_fields(const Model& model, const Layout& layou
 }
 
 bool adds_to_weak_field(const Node& node, const Layout& layout) {
-  return std::any_of(node.ports.begin(), node.ports.end(), [&](const Port& port) {
-    return port.role >= Role::source &&
-           std::any_of(layout.fields().begin(), layout.fields().end(),
-                       [&](const FieldPtr& field) { return !field->strong && field->name == port.quantity; });
-  });
+  return std::any_of(layout.fields().begin(), layout.fields().end(),
+                     [&](const FieldPtr& field) { return !field->strong && node.adds_to(field->name); });
 }
 
 /// The mass and the terms that transport nothing. Where there are reduced points, all that acts on strong fields is

@@ -8,10 +8,15 @@ namespace {
 
 constexpr int most_iterations = 2000;
 
-LayoutPtr weak_fields(const Layout& layout, bool algebraic) {
+bool is_weak(const FieldPtr& field) { return !field->strong && !field->algebraic; }
+bool is_algebraic(const FieldPtr& field) { return field->algebraic; }
+/// A form takes a strong field outside L2, such as B, to points and back. That is the identity only to round-off, and
+/// if M u differed from it, each implicit stage would add the same last bits to div B.
+bool needs_form(const FieldPtr& field) { return !field->algebraic && !(field->strong && field->is_l2()); }
+
+LayoutPtr part_of(const Layout& layout, bool (*belongs)(const FieldPtr&)) {
   std::vector<FieldPtr> fields;
-  std::copy_if(layout.fields().begin(), layout.fields().end(), std::back_inserter(fields),
-               [&](const FieldPtr& field) { return !field->strong && field->algebraic == algebraic; });
+  std::copy_if(layout.fields().begin(), layout.fields().end(), std::back_inserter(fields), belongs);
   return std::make_shared<Layout>(layout.domain(), fields);
 }
 
@@ -28,22 +33,26 @@ ArrayPtr lumped_diagonal(const Model& model, const LayoutPtr& layout) {
 
 MassSolver::MassSolver(const Model& model, const LayoutPtr& layout, Work& work)
     : layout_(layout),
-      weak_(weak_fields(*layout, false)),
-      algebraic_(weak_fields(*layout, true)),
+      weak_(part_of(*layout, is_weak)),
+      algebraic_(part_of(*layout, is_algebraic)),
+      multiplied_(part_of(*layout, needs_form)),
       form_("mass", model, model.with_mass(*weak_), weak_, weak_),
+      product_form_("mass product", model, model.with_mass(*multiplied_), multiplied_, multiplied_),
       krylov_(weak_->map(), Krylov::Method::conjugate_gradients, most_iterations),
       diagonal_(lumped_diagonal(model, weak_)),
       in_(weak_->make_array()),
       out_(weak_->make_array()),
+      factor_(multiplied_->make_array()),
+      product_(multiplied_->make_array()),
       held_(model.prescribed.empty() ? ArrayPtr() : weak_->make_array()),
       work_(work) {}
 
 void MassSolver::multiply(const Array& u, Array& result) const {
   copy(u, result);
-  weak_->copy_fields(*layout_, u, *in_);
-  fill(*out_, 0);
-  form_.add({}, *in_, *out_);
-  layout_->copy_fields(*weak_, *out_, result);
+  multiplied_->copy_fields(*layout_, u, *factor_);
+  fill(*product_, 0);
+  product_form_.add({}, *factor_, *product_);
+  layout_->copy_fields(*multiplied_, *product_, result);
   if (algebraic_->fields().empty()) return;
   layout_->copy_fields(*algebraic_, *algebraic_->make_array(), result);
   copy_entries(layout_->fixed_unknowns(), u, result);

@@ -16,10 +16,10 @@ class MassSolver {
   void solve(Array& x, double tolerance = 1e-14);
 
  private:
-  LayoutPtr layout_, weak_, algebraic_;
-  Form form_;
+  LayoutPtr layout_, weak_, algebraic_, multiplied_;
+  Form form_, product_form_;
   Krylov krylov_;
-  ArrayPtr diagonal_, in_, out_;
+  ArrayPtr diagonal_, in_, out_, factor_, product_;
   ArrayPtr held_;  ///< The fixed unknowns alone; null if they are all zero.
   Work& work_;
 };

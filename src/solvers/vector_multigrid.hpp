@@ -34,6 +34,7 @@ class VectorMultigrid final : public Multigrid {
   DeviceArray<double> inverse_widths_;  ///< The sum of 1 / h^2 over each cell's axes.
   std::unique_ptr<Auxiliary> auxiliary_;
   std::vector<LinearOperator> corrections_;
+  LinearOperator inverse_;  ///< In one dimension, in place of all that.
 };
 
 }  // namespace larmor

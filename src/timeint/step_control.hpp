@@ -17,15 +17,14 @@ struct StepControl {
 
   double longest(double allowed) const { return std::min({allowed, for_accuracy, after_failure}); }
 
-  /// Whether a step stands. `error` is over the tolerance, and goes as the step to the power `order`.
-  bool judge(double dt, double error, int order) {
+  /// Takes note of a step's error, which is over the tolerance, and goes as the step to the power `order`.
+  void judge(double dt, double error, int order) {
     constexpr double safety = 0.9;
     error = std::max(error, 1e-6);
     const double factor =
         error > 1 ? std::pow(error, -1.0 / order) : std::pow(error, -0.7 / order) * std::pow(last_error, 0.4 / order);
     for_accuracy = dt * std::clamp(safety * factor, 0.1, 5.0);
     if (error <= 1) last_error = std::max(error, 1e-2);
-    return error <= 1;
   }
 
   void note_success(double dt, double allowed) {

@@ -69,13 +69,13 @@ inline std::string rough_light(int cells) {
          "; Initial Conditions/em.E_y=em.E_x^3; Initial Conditions/em.E_z=em.E_x^5;";
 }
 
-/// Two colliding species whose rates are all near 1, far from any equilibrium.
+/// Two colliding species whose rates are all near 1, far from any equilibrium. They are polynomials on any mesh.
 inline const std::string stirred_plasma = R"(
   Definitions/wave=sin(2*pi*(x + y - z))
   Definitions/swirl=cos(2*pi*(x - y + z))
   Physics/em/Type=Maxwell; Physics/em/Permittivity=2 + 0.3*wave; Physics/em/Permeability=1.5 + 0.2*swirl
-  Physics/a/Type=Fluid; Physics/a/Mass=1.5; Physics/a/Charge=-1.2
-  Physics/b/Type=Fluid; Physics/b/Mass=4; Physics/b/Charge=1.2; Physics/b/Gamma=1.4
+  Physics/a/Type=Fluid; Physics/a/Mass=1.5; Physics/a/Charge=-1.2; Physics/a/Shock Capturing=false
+  Physics/b/Type=Fluid; Physics/b/Mass=4; Physics/b/Charge=1.2; Physics/b/Gamma=1.4; Physics/b/Shock Capturing=false
   Physics/ab/Type=Collisions; Physics/ab/Species={a, b}; Physics/ab/Frequency=b.n*(1 + t)/sqrt(a.p)
   Initial Conditions/a.n=1 + 0.1*wave; Initial Conditions/a.p=0.5 + 0.05*swirl
   Initial Conditions/a.u_x=0.2 + 0.1*swirl; Initial Conditions/a.u_y=0.1 + 0.1*wave; Initial Conditions/a.u_z=0.3

@@ -1,4 +1,4 @@
-#include "app/divergence_laws.hpp"
+#include "physics/plasma/gauss_law.hpp"
 
 #include "assembly/basic_nodes.hpp"
 #include "assembly/monitor.hpp"
@@ -36,24 +36,23 @@ IsotropicCoefficients stored_permittivity(const Model& model, const LayoutPtr& l
 
 }  // namespace
 
-GaussLaw::GaussLaw(const Equations& equations, const Plasma& plasma)
-    : equations_(equations),
+GaussLaw::GaussLaw(const Model& model, LayoutPtr layout, const Plasma& plasma)
+    : model_(model),
+      layout_(std::move(layout)),
       permittivity_(quantity::of(plasma.maxwell.value().name, "permittivity")),
-      edges_(make_layout(equations.model.field(quantity::of(plasma.maxwell.value().name, "E")))),
-      potentials_(potentials_for(equations.model.domain, plasma)),
-      residual_form_("Gauss's law", equations.model, {gauss_residual(plasma)}, equations.layout, potentials_),
-      scale_form_("scale of Gauss's law", equations.model, {gauss_scale(plasma)}, equations.layout, potentials_),
-      tested_(potentials_->make_array()),
-      left_charge_(zeros_like(*tested_)),
-      kept_charge_(zeros_like(*tested_)) {
+      edges_(make_layout(model.field(quantity::of(plasma.maxwell.value().name, "E")))),
+      potentials_(potentials_for(model.domain, plasma)),
+      residual_form_("Gauss's law", model, {gauss_residual(plasma)}, layout_, potentials_),
+      scale_form_("scale of Gauss's law", model, {gauss_scale(plasma)}, layout_, potentials_),
+      tested_(potentials_->make_array()) {
   for (const Term& term : charging_currents(plasma))
-    charging_.emplace(term.name, Form(term.name, equations.model, {term}, equations.layout, potentials_));
+    charging_.emplace(term.name, Form(term.name, model, {term}, layout_, potentials_));
 }
 
-void GaussLaw::note_stage(const StageShare& stage) {
+void GaussLaw::add_left_charge(const StageShare& stage, const std::function<bool(const std::string&)>& acts,
+                               State& state) const {
   for (const auto& [term, form] : charging_) {
-    if (equations_.treatment(term) != (stage.implicit ? Treatment::implicitly : Treatment::explicitly)) continue;
-    form.add({stage.time, stage.weight}, *column_of(stage.state, 0), *left_charge_);
+    if (acts(term)) form.add({stage.time, stage.weight}, *column_of(stage.state, 0), *state.arrays.at(left_charge));
   }
 }
 
@@ -65,14 +64,16 @@ const Array& GaussLaw::tested(const Form& form, const Array& u) const {
 
 double GaussLaw::scale(const Array& u) const { return norm(tested(scale_form_, u)); }
 
-double GaussLaw::residual(const Array& u) const {
+double GaussLaw::residual(const Array& u, const Array& left) const {
   const double size = scale(u);
-  copy(*left_charge_, *tested_);
+  copy(left, *tested_);
   residual_form_.add({}, u, *tested_);
   return size == 0 ? 0 : norm(*tested_) / size;
 }
 
-double GaussLaw::enforce(Array& u) const { return residual(u) <= round_off ? 0 : correct({}, u, u); }
+double GaussLaw::enforce(Array& u) const {
+  return residual(u, *zeros_like(*tested_)) <= round_off ? 0 : correct({}, u, u);
+}
 
 double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed) const {
   const auto misfit = [&]() -> const Array& {
@@ -85,9 +86,9 @@ double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed)
   fill(*ones, space.fixed_sides().empty() ? 1 : 0);
   const ArrayPtr volumes = potentials_->make_array();
   const Term unit_source{"volume", {supply_node("volume", "one volume", quantity::potential, 1)}};
-  Model model = equations_.model;
+  Model model = model_;
   model.closures.push_back(formula_node("one volume", Expression::number(1)));
-  Form("volumes", model, {unit_source}, equations_.layout, potentials_).add({}, u, *volumes);
+  Form("volumes", model, {unit_source}, layout_, potentials_).add({}, u, *volumes);
   const auto sum_of = [&](const Array& x) { return dots(x, {ones.get()})[0]; };
   const double net_charge = sum_of(misfit());
   const double background = net_charge == 0 ? 0 : net_charge / sum_of(*volumes);
@@ -95,7 +96,7 @@ double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed)
 
   NodalMultigrid multigrid(
       model.kernel, potentials_,
-      stored_permittivity(model, equations_.layout, permittivity_).matrices_for(potentials_->fields().front()), {});
+      stored_permittivity(model, layout_, permittivity_).matrices_for(potentials_->fields().front()), {});
   multigrid.update();
   const MatrixPtr gradient = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
   Krylov gmres(potentials_->map(), Krylov::Method::gmres, 300);
@@ -112,9 +113,9 @@ double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed)
         gmres.solve([&](const Array& x, Array& y) { multiply(multigrid.matrix(), x, y); },
                     [&](const Array& r, Array& z) { multigrid.apply(r, z); }, *potential, *potential, tolerance);
     if (!outcome.converged) throw RunError("the potential that makes the first E obey Gauss's law could not be found");
-    edges_->copy_fields(*equations_.layout, changed, *field);
+    edges_->copy_fields(*layout_, changed, *field);
     multiply(*gradient, *potential, *field, -1, 1);
-    equations_.layout->copy_fields(*edges_, *field, changed);
+    layout_->copy_fields(*edges_, *field, changed);
   }
   return net_share;
 }

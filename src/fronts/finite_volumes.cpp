@@ -1,0 +1,37 @@
+#include "fronts/finite_volumes.hpp"
+
+#include "core/error.hpp"
+
+namespace larmor {
+
+FiniteVolumes::FiniteVolumes(SubcellWorkspace& work, std::vector<FieldPtr> fields, const std::vector<Term>& fluxes)
+    : SubcellScheme(work, std::move(fields), fluxes),
+      boundary_("sides of troubled cells", work.model, fluxes, work.layout, Place::boundary_face) {}
+
+void FiniteVolumes::begin(double time, double dt, Array& start) {
+  constexpr double courant_number = 0.5;  // Up to which MUSCL makes no new extrema.
+  constexpr double most_steps = 1000;
+  Array& stage = *work_.stage;
+  Array& rates = *work_.rates;
+  Array& interface_rates = *work_.forcing;
+  const double steps = std::max(1.0, std::ceil(dt * crossing_rate(time, start) / courant_number));
+  if (!(steps <= most_steps))
+    throw RunError(text("the speed of the waves of ", fields_.front()->name,
+                        " is too great for the step, or undefined at the values that it has reached"));
+  temper(start);
+  for (const FieldPtr& field : fields_) clear_troubled(*field, interface_rates);
+  interface_.add({time}, start, interface_rates);
+  for (int k = 0; k <= static_cast<int>(steps); ++k) {
+    const double now = time + k * dt / steps;
+    combine_troubled(1, interface_rates, 0, interface_rates, rates);
+    boundary_.add({now}, stage, rates);
+    euler_step(now, dt / steps, rates, stage);
+  }
+  combine_troubled(steps / (steps + 1), stage, 1 / (steps + 1), start, stage);
+  temper(stage);
+  combine_troubled(1 / dt, stage, -1 / dt, start, rates);
+  combine_troubled(1, rates, -1, interface_rates, *work_.forcing);
+  combine_troubled(1, start, 0, start, stage);
+}
+
+}  // namespace larmor

@@ -1,0 +1,162 @@
+#include "physics/fluid/fluid_sensor.hpp"
+
+#include "physics/plasma.hpp"
+
+namespace larmor {
+namespace {
+
+struct SummariseCells {
+  FaceTables::View tables;
+  const Moments* state;
+  double gamma;
+  int count;
+  FluidSensor::Summary* summaries;
+
+  KOKKOS_INLINE_FUNCTION bool has_sound_traces(const Moments* nodes, double least_density, double least_thermal) const {
+    constexpr double margin = 0.2;
+    for (int point = 0; point < tables.points; ++point) {
+      Moments trace{};
+      for (int k = 0; k < tables.nodes; ++k) {
+        if (const double weight = tables.traces[point * tables.nodes + k]; weight != 0) trace.add(weight, nodes[k]);
+      }
+      if (!(trace.density > margin * least_density && trace.thermal() > margin * least_thermal)) return false;
+    }
+    return true;
+  }
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t batch) const {
+    constexpr int own = FaceTables::own_mean;
+    const Moments* nodes[lanes];
+    for (int lane = 0; lane < lanes; ++lane)
+      nodes[lane] = state + std::ptrdiff_t{least(int(batch) * lanes + lane, count - 1)} * tables.nodes;
+    Pack means[FaceTables::means][Primitives::count] = {};
+    Pack least_density = Pack{} + HUGE_VAL, least_thermal = least_density, most_density{}, most_thermal{},
+         most_kinetic{};
+    for (int k = 0; k < tables.nodes; ++k) {
+      const Pack density = make_pack([&](int lane) { return nodes[lane][k].density; });
+      const Vec<Pack> momentum = make_vector_pack([&](int lane) { return nodes[lane][k].momentum; });
+      const Pack energy = make_pack([&](int lane) { return nodes[lane][k].energy; });
+      const Pack values[] = {density, momentum.x, momentum.y, momentum.z, energy};
+      for (int f = 0; f < FaceTables::means; ++f) {
+        for (int v = 0; v < Primitives::count; ++v)
+          means[f][v] += tables.mean_weights[k * FaceTables::means + f] * values[v];
+      }
+      const Pack kinetic = 0.5 * dot(momentum, momentum) / density;
+      least_density = least(least_density, density);
+      most_density = most(most_density, density);
+      least_thermal = least(least_thermal, energy - kinetic);
+      most_thermal = most(most_thermal, energy - kinetic);
+      most_kinetic = most(most_kinetic, kinetic);
+    }
+    for (int f = 0; f < FaceTables::means; ++f) {
+      if (f >= tables.faces && f != own) continue;
+      Pack* mean = means[f];
+      const Vec<Pack> momentum{mean[1], mean[2], mean[3]};
+      const Vec<Pack> velocity = (1.0 / mean[0]) * momentum;
+      const Pack primitives[] = {mean[0], velocity.x, velocity.y, velocity.z,
+                                 (gamma - 1) * (mean[4] - 0.5 * dot(momentum, velocity))};
+      for (int lane = 0; lane < lanes && batch * lanes + lane < count; ++lane) {
+        const auto part = [&](int v) { return numbers(primitives + v)[lane]; };
+        summaries[batch * lanes + lane].means[f] = {part(0), {part(1), part(2), part(3)}, part(4)};
+      }
+    }
+    for (int lane = 0; lane < lanes && batch * lanes + lane < count; ++lane) {
+      const auto of = [lane](const Pack& pack) { return numbers(&pack)[lane]; };
+      FluidSensor::Summary& summary = summaries[batch * lanes + lane];
+      // The cell's mean has any NaN of the nodes.
+      const bool is_admissible =
+          of(least_density) > 0 && of(least_thermal) > 0 && std::isfinite(summary.means[own].pressure);
+      // Traces lie within twice the nodes' range of them, so a cell that is this even has sound ones.
+      constexpr double even = 1.3;
+      const bool is_even = of(most_density) < even * of(least_density) && of(most_thermal) < even * of(least_thermal) &&
+                           of(most_kinetic) < of(least_thermal);
+      summary.alarm = !is_admissible ? Sensor::inadmissible
+                      : is_even || has_sound_traces(nodes[lane], of(least_density), of(least_thermal)) ? 0
+                                                                                                       : 1;
+    }
+  }
+};
+
+/// Relative to their sums on both sides; the velocity's to that of the speeds of sound.
+struct Differences {
+  double density, velocity, pressure;
+};
+
+KOKKOS_FORCEINLINE_FUNCTION Differences differences(const Primitives& a, const Primitives& b, double gamma) {
+  const Vec<double> slip = a.velocity - b.velocity;
+  const double density = a.density + b.density;
+  const double pressure = a.pressure + b.pressure;
+  return {std::fabs(a.density - b.density) / density, std::sqrt(dot(slip, slip) * density / (4 * gamma * pressure)),
+          std::fabs(a.pressure - b.pressure) / pressure};
+}
+
+/// Whether all those are under a bound, which it tells without dividing.
+KOKKOS_FORCEINLINE_FUNCTION bool are_within(double bound, const Primitives& a, const Primitives& b, double gamma) {
+  const Vec<double> slip = a.velocity - b.velocity;
+  const double density = a.density + b.density;
+  const double pressure = a.pressure + b.pressure;
+  return std::fabs(a.density - b.density) <= bound * density &&
+         std::fabs(a.pressure - b.pressure) <= bound * pressure &&
+         dot(slip, slip) * density <= bound * bound * 4 * gamma * pressure;
+}
+
+/// Between a cell's mean and those of its faces.
+KOKKOS_INLINE_FUNCTION Differences variation_of(const FluidSensor::Summary& cell, int faces, double gamma) {
+  Differences largest{};
+  for (int f = 0; f < faces; ++f) {
+    const Differences found = differences(cell.means[f], cell.means[FaceTables::own_mean], gamma);
+    largest = {most(largest.density, found.density), most(largest.velocity, found.velocity),
+               most(largest.pressure, found.pressure)};
+  }
+  return largest;
+}
+
+struct CompareCells {
+  FaceTables::View tables;
+  Entries<FluidSensor::Summary> summaries;
+  const double* boundary_jumps;  ///< Null if there is no boundary.
+  double gamma;
+  double* roughness;
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t cell) const {
+    const FluidSensor::Summary& own = summaries[int(cell)];
+    double found = larger(own.alarm, boundary_jumps != nullptr && boundary_jumps[cell] != 0 ? 1.0 : 0.0);
+    tables.for_neighbours(int(cell), [&](int face, int neighbour, int its_face) {
+      const FluidSensor::Summary& other = summaries[neighbour];
+      if (own.alarm > 0 || other.alarm > 0) {
+        found = larger(found, 1.0);
+        return;
+      }
+      if (are_within(tables.least_jump, own.means[face], other.means[its_face], gamma)) return;
+      const Differences jump = differences(own.means[face], other.means[its_face], gamma);
+      const Differences here = variation_of(own, tables.faces, gamma), there = variation_of(other, tables.faces, gamma);
+      found = larger(found, tables.roughness_of(jump.density, here.density + there.density));
+      found = larger(found, tables.roughness_of(jump.velocity, here.velocity + there.velocity));
+      found = larger(found, tables.roughness_of(jump.pressure, here.pressure + there.pressure));
+    });
+    roughness[cell] = larger(roughness[cell], found);
+  }
+};
+
+}  // namespace
+
+FluidSensor::FluidSensor(const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids)
+    : layout_(std::move(layout)), tables_(*model.domain), summaries_(model.domain, 0) {
+  for (const FluidBlock& fluid : fluids)
+    fluids_.push_back({model.field(quantity::of(fluid.name, "state")), fluid.gamma});
+  if (!model.domain->mesh.side_parts.empty()) boundary_jumps_.emplace(model, layout_, boundary_jumps(fluids));
+}
+
+void FluidSensor::raise(double time, const Array& u, Array& roughness) {
+  const int count = static_cast<int>(local_size(roughness));
+  const double* boundary_jumps = boundary_jumps_ ? read(boundary_jumps_->measure(time, u)) : nullptr;
+  for (const auto& [field, gamma] : fluids_) {
+    Kokkos::parallel_for("larmor::summarise fluid", Range(0, batches_of(count)),
+                         SummariseCells{tables_.view(), nodes_of<Moments>(*layout_, *field, u), gamma, count,
+                                        summaries_.entries().owned});
+    Kokkos::parallel_for("larmor::compare cells", Range(0, count),
+                         CompareCells{tables_.view(), summaries_.share(), boundary_jumps, gamma, write(roughness)});
+  }
+}
+
+}  // namespace larmor

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "assembly/cell_sums.hpp"
+#include "fronts/sensor.hpp"
+#include "physics/blocks.hpp"
+#include "physics/fluid/moments.hpp"
+
+namespace larmor {
+
+/// Compares the means of density, velocity and pressure on the two sides of each face. That takes one pass over the
+/// state. A cell is rough too where a trace falls far below its nodes, or a side's state is far from that inside.
+class FluidSensor final : public Sensor {
+ public:
+  struct Summary {
+    Primitives means[FaceTables::means];
+    double alarm;  ///< The roughness that the cell has whatever its neighbours are.
+  };
+
+  FluidSensor(const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids);
+  void raise(double time, const Array& u, Array& roughness) override;
+
+ private:
+  struct Watched {
+    FieldPtr field;
+    double gamma;
+  };
+
+  LayoutPtr layout_;
+  std::vector<Watched> fluids_;
+  FaceTables tables_;
+  Distributed<Summary> summaries_;
+  std::optional<CellSums> boundary_jumps_;
+};
+
+}  // namespace larmor

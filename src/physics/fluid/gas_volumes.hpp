@@ -1,0 +1,31 @@
+#pragma once
+
+#include "fronts/finite_volumes.hpp"
+#include "fronts/reconstruction.hpp"
+#include "physics/fluid/trace_limiter.hpp"
+
+namespace larmor {
+
+/// A neutral gas on sub-cells: MUSCL in density, velocity and pressure, with HLLC. A sub-cell that a step would leave
+/// without mass or pressure takes it again at first order, which does not.
+class GasVolumes final : public FiniteVolumes {
+ public:
+  GasVolumes(SubcellWorkspace& work, const FluidBlock& fluid, const std::vector<Term>& fluxes);
+
+  double crossing_rate(double time, const Array& u) override;
+  void euler_step(double time, double dt, const Array& outer_rates, Array& u) override;
+  void temper(Array& u) override { trace_limiter_.limit(troubled_, u); }
+  void finish(const State& /*old*/, double /*time*/, double /*dt*/, State& next) override { temper(*next.fields); }
+
+ private:
+  double gamma_;
+  TraceLimiter trace_limiter_;
+  Distributed<Linear<Primitives::count>> fits_;
+  Distributed<double> first_order_;  ///< 1 or 0.
+  DeviceArray<Moments> fluxes_, results_;
+};
+
+/// The largest of (|u| + c) / (2 depth) among some sub-cells. Collective.
+double fastest_crossing(const SubcellGraph& graph, const CellSet& cells, const Moments* state, double gamma);
+
+}  // namespace larmor

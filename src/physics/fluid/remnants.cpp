@@ -1,0 +1,94 @@
+#include "physics/fluid/remnants.hpp"
+
+#include <algorithm>
+
+#include "physics/fluid/moments.hpp"
+
+namespace larmor {
+namespace {
+
+/// A node of a neutral fluid is a remnant if its density is under this share of that fluid's largest,
+constexpr double remnant_density = 1e-9;
+/// and its energy under this share of the largest of any fluid. A field may rightly speed up a thin charged fluid.
+constexpr double remnant_energy = 1e-6;
+/// Relative to the densest fluid. It is far under any trace that matters, and its cube is still a number.
+constexpr double least_density = 1e-50;
+
+struct Nodes {
+  Moments* state;
+  Range range;
+  double thin = 0;  ///< The density under which a node may be a remnant.
+};
+
+/// On this rank.
+template <class Measure>
+double largest_at(const Nodes& nodes, const Measure& measure) {
+  const Moments* state = nodes.state;
+  double most = 0;
+  Kokkos::parallel_reduce(
+      "larmor::largest of a fluid", nodes.range,
+      KOKKOS_LAMBDA(std::ptrdiff_t node, double& found) { found = larger(found, measure(state[node])); },
+      Kokkos::Max<double>(most));
+  return most;
+}
+
+/// The largest values in any fluid. That of the energy for each mass leaves out the thin nodes.
+struct Peaks {
+  double density = 0, energy = 0, specific_energy = 0;
+};
+
+/// Sets `thin` too. Collective.
+void add_to_peaks(const Communicator& comm, bool is_neutral, Nodes& nodes, Peaks& peaks) {
+  const double density = comm.max(largest_at(
+      nodes, KOKKOS_LAMBDA(const Moments& u) { return u.density; }));
+  const double thin = nodes.thin = is_neutral ? remnant_density * density : 0;
+  std::vector<double> energies{
+      largest_at(
+          nodes, KOKKOS_LAMBDA(const Moments& u) { return u.energy; }),
+      largest_at(
+          nodes, KOKKOS_LAMBDA(const Moments& u) { return u.density > thin ? u.energy / u.density : 0; })};
+  comm.max(energies);
+  peaks = {std::max(peaks.density, density), std::max(peaks.energy, energies[0]),
+           std::max(peaks.specific_energy, energies[1])};
+}
+
+/// No remnant keeps more energy for each mass than any fluid has elsewhere, so none limits the step.
+void tame(const Nodes& nodes, const Peaks& peaks) {
+  Moments* state = nodes.state;
+  const double thin = nodes.thin, faint = remnant_energy * peaks.energy, thinnest = least_density * peaks.density;
+  Kokkos::parallel_for(
+      "larmor::tame remnants", nodes.range, KOKKOS_LAMBDA(std::ptrdiff_t node) {
+        Moments& u = state[node];
+        if (!u.is_admissible()) return;
+        if (u.density < thinnest) u.add(thinnest / u.density - 1, Moments{u});
+        const double allowed = peaks.specific_energy * u.density;
+        if (u.density < thin && u.energy < faint && u.energy > allowed)
+          u = {u.density, std::sqrt(allowed / u.energy) * u.momentum, allowed};
+      });
+}
+
+}  // namespace
+
+bool can_use_up_fluids(const Plasma& plasma) {
+  const auto has_mass_source = [](const FluidBlock& fluid) {
+    return std::any_of(fluid.sources.begin(), fluid.sources.end(),
+                       [](const FluidSource& source) { return source.mass.has_value(); });
+  };
+  return !plasma.reactions.empty() || std::any_of(plasma.fluids.begin(), plasma.fluids.end(), has_mass_source);
+}
+
+StepStatus RemnantStep::attempt(const State& old, double time, double dt, State& next) {
+  StepStatus status = inner_->attempt(old, time, dt, next);
+  if (!status.stands()) return status;
+  std::vector<Nodes> all;
+  Peaks peaks;
+  for (const FluidBlock& fluid : fluids_) {
+    const Field& field = *model_.field(quantity::of(fluid.name, "state"));
+    all.push_back({nodes_of<Moments>(*layout_, field, *next.fields), Range(0, field.space->owned())});
+    add_to_peaks(model_.domain->mesh.comm, fluid.charge == 0, all.back(), peaks);
+  }
+  for (const Nodes& nodes : all) tame(nodes, peaks);
+  return status;
+}
+
+}  // namespace larmor

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "assembly/monitor.hpp"
+#include "physics/physics.hpp"
+#include "timeint/step.hpp"
+
+namespace larmor {
+
+/// Whether no side, source or drive can give the problem energy.
+bool is_passive(const Physics& physics);
+
+/// Another step of a passive plasma, which then makes no energy: the heat of all fluids pays for any gain in
+/// proportion. A gain that is too large for that fails the step as unphysical. Runge-Kutta methods make one where they
+/// step over an oscillation, since the work summed over their stages is not what the fields have lost.
+class EnergyGuard final : public Step {
+ public:
+  /// The scalar in which it leaves the energy of the new state. Whoever changes that state must erase it.
+  static constexpr const char* known_energy = "energy";
+
+  /// `most_taken` is the share of the heat that may pay.
+  EnergyGuard(std::shared_ptr<Step> inner, const Model& model, const LayoutPtr& layout, const Plasma& plasma,
+              double most_taken);
+
+  StepStatus attempt(const State& old, double time, double dt, State& next) override;
+
+ private:
+  std::shared_ptr<Step> inner_;
+  LayoutPtr layout_;
+  std::vector<FieldPtr> fluids_;
+  Monitor monitor_;
+  DeviceArray<double> volumes_;
+  double most_taken_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "physics/fluid/trace_limiter.hpp"
+#include "physics/plasma/charged_volumes.hpp"
+#include "physics/plasma/front_resistivity.hpp"
+#include "physics/plasma/gauss_projection.hpp"
+#include "physics/plasma/heat_sharing.hpp"
+
+namespace larmor {
+
+/// The charged fluids on sub-cells, all in the same troubled cells.
+///
+/// No mass moves there during the stages: the fluids feel pressure and viscosity as a forcing, and the fields respond
+/// as they do elsewhere. Then the fluids move at the velocities that made the current, and a projection restores
+/// Gauss's law.
+class PlasmaFronts final : public SubcellScheme {
+ public:
+  /// `tolerance` is that of the projection. B diffuses only if it moves at all.
+  PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const std::vector<FluidBlock>& fluids,
+               const std::vector<Term>& fluxes, MassSolver& mass, double tolerance, bool b_moves);
+
+  double longest_step(const Array& u) override;
+  void begin(double time, double dt, Array& start) override;
+  void note_stage(const StageShare& stage, const TermTest& acts) override;
+  void finish(const State& old, double time, double dt, State& next) override;
+  void excuse(Array& error) const override;
+
+  // The parts of `finish`, which CUDA wants public.
+  const Entries<double>& find_potential(const State& old, const State& next);
+  void settle_fields(double time, Array& u);
+
+ private:
+  const Entries<Medium>& measure(Distributed<Medium>& medium, const Array& u) const;
+  template <class Vector>
+  auto* fluid_in(Vector& u, std::size_t species) const {
+    return nodes_of<Moments>(*work_.layout, *fields_[species], u);
+  }
+
+  MaxwellBlock maxwell_;
+  bool b_moves_;
+  std::string electric_term_;  ///< That of the first fluid.
+  Form electric_form_, lorentz_form_;
+  ArrayPtr mean_, excess_work_;  ///< Over the stages, with the weights of the current.
+  ArrayPtr scratch_;
+  FaceForm given_states_;
+  TraceLimiter trace_limiter_;
+  GaussProjection projection_;
+  std::vector<ChargedVolumes> species_;
+  Distributed<Medium> old_medium_, mean_medium_, medium_;
+  Form medium_form_;
+  Distributed<Bulk> bulk_;
+  DeviceArray<BulkEdge> edges_;
+  DeviceArray<double> unassigned_, cell_masses_;
+  HeatSharing heat_sharing_;
+  std::optional<FrontResistivity> resistivity_;
+  FrontData data_{};
+};
+
+}  // namespace larmor
