@@ -19,7 +19,7 @@ def main() -> None:
     fields = ["ion.n", "ion.u", "ion.p", "electron.u", "em.E", "em.B"]
     print("| deck | unknowns | steps | " + " | ".join(fields) + " |")
     print("|---" * (3 + len(fields)) + "|")
-    for name, sample in [("oblique-wave", "line"), ("brio-wu", "line"), ("gem", "plane")]:
+    for name, sample in [("oblique-wave", "line"), ("brio-wu", "line"), ("gem", "plane"), ("expansion", "line")]:
         first, second = (Run(Path(folder) / name) for folder in sys.argv[1:3])
         figures = (f"{difference(first.sample(sample), second.sample(sample), field):.0e}" for field in fields)
         print(f"| {name} | {first.summary()['dofs']:,} | {first.summary()['steps']} | " + " | ".join(figures) + " |")

@@ -31,7 +31,7 @@ def brio_wu() -> None:
 
 def gem() -> None:
     figure, (fluxes, field) = panels(1, 2)
-    for label, result in (("16 x 8", run("gem", "Mesh/Cells={16,8}")), ("32 x 16", run("gem"))):
+    for label, result in (("24 x 12", run("gem", "Mesh/Cells={24,12}")), ("32 x 16", run("gem"))):
         history = result.table("history")
         fluxes.plot(history["t"], history["flux"], label=f"{label} cells")
         flux = np.interp(np.arange(31), history["t"], history["flux"])
@@ -103,6 +103,25 @@ def cylinder() -> None:
           f"stand-off {-1 - np.interp(17 / 3, axis['gas.p'][front], axis['x'][front]):.3f}, Billig {standoff:.3f}")
 
 
+def expansion() -> None:
+    result = run("expansion")
+    line, history = result.sample("line"), result.table("history")
+    exact = references.field_ahead_of_expansion(line["t"][0])
+    figure, (densities, fields) = panels(1, 2)
+    for output in range(0, 5, 2):
+        shown = result.sample("line", output)
+        densities.semilogy(1e3 * shown["x"], shown["ion.n"], label=f"{1e9 * shown['t'][0]:.0f} ns")
+        fields.plot(1e3 * shown["x"], shown["em.B_z"])
+    fields.axhline(exact, color="k", ls="--", lw=0.8, label="ideal MHD, ahead")
+    densities.set(xlabel="x in mm", ylabel="ions in a cubic metre")
+    fields.set(xlabel="x in mm", ylabel="B in T")
+    densities.legend()
+    fields.legend()
+    save(figure, "expansion")
+    print(f"B ahead {line['em.B_z'][line['x'] > 6e-3].mean():.4f}, ideal MHD {exact:.4f}; {len(history) - 1} steps; "
+          f"energy {history['energy'][-1] / history['energy'][0] - 1:+.1e}, Gauss {history['gauss'].max():.1e}")
+
+
 def ionisation() -> None:
     history = run("ionisation").table("history")
     figure, axes = panels(1, 2)
@@ -117,7 +136,7 @@ def ionisation() -> None:
 
 if __name__ == "__main__":
     cases = {case.__name__.replace("_", "-"): case
-             for case in (brio_wu, gem, two_stream, shock_bubble, cylinder, ionisation)}
+             for case in (brio_wu, gem, two_stream, shock_bubble, cylinder, expansion, ionisation)}
     for chosen in sys.argv[1:] or cases:
         print(f"== {chosen}", flush=True)
         cases[chosen]()

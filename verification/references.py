@@ -1,7 +1,7 @@
 """Solutions that owe nothing to Larmor."""
 
 import numpy as np
-from scipy.integrate import solve_ivp
+from scipy.integrate import quad, solve_ivp
 from scipy.optimize import brentq
 
 from runs import Array
@@ -86,3 +86,23 @@ def ionising_hydrogen(times: Array) -> tuple[Array, Array]:
 
     share, temperature = solve_ivp(rates, (0, times[-1]), [1e17 / total, 2], t_eval=times, rtol=1e-10, atol=1e-14).y
     return share, temperature
+
+
+def field_ahead_of_expansion(end: float) -> float:
+    """B in expansion.yaml by ideal MHD. A simple fast wave runs into the dense plasma, whose edge is a piston on the
+    field ahead; the thin plasma there has no inertia to speak of."""
+    permeability, field, gap = 1.25663706e-6, 2.0, 8e-3
+    density, pressure = 1e24 * (1.67262192e-27 + 9.1093837e-31), 2 * 1e24 * 50 * 1.602176634e-19
+
+    def total_pressure(thinning: float) -> float:
+        return float(pressure * thinning ** (5 / 3) + (field * thinning) ** 2 / (2 * permeability))
+
+    def fast_speed(thinning: float) -> float:
+        return float(np.sqrt((5 / 3 * pressure * thinning ** (2 / 3) + field**2 * thinning / permeability) / density))
+
+    def piston_speed(_: float, travel: Array) -> list[float]:
+        ahead = (field * gap / (gap - travel[0])) ** 2 / (2 * permeability)
+        thinning = brentq(lambda r: total_pressure(r) - ahead, 0, 1)
+        return [quad(lambda r: fast_speed(r) / r, thinning, 1)[0]]
+
+    return float(field * gap / (gap - solve_ivp(piston_speed, (0, end), [0], rtol=1e-8, atol=1e-12).y[0, -1]))

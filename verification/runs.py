@@ -37,8 +37,9 @@ def run(example: str, *settings: str) -> Run:
     result = Run(ROOT / "results" / "verification" / name)
     if not (result.folder / "summary.json").exists() or result.summary()["status"] != "done":
         options = [f"--set={setting}" for setting in settings]
-        subprocess.run([ROOT / "build/bin/larmor", "run", ROOT / f"examples/{example}.xml", "--output", result.folder,
-                        *options], check=True, stdout=subprocess.DEVNULL)
+        deck = next((ROOT / "examples").glob(f"{example}.*ml"))
+        subprocess.run([ROOT / "build/bin/larmor", "run", deck, "--output", result.folder, *options], check=True,
+                       stdout=subprocess.DEVNULL)
     return result
 
 
