@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp physics/*/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|gmsh_file|exodus_file|model_evaluator)\\.cpp$")
 
 add_library(larmor_engine STATIC ${sources})

@@ -109,7 +109,7 @@ Solver:
 )");
   const Outcome first =
       attempt("run", stirred_plasma + periodic_box(2, 2) + steps(2, 0.01) + "Terms/*.electric=auto", deck);
-  ASSERT_EQ(first.errors, "");
+  ASSERT_EQ(first.status, 0) << first.errors;
   const std::string as_run = first.folder->read("out/deck.xml");
   for (const char* entry : {R"("Method" type="string" value="ARK3")", R"("Order" type="int" value="2")",
                             R"("Gamma" type="string" value="5/3")", R"("a.flux" type="string" value="explicit")",

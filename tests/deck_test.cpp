@@ -21,7 +21,7 @@ TEST(Deck, EachMistakeIsNamed) {
       {"Time/Time Step=1e-300", "Time/Time Step"},
       {"Time/Time Step=; Time/CFL=1; Terms/*=implicit", "no term is explicit"},
       {"Time/Method=ARK7", "ARK7"},
-      {"Time/Method=SSPRK33", "em.curl"},
+      {"Time/Method=SSPRK33; Terms/em.curl=implicit", "em.curl"},
       {"Time/Tableau/Order=2; Time/Tableau/Explicit A={0}; Time/Tableau/Explicit b={1}", "order condition of order 2"},
       {"Terms/*.flx=explicit", "matches no term"},
       {"Terms/a.flux=sometimes", "sometimes"},

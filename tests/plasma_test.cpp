@@ -107,8 +107,8 @@ const std::string ideal_wave = stiff_plasma + periodic_box(2, 12) + steps(150, 0
     Initial Conditions/em.E_x=-0.4*em.B_z; Initial Conditions/em.E_y=0.6*em.B_z
     Initial Conditions/ion.u_y=0; Initial Conditions/ion.u_z=-em.B_z; Initial Conditions/electron.u_z=ion.u_z;)";
 
-TEST(Coupling, LongReducedDoesNotLock) {
-  const Table sample = run(ideal_wave + "Physics/em/Coupling=reduced").last();
+TEST(Coupling, LongTheDefaultDoesNotLock) {
+  const Table sample = run(ideal_wave).last();
   EXPECT_LT(error_of(sample, "ion.u_z", [](const Place& p) { return 1e-4 * std::cos(2 * M_PI * (p.x + p.y)); }), 2e-5);
 }
 
@@ -121,10 +121,11 @@ TEST(InitialState, AUniformFieldIsLeftAsItIsAtAnyOrder) {
   }
 }
 
-TEST(Coupling, CheckWarnsWhereTheFullRuleLocks) {
-  EXPECT_THAT(attempt("check", ideal_wave).errors, testing::HasSubstr("Coupling to reduced"));
-  EXPECT_EQ(attempt("check", ideal_wave + "Physics/em/Coupling=reduced").errors, "");
-  EXPECT_EQ(attempt("check", ideal_wave + "Definitions/q=10").errors, "");
+TEST(Coupling, IsReducedWhereTheFullRuleWouldLock) {
+  const auto coupling = [](const std::string& change) { return run(ideal_wave + steps(1, 1e-4) + change).summary("/coupling"); };
+  EXPECT_EQ(coupling(""), "\"reduced\"");
+  EXPECT_EQ(coupling("Physics/em/Coupling=full"), "\"full\"");
+  EXPECT_EQ(coupling("Definitions/q=10"), "\"full\"");
 }
 
 TEST(InitialState, GetsTheFieldOfItsCharge) {

@@ -76,6 +76,45 @@ TEST(Restart, RefusesAnotherMeshOrPhysicsByName) {
   EXPECT_THAT(again(first, short_run).errors, HasSubstr("checkpoint.h5 does not exist"));
 }
 
+TEST(Restart, RefusesOtherPeriodicity) {
+  const std::string deck = scalar + steps(2, 0.1) + "Physics/c/d/Flux_x=-dx(c.u); Output/Checkpoint Interval=1;";
+  const Outcome first = run(deck + periodic_box(1, 4));
+  expect_refusal(again(first, deck + box(1, 4) + ends("c=insulated") + steps(4, 0.2)), "Mesh/Periodic");
+}
+
+TEST(Restart, ObeysChangedSidesAndChargesWithBothDivergenceLaws) {
+  const std::string deck = stirred_plasma + box(2, 3) + all_sides(2) + plasma_walls + tight + "Output/Checkpoint Interval=1;";
+  const std::string mirrors = "Boundary Conditions/all/em=symmetry;";
+  const std::vector<std::pair<std::string, std::string>> changes{
+      {mirrors, ""}, {"", mirrors}, {"", "Physics/em/Permittivity=3 + swirl;"}, {"", "Physics/em/Background Charge=0.3*wave;"}};
+  for (const auto& [before, after] : changes) {
+    const Outcome first = run(deck + before + steps(2, 0.02));
+    const Outcome second = again(first, deck + after + steps(4, 0.04));
+    EXPECT_THAT(second.errors, HasSubstr("changed the saved em.E by")) << after;
+    const Table history = second.history();
+    ASSERT_EQ(history.at("step").back(), 4) << second.errors;
+    EXPECT_LT(history.at("div_b").back(), 1e-12) << after;
+    EXPECT_LT(history.at("gauss").back(), 1e-9) << after;
+  }
+}
+
+TEST(Restart, GivesAConductorNoTangentialField) {
+  const std::string deck = vacuum + box(1, 8) + "Initial Conditions/em.E_z=1; Output/Checkpoint Interval=1; Output/Samples/line/From={0};";
+  const Outcome first = run(deck + ends("em=symmetry") + steps(1, 0.1));
+  EXPECT_NEAR(again(first, deck + ends("em=conductor") + steps(2, 0.2)).last().at("em.E_z").front(), 0, 1e-12);
+}
+
+TEST(Restart, KeepsWhatTheStepControlHasLearnt) {
+  const std::string deck = scalar + periodic_box(1, 6) + R"(
+      Physics/c/wind/Flux_x=0.1*c.u; Physics/c/growth/Source=9*c.u*(1 - c.u) + 1e-3*sin(9*t); Time/Final Time=1
+      Initial Conditions/c.u=1e-3*(2 + sin(2*pi*x)); Output/Checkpoint Interval=1;)";
+  for (const std::string control : {"Time/CFL=0.8;", "Time/Time Step=0.2;", "Time/Tolerance=1e-4;"}) {
+    const Outcome pieces = run(deck + control + "Time/Stop When=step == 5");
+    ASSERT_EQ(again(pieces, deck + control).errors.find("error"), std::string::npos);
+    EXPECT_LT(difference(without_work(pieces.history()), run(deck + control).history()), 1e-6) << control;
+  }
+}
+
 TEST(Restart, LongDamageIsRefusedOrHarmless) {
   const Outcome first = run(short_run);
   const std::string whole = first.folder->read("out/checkpoint.h5");

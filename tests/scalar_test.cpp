@@ -15,7 +15,7 @@ TEST_P(Scalars, HeatDecaysBetweenEachKindOfSide) {
   for (const std::string& cells : {std::string(), simplices}) {
     const Table sample = run_split(box(2, 5) + cells + order(3) + diffusing("c", "0.01") + steps(100, 0.5) + R"(
         Initial Conditions/c.u=x + sin(pi*x/2)*cos(pi*y)
-        Boundary Conditions/a/Sides=xmin; Boundary Conditions/a/c=prescribed
+        Boundary Conditions/a/Sides=xmin; Boundary Conditions/a/c=prescribed; Boundary Conditions/a/c.u=0
         Boundary Conditions/b/Sides=xmax; Boundary Conditions/b/c=flux; Boundary Conditions/b/c.flux=-0.01
         Boundary Conditions/d/Sides={ymin, ymax}; Boundary Conditions/d/c=insulated)")
                              .last();
@@ -104,7 +104,8 @@ TEST(Steady, StepsThatGrowFindWhatNewtonAloneCannot) {
   EXPECT_THAT(endless.errors, testing::HasSubstr("no steady state"));
 }
 
-const std::string poisson = R"(Physics/v/Type=Mixed Poisson; Boundary Conditions/all/v=prescribed;)";
+const std::string poisson = R"(Physics/v/Type=Mixed Poisson; Boundary Conditions/all/v=prescribed;
+    Boundary Conditions/all/v.phi=0;)";
 
 TEST(MixedPoisson, LongWorkStaysLevelUnderRefinement) {
   for (const auto& [dimension, cells, degree, coarse] :

@@ -33,7 +33,8 @@ TEST(Tolerance, LetsStepsGrowAsTheSolutionSlows) {
 }
 
 TEST(Rejection, RetriesAStepThatWouldTurnPressureNegative) {
-  const Outcome result = run(cooling + "Terms/gas.light=explicit; Time/Time Step=0.2");
+  const Outcome result = run(cooling + "Physics/gas/Sources/light/Energy=-40*tanh(gas.p/0.1)^2;"
+      "Terms/gas.light=explicit; Time/Time Step=0.2");
   EXPECT_GT(result.count("rejected_steps"), 0);
   EXPECT_THAT(result.errors, HasSubstr("taken again shorter"));
   EXPECT_EQ(result.history().at("t").back(), 1);
@@ -45,6 +46,8 @@ TEST(Rejection, EndsARunThatNoStepCanSaveAndSaysWhere) {
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.errors, ContainsRegex("step [0-9]+ from t = 2.[45].*gas.* cell at"));
   EXPECT_EQ(result.summary("/status"), "\"failed\"");
+  EXPECT_EQ(result.summary("/reason"), "\"not_positive\"");
+  EXPECT_THAT(result.errors, HasSubstr("[not_positive]"));
   EXPECT_EQ(result.history().at("t").size(), result.count("steps") + 1);
 }
 

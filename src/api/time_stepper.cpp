@@ -23,7 +23,7 @@ void TimeStepper::advance(double until) {
 
 void TimeStepper::find_steady_state() {
   if (!instance_->problem.time.is_steady) throw InputError("a steady state needs a deck without a Time list");
-  instance_->simulation.settle();
+  instance_->simulation.settle({instance_->nowhere, instance_->nowhere, false});
 }
 
 std::map<std::string, double> TimeStepper::measurements() const {

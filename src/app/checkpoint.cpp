@@ -6,12 +6,18 @@
 namespace larmor {
 namespace {
 
-/// For a column of the state. HDF5 takes a slash for a folder.
-std::string table_of(const Field& field, const Problem& problem, int column) {
-  std::string name = column == 0 ? "field " : text("derivative by ", problem.parameters[column - 1].name, " of ");
+/// HDF5 takes a slash for a folder.
+std::string table_of(std::string name, const Field& field) {
   for (const char letter : field.name) name += letter == '/' ? "%2F" : letter == '%' ? "%25" : std::string(1, letter);
   return name;
 }
+
+/// For a column of the state.
+std::string table_of(const Field& field, const Problem& problem, int column) {
+  return table_of(column == 0 ? "field " : text("derivative by ", problem.parameters[column - 1].name, " of "), field);
+}
+
+const std::string remembered = "step control's ";
 
 /// The keys that give the unknowns their meaning. Others, such as a drive or a viscosity, may change at a restart.
 Json physics_of(const Problem& problem) {
@@ -71,33 +77,48 @@ Json stepping_of(const Problem& problem) {
 /// JSON writes infinity as null.
 double limit_from(const Json& value) { return value.is_null() ? StepControl::unlimited : value.get<double>(); }
 
+/// Version 1 has no scalars but those of the floors, and of the step control no more than its limits.
+Json migrated_from_version_1(Json saved) {
+  constexpr double usual_gauss_residual = 5e-6;
+  constexpr double any_gauss_residual = 1e100;  // Floors make charge.
+  saved.update({{"scalars", Json::object()}, {"gauss", usual_gauss_residual}, {"terms", Json::object()}, {"notes", Json::object()}});
+  for (const auto& fluid : saved.at("from_floors").items()) {
+    for (const int k : {0, 1}) saved["scalars"][floor_columns({fluid.key()}).at(k)] = fluid.value().at(k);
+    if (fluid.value().at(0) != 0) saved["gauss"] = any_gauss_residual;
+  }
+  return saved;
+}
+
 Snapshot snapshot_from(const Json& saved, const Problem& problem) {
   Snapshot snapshot;
   snapshot.time = saved.at("time").get<double>();
   snapshot.steps = saved.at("steps").get<std::int64_t>();
   snapshot.rejected_steps = saved.at("rejected_steps").get<std::int64_t>();
   for (const auto& [name, count] : work_counts) snapshot.work.*count = saved.at("work").value(name, std::int64_t{0});
-  for (const FluidBlock& fluid : problem.physics.fluids) {
-    const auto added = saved.at("from_floors").value(fluid.name, std::array<double, 2>{});
-    for (const int k : {0, 1}) snapshot.scalars[floor_columns(fluid).at(k)] = added.at(k);
-  }
+  snapshot.scalars = saved.at("scalars").get<Sizes>();
+  snapshot.gauss_residual = saved.at("gauss").get<double>();
   if (saved.at("stepping") != stepping_of(problem)) return snapshot;
   const Json& control = saved.at("control");
-  snapshot.control = {limit_from(control.at("for_accuracy")), limit_from(control.at("after_failure")),
-                      control.at("last_error").get<double>(), control.at("deep_failures").get<int>()};
+  StepController::Memory& memory = snapshot.memory.emplace();
+  memory.control = {limit_from(control.at("for_accuracy")), limit_from(control.at("after_failure")),
+                    control.at("last_error").get<double>(), control.at("deep_failures").get<int>()};
   for (const auto& term : saved.at("terms").items()) {
     const int side = place_among(treatment_names, term.value().at("side").get<std::string>()).value();
-    snapshot.terms[term.key()] = {Treatment(side), term.value().at("rate").get<double>()};
+    memory.terms[term.key()] = {Treatment(side), limit_from(term.value().at("rate")), term.value().at("bound").get<double>()};
+  }
+  for (const auto& topic : saved.at("notes").items()) {
+    for (const auto& note : topic.value().items()) memory.notes[topic.key()][note.key()] = limit_from(note.value());
   }
   return snapshot;
 }
 
 }  // namespace
 
-void write_checkpoint(const std::filesystem::path& path, const Problem& problem, const Simulation& simulation,
+void write_checkpoint(const std::filesystem::path& path, const Problem& problem, Simulation& simulation,
                       const std::vector<double>& output_times) {
   const Snapshot now = simulation.snapshot();
-  const StepControl control = now.control.value();
+  const StepController::Memory& memory = now.memory.value();
+  const StepControl& control = memory.control;
   Json description{{"writer", version()},
                    {"physics", physics_of(problem)},
                    {"stepping", stepping_of(problem)},
@@ -110,15 +131,14 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
                      {"after_failure", control.after_failure},
                      {"last_error", control.last_error},
                      {"deep_failures", control.deep_failures}}},
-                   {"from_floors", Json::object()},
+                   {"scalars", now.scalars},
+                   {"gauss", now.gauss_residual},
+                   {"notes", memory.notes},
+                   {"remembers_fields", !memory.fields.is_null()},
                    {"terms", Json::object()}};
   for (const auto& [name, count] : work_counts) description["work"][name] = now.work.*count;
-  for (const FluidBlock& fluid : problem.physics.fluids) {
-    for (const std::string& name : floor_columns(fluid))
-      description["from_floors"][fluid.name].push_back(now.scalars.count(name) == 0 ? 0 : now.scalars.at(name));
-  }
-  for (const auto& [name, term] : now.terms)
-    description["terms"][name] = {{"side", treatment_names.at(static_cast<int>(term.side))}, {"rate", term.rate}};
+  for (const auto& [name, term] : memory.terms)
+    description["terms"][name] = {{"side", treatment_names.at(static_cast<int>(term.side))}, {"rate", term.rate}, {"bound", term.bound}};
 
   const Layout& layout = *simulation.equations().layout;
   const Domain& domain = *layout.domain();
@@ -127,6 +147,7 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
   for (const FieldPtr& field : layout.fields()) {
     for (int k = 0; k < column_count(*now.unknowns); ++k)
       tables[table_of(*field, problem, k)] = {field->per_cell(), layout.by_cell(*field, *column_of(*now.unknowns, k))};
+    if (!memory.fields.is_null()) tables[table_of(remembered, *field)] = {field->per_cell(), layout.by_cell(*field, *memory.fields)};
   }
   if (problem.physics.maxwell) tables[GaussLaw::left_charge] = {domain.quadrature.size(), now.left_charge};
   write_checkpoint_file(path, domain.mesh, description, std::move(tables));
@@ -134,10 +155,11 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
 
 Checkpoint::Checkpoint(const std::filesystem::path& path, const Problem& problem, const Communicator& comm)
     : problem_(problem), file_(comm, path) {
-  const Json& saved = file_.description();
   std::string difference;
   Names parameters;
   try {
+    const Json saved = file_.version() == 1 ? migrated_from_version_1(file_.description()) : file_.description();
+    has_remembered_fields_ = saved.value("remembers_fields", false);
     difference = first_difference(saved.at("physics"), physics_of(problem));
     parameters = saved.value("parameters", Names{});
     snapshot_ = snapshot_from(saved, problem);
@@ -158,7 +180,9 @@ Snapshot Checkpoint::read(const Equations& equations) {
   file_.match(layout.domain()->mesh);
   Snapshot snapshot = snapshot_;
   snapshot.unknowns = make_array(layout.map(), 1 + static_cast<int>(problem_.parameters.size()));
+  const ArrayPtr fields = snapshot.memory && has_remembered_fields_ ? snapshot.memory->fields = layout.make_array() : ArrayPtr();
   for (const FieldPtr& field : layout.fields()) {
+    if (!fields.is_null()) layout.set_by_cell(*field, file_.table(table_of(remembered, *field), field->per_cell()), *fields);
     for (int k = 0; k < column_count(*snapshot.unknowns); ++k)
       layout.set_by_cell(*field, file_.table(table_of(*field, problem_, k), field->per_cell()),
                          *column_of(*snapshot.unknowns, k));

@@ -7,7 +7,7 @@ namespace larmor {
 
 inline const std::string checkpoint_name = "checkpoint.h5";
 
-void write_checkpoint(const std::filesystem::path& path, const Problem& problem, const Simulation& simulation,
+void write_checkpoint(const std::filesystem::path& path, const Problem& problem, Simulation& simulation,
                       const std::vector<double>& output_times);
 
 /// What a run needs to go on. Whatever does not suit the problem is an InputError that names it.
@@ -22,6 +22,7 @@ class Checkpoint {
   const Problem& problem_;
   CheckpointFile file_;
   Snapshot snapshot_;
+  bool has_remembered_fields_ = false;
   std::vector<double> output_times_;
 };
 

@@ -1,5 +1,7 @@
 #include "app/command_line.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <map>
 
 #include "app/bench.hpp"
@@ -71,9 +73,34 @@ Invocation parse(const Names& arguments, const Names& options, std::size_t opera
   return call;
 }
 
+/// Whether any value in the list has the name as a whole word.
+bool mentions(const Entry& entry, const std::string& name) {
+  const auto is_in_word = [&](std::size_t at) {
+    return at < entry.value.size() && (std::isalnum(static_cast<unsigned char>(entry.value[at])) != 0 || entry.value[at] == '_');
+  };
+  for (std::size_t at = entry.value.find(name); at != std::string::npos; at = entry.value.find(name, at + 1)) {
+    if ((at == 0 || !is_in_word(at - 1)) && !is_in_word(at + name.size())) return true;
+  }
+  return std::any_of(entry.children.begin(), entry.children.end(), [&](const Entry& e) { return mentions(e, name); });
+}
+
+Names definitions_in(Entry& deck) {
+  Names names;
+  if (const Entry* list = deck.child("Definitions")) {
+    for (const Entry& definition : list->children) names.push_back(definition.name);
+  }
+  return names;
+}
+
 Problem load(const Invocation& call, const Communicator& comm, const TermLibrary& library) {
   Entry deck = read_deck(comm, call.operands.front());
+  const Names own = definitions_in(deck);
+  const bool deck_is_empty = deck.children.empty();  // Then no setting can be meant to change it.
   for (const std::string& setting : call.options.at("--set")) apply_setting(deck, setting);
+  for (const std::string& name : deck_is_empty ? Names{} : definitions_in(deck)) {
+    if (contains(own, name) || mentions(deck, name)) continue;
+    throw InputError(text("--set adds the definition '", name, "', which nothing uses. ", suggestion(name, own)));
+  }
   return read_problem(std::move(deck), comm, library);
 }
 

@@ -34,6 +34,8 @@ void describe_problem(const Problem& problem, const Simulation& simulation, cons
                                          : text(problem.time.tableau.name, " from t = ", simulation.time(), " to ",
                                                 problem.time.end, ", first step ", first_step(problem, simulation)))
               << "\n";
+  if (problem.physics.maxwell && !problem.physics.maxwell->reduced_coupling && equations.has_reduced_coupling())
+    console.out << "Coupling is reduced, as cells are many skin depths wide\n";
   if (!mesh.remark.empty()) console.warn(mesh.where + ": " + mesh.remark);
 }
 
@@ -46,32 +48,9 @@ void list_terms(const Equations& equations, std::ostream& out) {
   out << std::flush;
 }
 
-/// With the ion skin depth far under a cell, the full rule holds E.B at zero in more points than E has unknowns.
-void warn_of_locking(const Problem& problem, const Simulation& simulation, const Console& console) {
-  constexpr double locks_above = 10;
-  const auto& maxwell = problem.physics.maxwell;
-  Model model = simulation.equations().model;
-  const int dimension = model.domain->mesh.dimension();
-  if (!maxwell || maxwell->reduced_coupling || dimension == 1) return;
-  std::vector<Monitor::Request> requests{{quantity::magnetic_field_squared, Summary::largest}};
-  for (const FluidBlock& fluid : problem.physics.fluids) {
-    if (fluid.charge == 0) continue;
-    const Expression depths = Expression::over(
-        "axes*sqrt(ratio*a*b)/c",
-        {quantity::of(maxwell->name, "permeability"), quantity::of(fluid.name, "n"), quantity::inverse_width},
-        {{"axes", dimension}, {"ratio", fluid.charge * fluid.charge / fluid.mass}});
-    requests.emplace_back(model.define("skin depths of " + fluid.name, depths), Summary::largest);
-  }
-  Monitor monitor(model, simulation.equations().layout, requests);
-  monitor.measure(0, simulation.state());
-  if (requests.size() == 1 || (monitor(requests[0].first, Summary::largest) == 0 && !maxwell->external_field)) return;
-  double depths = StepControl::unlimited;
-  for (std::size_t i = 1; i < requests.size(); ++i)
-    depths = std::min(depths, monitor(requests[i].first, Summary::largest));
-  if (depths < locks_above) return;
-  console.warn(text("cells are up to ", std::setprecision(3), depths,
-                    " ion skin depths wide, where full coupling locks and loses accuracy. Set Physics/", maxwell->name,
-                    "/Coupling to reduced"));
+void judge_first_step(const Problem& problem, const Simulation& simulation, const Console& console) {
+  const StepController& controller = simulation.controller();
+  controller.splitting().judge(console, simulation.now(), controller.asked_step(simulation.time(), next_output(problem, simulation)));
 }
 
 /// Returns what interrupted the run, if anything did.
@@ -91,8 +70,8 @@ std::string step_to_end(const Problem& problem, Simulation& simulation, Results&
     double dt = 0;
     try {
       dt = simulation.advance(output_time);
-    } catch (const RunError& error) {
-      throw RunError(text("step ", simulation.steps() + 1, " from t = ", simulation.time(), ": ", error.what()));
+    } catch (const Failure& failure) {
+      throw failure.within(text("step ", simulation.steps() + 1, " from t = ", simulation.time(), ": "));
     }
     results.write_history(dt, work.nonlinear_iterations - nonlinear, work.linear_iterations - linear);
     progress.show(simulation.steps(), simulation.time(), dt, work.nonlinear_iterations - nonlinear,
@@ -127,7 +106,7 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   checkpoint.reset();
   Results results(problem, simulation);
   const Work before = simulation.work();
-  if (!problem.time.is_steady) simulation.splitting().judge(console, first_step(problem, simulation));
+  if (!problem.time.is_steady) judge_first_step(problem, simulation, console);
   simulation.work() = before;
   describe_problem(problem, simulation, console);
   if (!problem.time.is_steady) list_terms(simulation.equations(), console.out);
@@ -138,7 +117,7 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   const bool keeps_checkpoints = options.restarts || problem.output.checkpoint_interval || problem.time.wall_seconds;
   std::string reason;
   try {
-    if (problem.time.is_steady) simulation.settle();
+    if (problem.time.is_steady) simulation.settle(console);
     if (!options.restarts) {
       results.write_history(0, simulation.work().nonlinear_iterations, simulation.work().linear_iterations);
       results.write_output();
@@ -148,7 +127,8 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
     if (keeps_checkpoints || !reason.empty()) results.write_checkpoint();
   } catch (const CollectiveError& error) {
     try {
-      results.write_summary({"failed", error.what()}, setup_seconds, interruptions.seconds());
+      const auto* failure = dynamic_cast<const Failure*>(&error);
+      results.write_summary({"failed", error.what(), failure != nullptr ? name_of(failure->reason) : "bad_input"}, setup_seconds, interruptions.seconds());
     } catch (const RunError& too) {
       console.warn(too.what());
     }
@@ -180,10 +160,9 @@ void check(const Problem& problem, const Communicator& comm, const Console& cons
   console.out << "about " << std::ceil(bytes / 1e6) << " MB of memory for the problem's data\n\n";
 
   if (problem.time.is_steady) return;
-  const double dt = first_step(problem, simulation);
-  simulation.splitting().print_table(console.out, dt);
-  warn_of_locking(problem, simulation, console);
-  simulation.splitting().judge(console, dt);
+  const double dt = simulation.controller().asked_step(0, next_output(problem, simulation));
+  simulation.controller().splitting().print_table(console.out, simulation.now(), dt);
+  judge_first_step(problem, simulation, console);
 }
 
 void graph(const Problem& problem, const Console& console) {

@@ -1,7 +1,6 @@
 #include "app/diagnostics.hpp"
 
 #include "assembly/basic_nodes.hpp"
-#include "core/error.hpp"
 
 namespace larmor {
 namespace {
@@ -33,6 +32,7 @@ Monitor make_monitor(const Problem& problem, const Equations& equations) {
   for (const FluidBlock& fluid : problem.physics.fluids) integrate(of(fluid.name, "density"));
   for (const auto& entry : model.sizes) integrate(entry.second);
   if (problem.physics.maxwell) {
+    integrate(quantity::charge);
     integrate(quantity::divergence_squared);
     integrate(quantity::magnetic_field_squared);
   }
@@ -46,8 +46,8 @@ Monitor make_monitor(const Problem& problem, const Equations& equations) {
 
 }  // namespace
 
-Diagnostics::Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss)
-    : problem_(problem), model_(equations.model), monitor_(make_monitor(problem, equations)), gauss_(gauss) {
+Diagnostics::Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss, const Budgets& budgets)
+    : problem_(problem), model_(equations.model), monitor_(make_monitor(problem, equations)), gauss_(gauss), budgets_(budgets) {
   for (const auto& [name, flux, where] : problem.output.fluxes) {
     Model model = model_;
     Term term{name};
@@ -77,6 +77,7 @@ Names Diagnostics::columns() const {
     for (const auto& parameter : problem_.parameters)
       names.push_back(text("d(", integral.first, ")/d(", parameter.name, ")"));
   }
+  for (const std::string& name : budgets_.columns()) names.push_back(name);
   return names;
 }
 
@@ -117,7 +118,7 @@ void Diagnostics::refuse_if_unphysical() const {
     // With the fluids sound, only the fields can have spoilt the energy.
     const auto& maxwell = problem_.physics.maxwell;
     const std::string culprit = name == quantity::total_energy && maxwell ? text(maxwell->name, ".E or B") : name;
-    throw UnphysicalState(text(culprit, std::isnan(value) ? " is not finite" : text(" is ", value), " in the cell at ",
+    throw Failure(std::isnan(value) ? Reason::not_finite : Reason::not_positive, text(culprit, std::isnan(value) ? " is not finite" : text(" is ", value), " in the cell at ",
                                monitor_.place(name, summary)),
                           cause_of(name, !std::isnan(value)));
   }
@@ -133,7 +134,7 @@ void Diagnostics::measure(double time, const State& state) {
   const double field = gauss_ ? monitor_(quantity::magnetic_field_squared) : 0;
   row_.push_back(field > 0 ? model_.domain->mesh.dimension() * std::sqrt(monitor_(quantity::divergence_squared) / field)
                            : 0);
-  row_.push_back(gauss_ ? gauss_->residual(state) : 0);
+  row_.push_back(gauss_residual_ = gauss_ ? gauss_->residual(state) : 0);
   for (const auto& measure : problem_.output.measures)
     row_.push_back(monitor_(measured(measure.name), measure.value.summary));
   for (const CellSums& flux : fluxes_) row_.push_back(total(flux.measure(time, u)));
@@ -145,9 +146,12 @@ void Diagnostics::measure(double time, const State& state) {
     for (int k = 1; k < column_count(all); ++k)
       row_.push_back(total(integral.second.measure_derivative(Instant{time}.varying(k - 1), u, *column_of(all, k))));
   }
+  totals_ = {{"energy", monitor_(quantity::total_energy)}, {"charge", gauss_ ? monitor_(quantity::charge) : 0}};
+  for (const FluidBlock& fluid : problem_.physics.fluids) totals_[of(fluid.name, "mass")] = monitor_(of(fluid.name, "density"));
+  for (const double value : budgets_.row(state, totals_)) row_.push_back(value);
 
-  volume_ = monitor_(unit_volume);
-  for (const auto& [variable, size] : model_.sizes) sizes_[variable] = monitor_(size) / volume_;
+  const double volume = monitor_(unit_volume);
+  for (const auto& [variable, size] : model_.sizes) sizes_[variable] = monitor_(size) / volume;
   for (const Term& term : model_.terms) {
     if (!term.crossing_rate.empty()) crossing_rates_[term.name] = monitor_(term.crossing_rate, Summary::largest);
   }

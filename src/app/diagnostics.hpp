@@ -3,25 +3,19 @@
 #include "app/equations.hpp"
 #include "assembly/cell_sums.hpp"
 #include "assembly/monitor.hpp"
-#include "core/error.hpp"
+#include "core/failure.hpp"
+#include "physics/budgets.hpp"
 #include "physics/plasma/gauss_law.hpp"
 #include "solvers/scaling.hpp"
 
 namespace larmor {
 
-/// A field is not finite, or a density or a pressure not positive.
-struct UnphysicalState : RunError {
-  UnphysicalState(const std::string& what, std::string cause) : RunError(what), advice(std::move(cause)) {}
-
-  std::string advice;  ///< What can have made it so.
-};
-
 /// What is measured of the state after every step.
 class Diagnostics {
  public:
-  Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss);
+  Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss, const Budgets& budgets);
 
-  /// If the state is not finite, or n or p not positive, throws an UnphysicalState that names the field and the place,
+  /// If the state is not finite, or n or p not positive, throws a Failure that names the field and the place,
   /// and keeps its last results.
   void measure(double time, const State& state);
 
@@ -29,7 +23,9 @@ class Diagnostics {
   Names columns() const;
   const std::vector<double>& row() const { return row_; }
   const Sizes& sizes() const { return sizes_; }
-  double volume() const { return volume_; }
+  double gauss_residual() const { return gauss_residual_; }
+  /// By the name of each budget.
+  const Budgets::Totals& totals() const { return totals_; }
   /// The largest rate at which a flux term's signals cross a cell.
   double crossing_rate(const Term& term) const { return crossing_rates_.at(term.name); }
 
@@ -43,9 +39,11 @@ class Diagnostics {
   std::vector<CellSums> fluxes_;
   std::vector<std::pair<std::string, CellSums>> integrals_;  ///< For their sensitivities.
   const std::optional<GaussLaw>& gauss_;
+  const Budgets& budgets_;
   std::vector<double> row_;
   Sizes sizes_;
-  double volume_ = 0;
+  double gauss_residual_ = 0;
+  Budgets::Totals totals_;
   std::map<std::string, double> crossing_rates_;
 };
 

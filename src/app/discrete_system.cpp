@@ -32,6 +32,13 @@ std::vector<Capture> captures_of(const Problem& problem, const Equations& equati
                        problem.solver.nonlinear_tolerance);
 }
 
+bool has_prescribed_scalar(const Model& model) {
+  return std::any_of(model.prescribed.begin(), model.prescribed.end(), [&](const PrescribedValues& values) {
+    const Field& field = *model.field(values.field);
+    return field.space->family() == Family::hgrad && !field.algebraic;
+  });
+}
+
 /// Sub-cells have no sensitivities. With those, polynomials keep a flow whose jumps are under a tenth of its values.
 double least_roughness(const Problem& problem) { return problem.parameters.empty() ? 0 : 0.25; }
 
@@ -41,25 +48,26 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
     : mass(equations.model, equations.layout, work),
       boundary(equations.model, equations.layout),
       floors(equations.model, equations.layout, problem.physics.fluids),
-      fronts(equations.model, equations.layout, captures_of(problem, equations, mass), least_roughness(problem)) {
+      fronts(equations.model, equations.layout, captures_of(problem, equations, mass), least_roughness(problem)),
+      budgets(equations.model, equations.layout, problem.physics, problem.time.is_steady),
+      scaling(equations.model, equations.layout) {
+  if (!equations.model.constraints.empty())
+    constraints = std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
 }
 
 DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery)
     : machinery_(machinery),
       has_explicit_terms_(!equations.terms(Treatment::explicitly).empty()),
+      prescribes_values_(has_prescribed_scalar(equations.model)),
       explicit_form_(form_of("explicit terms", equations, equations.terms(Treatment::explicitly))),
       implicit_form_(form_of("implicit terms", equations, equations.terms(Treatment::implicitly))),
       mass_form_(form_of("mass", equations, equations.model.with_mass(*equations.layout))),
       captured_form_(form_of("captured fluxes", equations, captured_or_not(equations, machinery.fronts, true))),
       uncaptured_form_(
           form_of("other explicit terms", equations, captured_or_not(equations, machinery.fronts, false))) {
-  const auto solver_of = [&](const std::vector<Term>& terms) {
-    return std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
-  };
   if (const std::vector<Term> terms = equations.terms(Treatment::implicitly); !terms.empty())
-    stages_ = solver_of(terms);
-  if (!equations.model.constraints.empty()) constraints_ = solver_of({});
+    stages_ = std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
 }
 
 void DiscreteSystem::explicit_terms(double time, const Array& u, Array& result) {
@@ -111,17 +119,25 @@ void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Ar
 }
 
 void DiscreteSystem::constrain(double time, Array& u) {
-  if (!constraints_) return;
+  if (!machinery_.constraints) return;
   const ArrayPtr b = zeros_like(u);
   prescribe(time, u, nullptr);
   multiply_mass(u, *b);
-  solve(*constraints_, {time, 0}, *b, u);
+  solve(*machinery_.constraints, {time, 0}, *b, u);
 }
 
 void DiscreteSystem::solve_steady(double time, Array& u) {
   const ArrayPtr b = zeros_like(u);
   for (Array* x : {b.get(), &u}) prescribe(time, *x, nullptr);
   solve(*stages_, {time, -1, 0}, *b, u);
+}
+
+void DiscreteSystem::damp(const Array& u, Array& x) {
+  if (!stages_) return;
+  const ArrayPtr b = zeros_like(x);
+  machinery_.mass.multiply(x, *b);
+  fill(x, 0);
+  stages_->solve_roughly(stages_->last_instant(), *b, machinery_.sizes, u, x);
 }
 
 }  // namespace larmor

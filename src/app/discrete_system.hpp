@@ -2,12 +2,13 @@
 
 #include "app/equations.hpp"
 #include "assembly/boundary_values.hpp"
+#include "physics/budgets.hpp"
 #include "physics/captures.hpp"
 #include "physics/fluid/floors.hpp"
 #include "physics/plasma/gauss_law.hpp"
 #include "solvers/mass_solver.hpp"
 #include "solvers/stage_solver.hpp"
-#include "timeint/stepper.hpp"
+#include "timeint/stage_log.hpp"
 
 namespace larmor {
 
@@ -21,6 +22,10 @@ struct Machinery {
   Floors floors;
   Fronts fronts;
   std::optional<GaussLaw> gauss;
+  Budgets budgets;
+  StageLog stages;
+  Scaling scaling;
+  std::unique_ptr<StageSolver> constraints;  ///< Null if there are none.
   Sizes sizes;  ///< What Newton's method scales its residuals by.
 };
 
@@ -40,20 +45,23 @@ class DiscreteSystem final : public SplitSystem {
   void multiply_mass(const Array& u, Array& result) override;
   void solve_mass(Array& x) override;
   void prescribe(double time, Array& x, const Array* start) override;
+  bool prescribes_values() const override { return prescribes_values_; }
   void constrain(double time, Array& u) override;
   void solve_stage(double time, double a, const Array& b, Array& u) override { solve(*stages_, {time, -a}, b, u); }
 
   /// Solves G(time, u) = 0, starting from u.
   void solve_steady(double time, Array& u);
+  /// Takes from an estimated error what the next stages will damp: x = (M - a G'(u))^-1 M x, after Shampine.
+  void damp(const Array& u, Array& x);
 
  private:
   void solve(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const;
 
   Machinery& machinery_;
-  bool has_explicit_terms_;
+  bool has_explicit_terms_, prescribes_values_;
   Form explicit_form_, implicit_form_, mass_form_;
   Form captured_form_, uncaptured_form_;  ///< The explicit one in two parts, for steps with troubled cells.
-  std::unique_ptr<StageSolver> stages_, constraints_;
+  std::unique_ptr<StageSolver> stages_;
 };
 
 }  // namespace larmor

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <iomanip>
 
+#include "app/locking.hpp"
 #include "assembly/basic_nodes.hpp"
 #include "core/error.hpp"
 #include "core/runtime.hpp"
@@ -11,23 +12,36 @@
 namespace larmor {
 namespace {
 
+/// A fluid's flux is explicit, advection is so where that is stable, and all that may be stiff is implicit.
+Treatment default_treatment(const Term& term, const TimeSettings& time) {
+  if (!time.tableau.implicit_part || term.nature == Nature::flow) return Treatment::explicitly;
+  if (term.nature != Nature::advection) return Treatment::implicitly;
+  return time.is_steady ? Treatment::explicitly : Treatment::automatic;
+}
+
 std::vector<Treatment> choose_treatments(const Problem& problem, const std::vector<Term>& terms) {
   Names names;
   std::vector<Treatment> treatments;
   for (const Term& term : terms) {
     names.push_back(term.name);
-    treatments.push_back(matches("*.flux", term.name) ? Treatment::explicitly : Treatment::implicitly);
+    treatments.push_back(problem.rule_for(term.name).value_or(default_treatment(term, problem.time)));
   }
-  for (const auto& [pattern, treatment, where] : problem.term_rules) {
-    bool used = false;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      if (!matches(pattern, names[i])) continue;
-      treatments[i] = treatment;
-      used = true;
-    }
-    if (!used) throw InputError(text(where, ": this matches no term. ", suggestion(pattern, names)));
+  for (const auto& rule : problem.term_rules) {
+    if (std::none_of(names.begin(), names.end(), [&](const std::string& name) { return matches(rule.name, name); }))
+      throw InputError(text(rule.where, ": this matches no term. ", suggestion(rule.name, names)));
+  }
+  // A CFL number needs a term to go by.
+  const auto may_be_explicit = [](Treatment side) { return side == Treatment::explicitly || side == Treatment::automatic; };
+  if (!problem.time.cfl || std::any_of(treatments.begin(), treatments.end(), may_be_explicit)) return treatments;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (terms[i].nature == Nature::diffusion && !problem.rule_for(names[i])) treatments[i] = Treatment::automatic;
   }
   return treatments;
+}
+
+Physics with_coupling(Physics physics, bool is_reduced) {
+  if (physics.maxwell && !physics.maxwell->reduced_coupling) physics.maxwell->reduced_coupling = is_reduced;
+  return physics;
 }
 
 void refuse_if_too_large(const Problem& problem, const Communicator& comm) {
@@ -49,13 +63,16 @@ void refuse_if_too_large(const Problem& problem, const Communicator& comm) {
 
 }  // namespace
 
-Equations::Equations(const Problem& problem, const DomainPtr& domain)
-    : model(make_model(problem.physics, domain)),
+Equations::Equations(const Problem& problem, const DomainPtr& domain, bool would_lock)
+    : model(make_model(with_coupling(problem.physics, would_lock), domain)),
       layout(std::make_shared<Layout>(model.domain, model.fields)),
       requested(choose_treatments(problem, model.terms)),
       treatments(requested) {
-  std::replace(treatments.begin(), treatments.end(), Treatment::automatic,
-               problem.time.tableau.implicit_part ? Treatment::implicitly : Treatment::explicitly);
+  for (std::size_t i = 0; i < treatments.size(); ++i) {
+    if (treatments[i] != Treatment::automatic) continue;
+    const bool is_explicit = !problem.time.tableau.implicit_part || model.terms[i].nature == Nature::advection;
+    treatments[i] = is_explicit ? Treatment::explicitly : Treatment::implicitly;
+  }
   for (const auto& definition : problem.definitions) {
     model.closures.push_back(formula_node(definition.name, definition.value));
   }
@@ -88,7 +105,15 @@ Equations Equations::in_full(const Problem& problem, const Communicator& comm) {
   } catch (const InputError& error) {
     throw InputError(problem.mesh.where + ": " + error.what());
   }
-  return {problem, domain};
+  Equations equations(problem, domain);
+  const auto& maxwell = problem.physics.maxwell;
+  if (maxwell && !maxwell->reduced_coupling && full_coupling_locks(problem, equations.model, equations.layout))
+    return {problem, domain, true};
+  return equations;
+}
+
+bool Equations::has_reduced_coupling() const {
+  return std::any_of(model.terms.begin(), model.terms.end(), [](const Term& term) { return !term.reduced.empty(); });
 }
 
 std::vector<Term> Equations::terms(Treatment treatment) const {
@@ -97,6 +122,14 @@ std::vector<Term> Equations::terms(Treatment treatment) const {
     if (treatments[i] == treatment) chosen.push_back(model.terms[i]);
   }
   return chosen;
+}
+
+Names Equations::names_where(const TermTest& passes) const {
+  Names names;
+  for (std::size_t i = 0; i < treatments.size(); ++i) {
+    if (treatments[i] != Treatment::off && passes(model.terms[i], treatments[i])) names.push_back(model.terms[i].name);
+  }
+  return names;
 }
 
 Treatment Equations::treatment(const std::string& term) const {

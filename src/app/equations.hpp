@@ -6,14 +6,22 @@ namespace larmor {
 
 /// A problem's model on a mesh, with the side that each term is on.
 struct Equations {
-  Equations(const Problem& problem, const DomainPtr& domain);
+  /// The last argument settles a Coupling that the deck leaves open.
+  Equations(const Problem& problem, const DomainPtr& domain, bool would_lock = false);
 
   /// On one periodic brick, on each rank by itself: cheap, and enough to know the terms and what a cell costs.
   static Equations in_miniature(const Problem& problem);
   /// On the problem's mesh. Throws an InputError before building any of it if it cannot fit.
   static Equations in_full(const Problem& problem, const Communicator& comm);
 
+  bool has_reduced_coupling() const;
   std::vector<Term> terms(Treatment treatment) const;
+  using TermTest = std::function<bool(const Term&, Treatment)>;
+  /// The names of the terms that are not off and that pass, each with its side.
+  Names names_where(const TermTest& passes) const;
+  Names names_of_active() const {
+    return names_where([](const Term&, Treatment) { return true; });
+  }
   Treatment treatment(const std::string& term) const;
   /// In miniature: a rough count of the bytes that a run needs for each cell.
   double bytes_per_cell(const Problem& problem) const;

@@ -2,44 +2,46 @@
 
 #include <cmath>
 
-#include "core/error.hpp"
-
 namespace larmor {
 
 ImexStep::ImexStep(const Equations& equations, const SolverSettings& settings, const Tableau& tableau,
-                   Machinery& machinery, const State& like, ErrorNorm error_norm)
+                   Machinery& machinery, const State& like, ErrorNorm* error_norm)
     : equations_(equations),
       machinery_(machinery),
       system_(equations, settings, machinery),
-      stepper_(system_, tableau, *like.unknowns, bool(error_norm)),
-      error_norm_(std::move(error_norm)),
-      error_(error_norm_ ? zeros_like(*like.unknowns) : ArrayPtr()) {}
+      stepper_(system_, tableau, *like.unknowns, error_norm != nullptr),
+      error_norm_(error_norm),
+      error_(error_norm != nullptr ? zeros_like(*like.unknowns) : ArrayPtr()) {}
 
 void ImexStep::note_stage(const StageShare& stage, State& next) const {
   const Treatment side = stage.implicit ? Treatment::implicitly : Treatment::explicitly;
   const auto is_on_side = [&](const std::string& term) { return equations_.treatment(term) == side; };
   if (machinery_.gauss) machinery_.gauss->add_left_charge(stage, is_on_side, next);
   machinery_.fronts.note_stage(stage, is_on_side);
+  machinery_.budgets.note_stage(stage, is_on_side);
+  machinery_.stages.note(stage);
 }
 
 StepStatus ImexStep::attempt(const State& old, double time, double dt, State& next) {
   next.copy_auxiliaries(old);
+  machinery_.stages.begin();
   try {
     stepper_.step(time, dt, *old.unknowns, *next.unknowns, [&](const StageShare& stage) { note_stage(stage, next); });
-    if (!error_norm_) return {};
+    if (error_norm_ == nullptr) return {};
     stepper_.estimate_error(dt, *error_);
     machinery_.fronts.excuse(*error_);
-  } catch (const RunError& error) {
-    StepStatus status{error.what()};
+    // What is not finite is for the caller to find in the state, where it has a name and a place.
+    const double error = error_norm_->of(*error_, {time, *old.unknowns, machinery_.sizes}, *next.unknowns, dt,
+                                         [&](Array& x) { system_.damp(*next.fields, x); });
+    return {std::nullopt, std::isfinite(error) ? std::optional(error) : std::nullopt};
+  } catch (const Failure& failure) {
     Names implicit;
     for (const Term& term : equations_.terms(Treatment::implicitly)) implicit.push_back(term.name);
-    if (!implicit.empty())
-      status.advice = "The terms that it solves for are " + joined(implicit) + "; 'larmor check' shows their rates";
-    return status;
+    if (implicit.empty()) return {failure};
+    return {Failure(failure.reason, failure.cause,
+                    text(failure.advice, ". The terms that it solves for are ", joined(implicit),
+                         "; 'larmor check' shows their rates"))};
   }
-  // What is not finite is for the caller to find in the state, where it has a name and a place.
-  const double error = error_norm_(*error_);
-  return {"", std::isfinite(error) ? std::optional(error) : std::nullopt};
 }
 
 }  // namespace larmor

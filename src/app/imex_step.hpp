@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/discrete_system.hpp"
+#include "app/control/error_norm.hpp"
 #include "timeint/step.hpp"
 
 namespace larmor {
@@ -8,12 +8,9 @@ namespace larmor {
 /// A step of an additive Runge-Kutta method, for one split of the terms.
 class ImexStep final : public Step {
  public:
-  /// The size of an estimated error, which it may overwrite, over the tolerance.
-  using ErrorNorm = std::function<double(Array&)>;
-
   /// It estimates its error only if there is a norm.
   ImexStep(const Equations& equations, const SolverSettings& settings, const Tableau& tableau, Machinery& machinery,
-           const State& like, ErrorNorm error_norm = {});
+           const State& like, ErrorNorm* error_norm = nullptr);
 
   StepStatus attempt(const State& old, double time, double dt, State& next) override;
   DiscreteSystem& system() { return system_; }
@@ -25,7 +22,7 @@ class ImexStep final : public Step {
   Machinery& machinery_;
   DiscreteSystem system_;
   Stepper stepper_;
-  ErrorNorm error_norm_;
+  ErrorNorm* error_norm_;
   ArrayPtr error_;
 };
 

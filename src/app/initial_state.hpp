@@ -10,6 +10,12 @@ namespace larmor {
 /// not finite, or not positive if it must be.
 ArrayPtr initial_state(const Problem& problem, const Equations& equations, const Console& console);
 
+/// One field's part of a state, and the norm of a change in such a part over that of what it was before.
+ArrayPtr field_of(const Equations& equations, const FieldPtr& field, const Array& u);
+double relative_change(const Field& field, const Array& before, const Array& after);
+/// If its share of the charge without signs is worth it.
+void warn_of_net_charge(double share, const Console& console);
+
 /// Throws an InputError if a coefficient is out of its bounds in this state.
 void check_coefficients(const Problem& problem, const Equations& equations, double time, const Array& u);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 
 #include "io/deck.hpp"
@@ -37,6 +38,9 @@ struct TimeSettings {
   double end = 0;
   Tableau tableau;
   std::optional<double> step, cfl, tolerance, wall_seconds;
+  std::optional<double> longest;    ///< Step.
+  std::vector<double> breakpoints;  ///< They rise.
+  bool drives_equations = false;    ///< Whether a term or a boundary value reads t.
   std::optional<Given<Expression>> stop;
   std::string where_step;
   std::string where_method;
@@ -80,11 +84,18 @@ struct Problem {
   std::vector<Given<Expression>> definitions;  ///< Those that are not constants.
   Physics physics;
   std::vector<Given<Bound>> coefficients;    ///< Quantities that are checked in the initial state.
+  std::vector<Given<Bound>> changing_coefficients;  ///< Those of them that are checked after each step too.
   std::vector<Given<Treatment>> term_rules;  ///< By pattern; later ones override.
   std::vector<Given<Expression>> initial;    ///< For every output, and for the vector potential if it is given.
   TimeSettings time;
   SolverSettings solver;
   OutputSettings output;
+
+  /// What the deck's last rule for a term says.
+  std::optional<Treatment> rule_for(const std::string& term) const {
+    const auto found = std::find_if(term_rules.rbegin(), term_rules.rend(), [&](const auto& rule) { return matches(rule.name, term); });
+    return found == term_rules.rend() ? std::nullopt : std::optional(found->value);
+  }
 };
 
 }  // namespace larmor

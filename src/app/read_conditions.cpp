@@ -41,7 +41,10 @@ Condition read_condition(const Section& section, const Bounded& block, const Voc
   for (const std::string& value : block.kinds->at(condition.kind)) {
     const std::string key = of(block.name, value);
     if (block.is_plasma && contains({"u", "E", "B"}, value)) {
-      for (int axis = 0; axis < 3; ++axis) keys.push_back(component_name(key, axis));
+      for (int axis = 0; axis < 3; ++axis) {
+        if (section.has(keys.emplace_back(component_name(key, axis))))
+          condition.given_components.push_back(component_name(value, axis));
+      }
       if (const auto vector = vocabulary.read_vector(section, key, block.dependence))
         condition.vectors[value] = *vector;
       continue;
@@ -107,6 +110,10 @@ void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, co
       Condition& condition = block.conditions->back();
       if (condition.kind == "prescribed" && condition.gives("E") && condition.gives("B"))
         section.refuse(block.name, "prescribe either E or B, not both");
+      if (condition.kind == "prescribed" && condition.scalars.empty() && condition.vectors.empty()) {
+        const std::string value = of(block.name, block.kinds->at(condition.kind).front());
+        section.refuse(block.name, text("prescribed needs a value, such as ", value, block.is_plasma ? "_y" : "", " = 0"));
+      }
       if (condition.kind == "flux" && condition.scalars.size() != 1)
         section.refuse(block.name, text("flux needs the outward flux, once, as ", of(block.name, "flux")));
       for (const int side : read_sides(section, sides)) {

@@ -13,17 +13,26 @@ ScalarTerm read_term(const Section& term, const Section& block, const Vocabulary
   if (!result.flux && !result.source) term.refuse("", "expected a Source, or Flux_x, Flux_y or Flux_z");
   if (!is_discontinuous || !result.flux) {
     if (term.has("Wave Speed")) term.refuse("Wave Speed", "this goes with a flux in Space L2");
+    const auto is_slope = [](const std::string& name) { return Expression::as_derivative(name).has_value(); };
+    for (const Expression& component : result.flux.value_or(VectorExpression{}))
+      result.diffuses = result.diffuses || vocabulary.reads(component, is_slope);
     return result;
   }
   result.wave_speed = vocabulary.read(block.has("Wave Speed") && !term.has("Wave Speed") ? block : term, "Wave Speed",
                                       Dependence::state);
+  const auto is_own_slope = [&](const std::string& name) {
+    const auto slope = Expression::as_derivative(name);
+    return slope && slope->first == quantity::of(block.name(), "u");
+  };
+  const auto is_other_field = [&](const std::string& name) {
+    return name.find('.') != std::string::npos && name != quantity::of(block.name(), "u");
+  };
+  result.may_carry_tracer = vocabulary.dependence_of(*result.wave_speed) < Dependence::state;
   for (int axis = 0; axis < 3; ++axis) {
-    for (const std::string& variable : result.flux->at(axis).variables) {
-      if (const auto slope = Expression::as_derivative(variable);
-          slope && slope->first == quantity::of(block.name(), "u"))
-        term.refuse(component_name("Flux", axis),
-                    "a flux in L2 cannot depend on its own field's derivatives; diffusion needs Space HGrad");
-    }
+    if (vocabulary.reads(result.flux->at(axis), is_other_field)) result.may_carry_tracer = false;
+    if (!vocabulary.reads(result.flux->at(axis), is_own_slope)) continue;
+    term.refuse(component_name("Flux", axis),
+                "a flux in L2 cannot depend on its own field's derivatives; diffusion needs Space HGrad");
   }
   return result;
 }

@@ -55,7 +55,8 @@ class BlockReader {
     maxwell.conductivity = coefficient_if_given(block, "Conductivity", Dependence::state, Bound::not_negative);
     maxwell.current = vocabulary_.read_vector(block, "Current", Dependence::state);
     maxwell.external_field = vocabulary_.read_vector(block, "External B", Dependence::place);
-    maxwell.reduced_coupling = block.choice("Coupling", {"full", "reduced"}) == "reduced";
+    const std::string coupling = block.choice("Coupling", {"auto", "full", "reduced"});
+    if (coupling != "auto") maxwell.reduced_coupling = coupling == "reduced";
   }
 
   void read(CollisionBlock& collisions) const {
@@ -94,6 +95,8 @@ class BlockReader {
   void read(SolidBlock& solid) const {
     const Section block = open(solid.name, "Solid");
     solid.level_set = coefficient(block, "Level Set", Dependence::time, Bound::none);
+    if (vocabulary_.reads(solid.level_set, [&](const std::string& name) { return vocabulary_.is_parameter(name); }))
+      block.refuse("Level Set", "a body's shape has no derivative, so it cannot depend on a name in Sensitivities");
     solid.rate = block.positive("Rate");
     solid.species.resize(problem_.physics.fluids.size());
     std::iota(solid.species.begin(), solid.species.end(), 0);
@@ -114,8 +117,13 @@ class BlockReader {
 
   /// The model calls a coefficient by its key in lower case.
   Expression coefficient(const Section& block, const std::string& key, Dependence allowed, Bound bound) const {
-    if (block.has(key)) problem_.coefficients.push_back({of(block.name(), lower_case(key)), bound, block.where(key)});
-    return vocabulary_.read(block, key, allowed);
+    Expression value = vocabulary_.read(block, key, allowed);
+    if (!block.has(key)) return value;
+    const Given<Bound> check{of(block.name(), lower_case(key)), bound, block.where(key)};
+    problem_.coefficients.push_back(check);
+    if (bound != Bound::none && vocabulary_.dependence_of(value) >= Dependence::time)
+      problem_.changing_coefficients.push_back(check);
+    return value;
   }
 
   std::optional<Expression> coefficient_if_given(const Section& block, const std::string& key, Dependence allowed,
@@ -201,7 +209,6 @@ Physics outline_physics(const Section& physics, const TermLibrary& library) {
 void read_physics(const Section& physics, const TermLibrary& library, Vocabulary& vocabulary, const Communicator& comm,
                   Problem& problem) {
   Physics& blocks = problem.physics;
-  problem.order = with_defaults(physics, "Physics").integer("Order", 1, 4);
   for (CompiledBlock& block : blocks.compiled) read_compiled(physics.list(block.name), library, vocabulary, block);
   for (ScalarBlock& block : blocks.scalars) read_scalar(physics.list(block.name), vocabulary, block);
   for (PoissonBlock& block : blocks.potentials) read_poisson(physics.list(block.name), vocabulary, block);

@@ -3,105 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/ambient_fields.hpp"
 #include "app/keys.hpp"
 #include "app/read_conditions.hpp"
 #include "app/read_mesh.hpp"
 #include "app/read_physics.hpp"
+#include "app/read_time.hpp"
+#include "app/switches.hpp"
+#include "app/time_scales.hpp"
 #include "core/error.hpp"
 
 namespace larmor {
 namespace {
 
 constexpr int most_sample_points = 1'000'000;
-
-Butcher read_butcher(const Section& section, const std::string& part, std::size_t stages) {
-  const std::string key = part + " A";
-  const std::vector<double> entries = section.reals(key);
-  Butcher method{{}, section.reals(part + " b")};
-  if (method.b.size() != stages) section.refuse(part + " b", text("expected ", stages, " weights"));
-  if (entries.size() != stages * stages)
-    section.refuse(key, text("expected ", stages * stages, " numbers, row by row"));
-  for (std::size_t i = 0; i < stages; ++i) {
-    const double* row = &entries[i * stages];
-    const std::size_t length = part == "Implicit" ? i + 1 : i;
-    if (std::any_of(row + length, row + stages, [](double a) { return a != 0; })) {
-      section.refuse(key, text("row ", i + 1, " must be zero from column ", length + 1, " on"));
-    }
-    if (length > i && row[i] < 0) section.refuse(key, "the diagonal cannot be negative");
-    method.a.emplace_back(row, row + length);
-  }
-  return method;
-}
-
-Tableau read_tableau(const Section& section) {
-  constexpr std::size_t most_stages = 20;
-  constexpr double typed_accuracy = 1e-8;
-  const std::size_t stages = section.reals("Explicit b").size();
-  if (stages < 1 || stages > most_stages) section.refuse("Explicit b", text("expected 1 to ", most_stages, " weights"));
-  Tableau tableau{"the deck's tableau", section.integer("Order", 1, 6), read_butcher(section, "Explicit", stages), {}};
-  if (section.has("Implicit A") || section.has("Implicit b")) {
-    tableau.implicit_part = read_butcher(section, "Implicit", stages);
-  }
-  const auto check_order = [&](const Tableau& method, const std::string& key) {
-    for (int order = 1; order <= method.order; ++order) {
-      const double defect = method.order_defect(order);
-      if (defect > typed_accuracy)
-        section.refuse(key, text("the tableau misses an order condition of order ", order, " by ", defect));
-    }
-  };
-  check_order(tableau, "Order");
-  if (!section.has("Embedded b")) return tableau;
-  const std::vector<double>& embedded = tableau.explicit_part.embedded = section.reals("Embedded b");
-  if (embedded.size() != stages || embedded == tableau.explicit_part.b)
-    section.refuse("Embedded b", text("expected ", stages, " weights, other than Explicit b"));
-  if (tableau.implicit_part) tableau.implicit_part->embedded = embedded;
-  check_order(tableau.embedded(), "Embedded b");
-  return tableau;
-}
-
-double read_duration(const Section& section, const std::string& key) {
-  const std::string& word = section.word(key);
-  if (word.find(':') == std::string::npos || word.find('?') != std::string::npos) return section.positive(key);
-  std::istringstream parts(word);
-  std::array<double, 3> counts{};
-  std::array<char, 2> colons{};
-  parts >> counts[0] >> colons[0] >> counts[1] >> colons[1] >> counts[2];
-  const double seconds = 3600 * counts[0] + 60 * counts[1] + counts[2];
-  if (parts.fail() || !parts.eof() || colons != std::array{':', ':'} || seconds <= 0)
-    section.refuse(key, text("expected seconds, or hours:minutes:seconds, not '", word, "'"));
-  return seconds;
-}
-
-TimeSettings read_time(const Section& section) {
-  TimeSettings time;
-  if (section.entries().empty()) {
-    time.is_steady = true;
-    time.tableau = find_tableau("IMEX Euler");
-    return time;
-  }
-  time.end = section.positive("Final Time");
-  if (section.has("Tableau") && section.has("Method")) section.refuse("Method", "give either this or a Tableau");
-  time.tableau = section.has("Tableau") ? read_tableau(checked(section.list("Tableau"), "Tableau"))
-                                        : find_tableau(section.choice("Method", method_names()));
-  time.where_method = section.where(section.has("Tableau") ? "Tableau" : "Method");
-  int given = 0;
-  for (const auto& [key, value] :
-       {std::pair{"Time Step", &time.step}, {"CFL", &time.cfl}, {"Tolerance", &time.tolerance}}) {
-    if (!section.has(key)) continue;
-    *value = section.positive(key);
-    time.where_step = section.where(key);
-    ++given;
-  }
-  if (given != 1) section.refuse("", "expected exactly one of Time Step, CFL and Tolerance");
-  if (time.tolerance && (*time.tolerance < 1e-14 || *time.tolerance >= 1))
-    section.refuse("Tolerance", "it is relative, so expected a number from 1e-14 to under 1");
-  if (time.tolerance && !time.tableau.has_embedded()) {
-    section.refuse("Tolerance", time.tableau.name + " has no embedded weights; ARK2, ARK3, ARK4 and ARK5 have");
-  }
-  if (section.has("Wall Time")) time.wall_seconds = read_duration(section, "Wall Time");
-  if (section.has("Stop When")) time.stop = {"", section.expression("Stop When"), section.where("Stop When")};
-  return time;
-}
 
 SolverSettings read_solver(const Section& section, const TimeSettings& time) {
   const auto tolerance = [&](const std::string& key) {
@@ -140,6 +55,15 @@ std::vector<Position> read_sample(const Section& sample, std::size_t dimension) 
   return points;
 }
 
+void refuse_moving_jumps(const Problem& problem, const ExpressionGraph& graph, const std::vector<Given<int>>& roots) {
+  for (const Given<int>& root : roots) {
+    if (problem.parameters.empty() || !has_moving_jump(graph, root.value, problem.parameters)) continue;
+    throw InputError(root.where +
+                     ": this jumps where a comparison changes, and Sensitivities cannot follow a jump that moves. "
+                     "Smooth it with tanh, or write it with min and max");
+  }
+}
+
 OutputSettings read_output(const Section& section, const Vocabulary& vocabulary, const Problem& problem) {
   constexpr double most_outputs = 1e9;
   OutputSettings output;
@@ -172,8 +96,11 @@ OutputSettings read_output(const Section& section, const Vocabulary& vocabulary,
   for (const auto& [key, summary] :
        {std::pair{"Integrals", Summary::integral}, {"Maxima", Summary::largest}, {"Minima", Summary::smallest}}) {
     const Section list = section.list(key);
-    for (const std::string& name : list.keys())
+    for (const std::string& name : list.keys()) {
       output.measures.push_back({name, {summary, vocabulary.read(list, name, Dependence::state)}, list.where(name)});
+      if (summary == Summary::integral && !output.measures.back().value.expression.constant())
+        refuse_moving_jumps(problem, vocabulary.graph(), {vocabulary.last_root()});
+    }
   }
   const Section fluxes = section.list("Boundary Fluxes");
   for (const std::string& name : fluxes.keys()) {
@@ -205,6 +132,37 @@ Names read_parameters(const Section& root) {
   return names;
 }
 
+/// What rules turn off is known before the terms are built.
+void apply_term_rules(Problem& problem) {
+  const auto is_off = [&](const std::string& block, const std::string& term) {
+    return problem.rule_for(quantity::of(block, term)) == Treatment::off;
+  };
+  for (ScalarBlock& scalar : problem.physics.scalars) {
+    for (ScalarTerm& term : scalar.terms) term.is_off = is_off(scalar.name, term.name);
+  }
+  for (const FluidBlock& fluid : problem.physics.fluids) {
+    if (fluid.charge != 0 && !is_off(fluid.name, "flux") && !problem.time.is_steady) share_weights(problem.time);
+  }
+}
+
+void limit_slopes_at_order_1(const Problem& problem, const Section& definitions, Vocabulary& vocabulary) {
+  Names in_hcurl;
+  Names in_hdiv;
+  if (const auto& maxwell = problem.physics.maxwell) {
+    in_hcurl.push_back(quantity::of(maxwell->name, "E"));
+    in_hdiv.push_back(quantity::of(maxwell->name, "B"));
+  }
+  for (const PoissonBlock& poisson : problem.physics.potentials) in_hdiv.push_back(quantity::of(poisson.name, "q"));
+  vocabulary.limit_slopes(in_hcurl, in_hdiv, problem.mesh.shape);
+  for (const auto& [name, expression, where] : problem.definitions) vocabulary.refuse_missing_slopes(definitions, name, expression);
+}
+
+std::vector<int> vertices_of(const std::vector<Given<int>>& roots) {
+  std::vector<int> vertices(roots.size());
+  std::transform(roots.begin(), roots.end(), vertices.begin(), [](const Given<int>& root) { return root.value; });
+  return vertices;
+}
+
 void check_sensitivities(const Section& output, const Problem& problem) {
   if (output.list("Integrals").entries().empty())
     output.refuse("Sensitivities", "they are of the Integrals, and there is none");
@@ -228,17 +186,26 @@ Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& li
   vocabulary.add_fields(problem.physics.derived());
   vocabulary.add_slopes(problem.physics.outputs());
   for (const FluidBlock& fluid : problem.physics.fluids) vocabulary.add_slopes({quantity::of(fluid.name, "T")});
+  problem.order = with_defaults(root.list("Physics"), "Physics").integer("Order", 1, 4);
   problem.parameters = vocabulary.read_definitions(root.list("Definitions"), read_parameters(root));
   problem.constants = vocabulary.constants();
   problem.definitions = vocabulary.definitions();
   finish_mesh(root.list("Mesh"), vocabulary, problem.mesh);
+  if (problem.order == 1) limit_slopes_at_order_1(problem, root.list("Definitions"), vocabulary);
   read_physics(root.list("Physics"), library, vocabulary, comm, problem);
   read_boundaries(root.list("Boundary Conditions"), vocabulary, problem.mesh.sides, problem.physics);
+  const std::vector<Given<int>> of_equations = vocabulary.take_roots();
   read_initial(root.list("Initial Conditions"), vocabulary, problem);
+  refuse_moving_jumps(problem, vocabulary.graph(), of_equations);
+  refuse_moving_jumps(problem, vocabulary.graph(), vocabulary.take_roots());
+  keep_ambient_fields(problem);
   problem.term_rules = read_term_rules(root.list("Terms"));
   problem.time = read_time(checked(root.list("Time"), "Time"));
   problem.solver = read_solver(checked(root.list("Solver"), "Solver"), problem.time);
   problem.output = read_output(checked(root.list("Output"), "Output"), vocabulary, problem);
+  apply_term_rules(problem);
+  find_time_scales(vocabulary.graph(), vertices_of(of_equations), vertices_of(vocabulary.take_roots()),
+                   problem.parameters, problem.time);
   if (!problem.parameters.empty()) check_sensitivities(root.list("Output"), problem);
   problem.deck = std::move(deck);
   return problem;

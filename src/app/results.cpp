@@ -133,7 +133,8 @@ void Results::write_summary(const Ending& ending, double setup_seconds, double t
   const Work& work = simulation_.work();
   Json summary;
   summary["status"] = ending.status;
-  if (!ending.reason.empty()) summary[ending.status == "failed" ? "error" : "interrupted_by"] = ending.reason;
+  if (!ending.cause.empty()) summary[ending.status == "failed" ? "error" : "interrupted_by"] = ending.cause;
+  if (!ending.reason.empty()) summary["reason"] = ending.reason;
   summary["stopped_early"] = stopped_;
   summary["time"] = simulation_.time();
   summary["steps"] = simulation_.steps();
@@ -143,6 +144,7 @@ void Results::write_summary(const Ending& ending, double setup_seconds, double t
   summary["ranks"] = comm_.size();
   summary["backend"] = backend_name();
   summary["jacobian"] = problem_.solver.assembled_jacobian ? "assembled" : "matrix-free";
+  if (problem_.physics.maxwell) summary["coupling"] = equations.has_reduced_coupling() ? "reduced" : "full";
   for (std::size_t i = 0; i < equations.treatments.size(); ++i) {
     summary["terms"][equations.model.terms[i].name] = treatment_names.at(static_cast<int>(equations.treatments[i]));
   }

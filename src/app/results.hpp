@@ -9,7 +9,8 @@ namespace larmor {
 
 /// How a run ended: "done", "interrupted" or "failed", and why if it is not done.
 struct Ending {
-  std::string status, reason;
+  std::string status, cause;
+  std::string reason{};  ///< The name of a failure.
 };
 
 /// The files of a run.

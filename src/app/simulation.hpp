@@ -1,7 +1,8 @@
 #pragma once
 
+#include "app/checks/assumptions.hpp"
+#include "app/control/step_controller.hpp"
 #include "app/steps.hpp"
-#include "timeint/step_control.hpp"
 
 namespace larmor {
 
@@ -13,8 +14,8 @@ struct Snapshot {
   std::int64_t steps = 0, rejected_steps = 0;
   Work work;
   std::map<std::string, double> scalars;
-  std::optional<StepControl> control;
-  Placements terms;
+  double gauss_residual = 0;
+  std::optional<StepController::Memory> memory;
 };
 
 /// A problem on its way through time. It writes no files.
@@ -29,8 +30,9 @@ class Simulation {
 
   const Equations& equations() const { return equations_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
-  Splitting& splitting() { return splitting_; }
+  const StepController& controller() const { return controller_; }
   const Array& state() const { return *state_.fields; }
+  Moment now() const { return moment(time_, state_, diagnostics_.sizes()); }
   /// For each owned cell, whether it holds a front.
   std::vector<bool> rough_cells() const { return machinery_.fronts.rough_cells(state_); }
   /// The derivatives by the parameters start again from zero.
@@ -40,42 +42,41 @@ class Simulation {
   std::int64_t steps() const { return steps_; }
   std::int64_t rejected_steps() const { return rejected_steps_; }
   Work& work() { return machinery_.work; }
-  /// Collective. Its state is the simulation's own, and lasts until the next step.
-  Snapshot snapshot() const;
+  /// Collective. Its arrays are the simulation's own, and last until the next step.
+  Snapshot snapshot();
 
-  /// The step that would be tried now on the way to `until`: the longest allowed that leaves no sliver.
-  double step_towards(double until) const;
-  /// Takes that step, or a shorter one if it fails or is too inexact, and returns it. Throws a RunError if none will
-  /// do.
+  /// The step that would be tried now on the way to `until`.
+  double step_towards(double until) const { return controller_.plan(time_, until, front_limit_).dt; }
+  /// Takes that step, or a shorter one if it fails or is too inexact, and returns it. Throws a Failure if none will do.
   double advance(double until);
-  /// Makes every term implicit, and goes to the steady state. Throws a RunError if it finds none.
-  void settle();
+  /// Makes every term implicit, and goes to the steady state. Throws a Failure if it finds none.
+  void settle(const Console& progress);
 
  private:
+  static Moment moment(double time, const State& state, const Sizes& sizes) {
+    return {time, *state.unknowns, sizes, Fronts::roughness(state) > 0};
+  }
   State state_of(const ArrayPtr& unknowns) const;
-  /// What makes the 2-norm of a state that of its fields relative to their sizes.
-  const Array& weights();
-  double rate_of(const Term& term);
-  double allowed_step() const;
-  void start_from(const Snapshot& snapshot);
-  double wanted_step() const;
-  void split_system();
-  void review_split();
+  /// Returns whether the deck has changed the state.
+  bool load(const Snapshot& snapshot, const Console& console);
+  void begin(const std::optional<Snapshot>& saved, const Console& console);
+  void refuse_endless_run() const;
+  /// Builds the steps anew if a term has changed sides.
+  void follow_controller();
   void refuse_front_with_sensitivities() const;
-  double error_norm(Array& error);
-  StepStatus try_step(double dt, double end);
+  StepStatus try_step(const StepController::Plan& plan);
+  void refuse_state_under_floors();
 
   const Problem& problem_;
   Equations equations_;
   Machinery machinery_;
   State state_, next_;
-  ArrayPtr weights_;
-  Scaling scaling_;
   Diagnostics diagnostics_;
-  Splitting splitting_;
+  Assumptions assumptions_;
+  StepController controller_;
   std::optional<Steps> stepping_;
+  std::vector<Treatment> sides_of_stepping_;
   double front_limit_ = StepControl::unlimited;  ///< On the next step.
-  StepControl control_;
   double time_ = 0;
   std::int64_t steps_ = 0;
   std::int64_t rejected_steps_ = 0;

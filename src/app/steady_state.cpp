@@ -1,69 +1,145 @@
 #include "app/steady_state.hpp"
 
 #include <algorithm>
-
-#include "core/error.hpp"
+#include <iomanip>
 
 namespace larmor {
+namespace {
 
-void SteadySearch::run(Array& u) const {
-  if (!system.has_implicit_terms()) return system.constrain(time, u);
+/// What decays to nothing has converged once it changes by the tolerance times this share of its peak.
+constexpr double share_of_peak = 1e-8;
+
+}  // namespace
+
+SteadySearch::SteadySearch(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe,
+                           double time, Measure measure, const Console& progress)
+    : problem_(problem),
+      equations_(equations),
+      machinery_(machinery),
+      probe_(probe),
+      time_(time),
+      measure_(std::move(measure)),
+      console_(progress),
+      system_(equations, observed_settings(), machinery),
+      yardstick_(equations, machinery.scaling, probe, share_of_peak) {}
+
+SolverSettings SteadySearch::observed_settings() {
+  SolverSettings settings = problem_.solver;
+  settings.observe = [this](double left) {
+    constexpr double seconds_between_lines = 2;
+    if (machinery_.work.nonlinear_iterations > 1 && since_shown_.seconds() < seconds_between_lines) return;
+    since_shown_.reset();
+    console_.out << text("Newton step ", machinery_.work.nonlinear_iterations, " leaves ", std::setprecision(2), left,
+                         " of its solve's first residual") << std::endl;
+  };
+  return settings;
+}
+
+void SteadySearch::run(Array& u) {
+  if (!system_.has_implicit_terms()) return system_.constrain(time_, u);
   const auto is_held = [](const FieldPtr& field) {
     return field->algebraic || (field->space->family() == Family::hgrad && !field->space->fixed_sides().empty());
   };
-  if (!std::all_of(layout.fields().begin(), layout.fields().end(), is_held)) return march(u);
+  const std::vector<FieldPtr>& fields = equations_.model.fields;
+  if (!std::all_of(fields.begin(), fields.end(), is_held)) return march(u);
   const ArrayPtr trial = zeros_like(u);
   copy(u, *trial);
   try {
-    system.solve_steady(time, *trial);
-  } catch (const RunError&) {
+    system_.solve_steady(time_, *trial);
+  } catch (const Failure&) {
     return march(u);
   }
   copy(*trial, u);
 }
 
-void SteadySearch::march(Array& u) const {
-  constexpr int most_steps = 400;
-  constexpr int most_at_longest = 10;
-  constexpr double longest = 1e13;  // Times the fastest rate. Beyond it the mass is lost in round-off.
-  const double rate = fastest_rate();
-  const double unit = rate > 0 && std::isfinite(rate) ? 1 / rate : 1;
-  const ArrayPtr b = zeros_like(u);
-  const ArrayPtr next = zeros_like(u);
-  std::string failure = "the state still changes";
-  double step = 10 * unit;
-  double growth = 10;
-  double last_change = 0;
-  int calm_steps = 0;
-  int at_longest = 0;
-  for (int count = 0; count < most_steps && at_longest < most_at_longest && step > unit / longest; ++count) {
-    try {
-      copy(u, *next);
-      system.multiply_mass(u, *b);
-      for (Array* x : {b.get(), next.get()}) system.prescribe(time, *x, nullptr);
-      system.solve_stage(time, step, *b, *next);
-      const Array& weights = measure(*next);
-      combine({{1.0, next.get()}, {-1.0, &u}}, *b);
-      copy(*next, u);
-      for (Array* x : {b.get(), next.get()}) multiply_entries(weights, *x, *x);
-      // A slow mode shows as a change that grows with the step.
-      const double change = norm(*column_of(*b, 0));
-      const double size = norm(*column_of(*next, 0));
-      const bool is_calm = change <= tolerance * size && change <= std::max(last_change, 1e-13 * size);
-      last_change = change;
-      calm_steps = is_calm ? calm_steps + 1 : 0;
-      if (calm_steps == 2) return;
-      if (step == longest * unit) ++at_longest;
-      step = std::min(step * growth, longest * unit);
-      growth = std::min(10.0, 1.5 * growth);
-    } catch (const RunError& error) {
-      failure = error.what();
-      step /= 10;
-      growth = 1.5;
+SteadySearch::Rates SteadySearch::rates_at(const Array& u) const {
+  Rates rates;
+  for (const std::string& term : equations_.names_of_active()) {
+    const double rate = std::abs(probe_.fastest({term}, {time_, u, machinery_.sizes}));
+    if (rate == 0 || !std::isfinite(rate)) continue;
+    rates = {rates.slow == 0 ? rate : std::min(rates.slow, rate), std::max(rates.fast, rate)};
+  }
+  return rates;
+}
+
+Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
+  constexpr double least_elasticity = 1e-6;
+  const double tolerance = problem_.solver.nonlinear_tolerance;
+  const auto fields = column_of(next, 0);
+  const ArrayPtr difference = zeros_like(u);
+  combine({{1.0, &next}, {-1.0, &u}}, *difference);
+  yardstick_.note(machinery_.sizes);
+  const Sizes sizes = yardstick_.for_step(machinery_.sizes, *fields);
+  Sizes all = yardstick_.relative(*column_of(*difference, 0), sizes);
+  for (auto& [block, change] : all) {
+    if (change > tolerance && yardstick_.discount_noise(block, {time_, next, machinery_.sizes}, *fields, step, tolerance))
+      change = 0;
+  }
+  for (int k = 1; k < column_count(u); ++k) {
+    const auto& [name, value, where] = problem_.parameters[k - 1];
+    const Sizes squares = machinery_.scaling.mean_squares(*column_of(next, k));
+    const Sizes own = yardstick_.relative(squares, sizes);
+    const Sizes peaks = yardstick_.relative(peaks_[name] = at_least(peaks_[name], squares), sizes);
+    for (const auto& [block, change] : yardstick_.relative(*column_of(*difference, k), sizes)) {
+      const double size = std::max({own.at(block), share_of_peak * peaks.at(block), value == 0 ? 0 : least_elasticity / std::abs(value)});
+      all[text("the derivative of ", block, " by ", name)] = change == 0 ? 0 : change / size;
     }
   }
-  throw RunError("no steady state was found: " + failure +
-                 ". Try other initial conditions, or give the deck a Time list");
+  return all;
+}
+
+/// A slow mode shows as a change that grows with the step, once the step is long against the slowest term.
+void SteadySearch::march(Array& u) {
+  constexpr int most_steps = 400;
+  constexpr int most_at_longest = 10;
+  constexpr double long_enough = 1e4;   // Times the slow rate.
+  constexpr double lost_in_round_off = 1e13;  // Times the fast rate, for the mass.
+  Rates rates = rates_at(u);
+  const auto longest = [&] { return rates.fast == 0 ? 1e100 : std::max(lost_in_round_off / rates.fast, 100 * long_enough / rates.slow); };
+  const double shortest = rates.fast == 0 ? 1e-100 : 1 / (lost_in_round_off * rates.fast);
+  const ArrayPtr b = zeros_like(u);
+  const ArrayPtr next = zeros_like(u);
+  std::string failure;
+  double step = rates.fast == 0 ? 1 : 10 / rates.fast;
+  double growth = 10;
+  Sizes last_changes;
+  int calm_steps = 0;
+  int at_longest = 0;
+  yardstick_.note(machinery_.sizes);
+  for (int count = 1; count <= most_steps && at_longest < most_at_longest && step > shortest; ++count) {
+    try {
+      copy(u, *next);
+      system_.multiply_mass(u, *b);
+      for (Array* x : {b.get(), next.get()}) system_.prescribe(time_, *x, nullptr);
+      system_.solve_stage(time_, step, *b, *next);
+      measure_(*next);
+    } catch (const Failure& error) {
+      failure = error.cause;
+      step /= 10;
+      growth = 1.5;
+      continue;
+    }
+    const Sizes now = changes(u, *next, rates.slow == 0 ? 0 : std::min(step, long_enough / rates.slow));
+    copy(*next, u);
+    console_.out << text("pseudo-time step ", count, std::setprecision(2), " of ", step, " changes the state by ", largest_of(now)) << std::endl;
+    const double noise = std::max(1e-13, 10 * std::numeric_limits<double>::epsilon() * step * rates.fast);
+    const auto restless = std::find_if(now.begin(), now.end(), [&](const auto& entry) {
+      return !(entry.second <= problem_.solver.nonlinear_tolerance && entry.second <= std::max(last_changes[entry.first], noise));
+    });
+    last_changes = now;
+    if (restless != now.end()) failure = restless->first + " still changes";
+    calm_steps = restless == now.end() ? calm_steps + 1 : 0;
+    // The rates of nonlinear terms move with the state.
+    if (calm_steps == 2 || step >= longest() || (rates.fast == 0 && count % 4 == 0)) rates = rates_at(u);
+    if (calm_steps >= 2 && (step * rates.slow >= long_enough || rates.slow == 0)) return;
+    if (step >= longest()) ++at_longest;
+    step = std::min(step * growth, longest());
+    growth = std::min(10.0, 1.5 * growth);
+  }
+  const auto& fluids = problem_.physics.fluids;
+  const bool has_floors = std::any_of(fluids.begin(), fluids.end(), [](const FluidBlock& fluid) { return fluid.has_floors(); });
+  throw Failure(Reason::no_steady_state, "no steady state was found: " + failure,
+                has_floors ? "A Density Floor or Pressure Floor acts only between steps in time. Give the deck a Time list" : "");
 }
 
 }  // namespace larmor

@@ -13,18 +13,18 @@ constexpr double most_heat_in_safe_step = 0.25;
 }  // namespace
 
 Steps::Steps(const Problem& problem, const Equations& equations, const Splitting& splitting, Machinery& machinery,
-             const State& like, ImexStep::ErrorNorm error_norm)
+             const State& like, ErrorNorm* error_norm)
     : problem_(problem),
       equations_(equations),
       machinery_(machinery),
       like_(like),
-      error_norm_(std::move(error_norm)),
+      error_norm_(error_norm),
       imex_(std::make_shared<ImexStep>(equations, problem.solver, problem.time.tableau, machinery, like, error_norm_)),
       smooth_(guarded(imex_, most_heat_in_usual_step)),
       whole_({[this]() -> Step& { return *smooth_; }, [this]() -> Step& { return rough(); },
               [this]() -> Step& { return safe(); },
               [this, &splitting] {
-                return problem_.time.courant_number() * splitting.stable_step([this](const std::string& term) {
+                return std::min(problem_.time.courant_number(), 1.0) * splitting.stable_step([this](const std::string& term) {
                   return machinery_.fronts.transports(term);
                 });
               }},
@@ -58,6 +58,7 @@ bool Steps::captures_charge() const {
 
 std::shared_ptr<Step> Steps::guarded(std::shared_ptr<Step> step, double most_heat) const {
   const Physics& physics = problem_.physics;
+  step = std::make_shared<BudgetedStep>(std::move(step), machinery_.budgets, machinery_.fronts);
   if (can_use_up_fluids(physics))
     step = std::make_shared<RemnantStep>(std::move(step), equations_.model, equations_.layout, physics.fluids);
   // What the guard takes has no derivative.
@@ -73,14 +74,9 @@ std::shared_ptr<Step> Steps::on_subcells(std::shared_ptr<Step> step) const {
 Step& Steps::rough() {
   if (rough_) return *rough_;
   const Equations split = for_fronts(false);
-  // Gauss's law needs the same weights on an explicit mass flux and on an implicit current.
-  const Tableau& own = problem_.time.tableau;
-  const bool keeps_gauss_law = !captures_charge() || !own.implicit_part || own.implicit_part->b == own.explicit_part.b;
-  const auto imex =
-      keeps_gauss_law && split.treatments == equations_.treatments
-          ? imex_
-          : std::make_shared<ImexStep>(split, problem_.solver, keeps_gauss_law ? own : find_tableau("ARK3"), machinery_,
-                                       like_, error_norm_);
+  const auto imex = split.treatments == equations_.treatments
+                        ? imex_
+                        : std::make_shared<ImexStep>(split, problem_.solver, problem_.time.tableau, machinery_, like_, error_norm_);
   return *(rough_ = guarded(on_subcells(imex), most_heat_in_usual_step));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/control/splitting.hpp"
 #include "app/imex_step.hpp"
-#include "app/splitting.hpp"
 #include "fronts/front_step.hpp"
 
 namespace larmor {
@@ -10,7 +10,7 @@ namespace larmor {
 class Steps {
  public:
   Steps(const Problem& problem, const Equations& equations, const Splitting& splitting, Machinery& machinery,
-        const State& like, ImexStep::ErrorNorm error_norm);
+        const State& like, ErrorNorm* error_norm);
   Steps(const Steps&) = delete;
   Steps& operator=(const Steps&) = delete;
 
@@ -30,7 +30,7 @@ class Steps {
   const Equations& equations_;
   Machinery& machinery_;
   const State& like_;
-  ImexStep::ErrorNorm error_norm_;
+  ErrorNorm* error_norm_;
   std::shared_ptr<ImexStep> imex_;
   std::shared_ptr<Step> smooth_, rough_, safe_;
   FrontStep whole_;

@@ -1,5 +1,7 @@
 #include "app/vocabulary.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace larmor {
@@ -23,7 +25,62 @@ void Vocabulary::add_fields(const Names& names) {
   for (const std::string& name : names) variables_[name] = Dependence::state;
 }
 
+void Vocabulary::limit_slopes(const Names& in_hcurl, const Names& in_hdiv, const CellShape& shape) {
+  const auto slope = [](const std::string& vector, int component, int along) {
+    return text("d", axis_names.at(along), "(", component_name(vector, component), ")");
+  };
+  for (int along = 0; along < shape.dimension; ++along) {
+    for (int component = 0; component < 3; ++component) {
+      const bool is_alone = !shape.simplex || component >= shape.dimension;
+      for (const std::string& vector : in_hcurl) {
+        std::optional<Names>& partners = limited_slopes_[slope(vector, component, along)];
+        if (component != along) partners = is_alone ? Names{} : Names{slope(vector, along, component)};
+      }
+      for (const std::string& vector : in_hdiv) {
+        std::optional<Names>& partners = limited_slopes_[slope(vector, component, along)];
+        if (component == along) partners.emplace();
+        for (int other = 0; partners && !is_alone && other < shape.dimension; ++other)
+          partners->push_back(slope(vector, other, other));
+      }
+    }
+  }
+}
+
+void Vocabulary::refuse_missing_slopes(const Section& section, const std::string& key, const Expression& expression) const {
+  for (const std::string& name : expression.variables) refuse_if_missing(section, key, expression, name);
+}
+
+void Vocabulary::refuse_if_missing(const Section& section, const std::string& key, const Expression& expression,
+                                   const std::string& slope) const {
+  const auto found = limited_slopes_.find(slope);
+  if (found == limited_slopes_.end()) return;
+  const std::optional<Names>& partners = found->second;
+  if (!partners)
+    section.refuse(key, text("at Order 1, ", slope, " is 0 within every cell, whatever the field. Take Order 2"));
+  for (const std::string& partner : *partners) {
+    if (contains(expression.variables, partner)) continue;
+    section.refuse(key, text("on simplices of Order 1, ", slope, " is right only within a curl or a divergence, with ",
+                             partner, ". Take Order 2"));
+  }
+}
+
+Dependence Vocabulary::dependence_of(const Expression& expression) const {
+  Dependence most = Dependence::coordinates;
+  for (const std::string& name : expression.variables) {
+    most = std::max(most, name == quantity::region          ? Dependence::place
+                          : Expression::as_derivative(name) ? Dependence::state
+                                                            : variables_.at(name));
+  }
+  return most;
+}
+
+bool Vocabulary::reads(const Expression& expression, const std::function<bool(const std::string&)>& test) const {
+  const std::vector<int> cone = graph_.cone({graph_.add(expression)});
+  return std::any_of(cone.begin(), cone.end(), [&](int v) { return graph_[v].op == Op::variable && test(graph_[v].variable); });
+}
+
 std::vector<Given<double>> Vocabulary::read_definitions(const Section& section, const Names& parameters) {
+  parameters_ = parameters;
   std::vector<Given<double>> values;
   constexpr std::size_t most_definitions = 1000;
   if (section.entries().size() > most_definitions) section.refuse("", text("there are more than ", most_definitions));
@@ -41,11 +98,11 @@ std::vector<Given<double>> Vocabulary::read_definitions(const Section& section, 
       constants_[name] = *value;
       continue;
     }
-    Dependence& most = variables_[name] = Dependence::coordinates;
-    for (const std::string& used : expression.variables)
-      most = std::max(most, used == quantity::region ? Dependence::place : variables_.at(used));
+    variables_[name] = dependence_of(expression);
+    graph_.define(name, expression);
     definitions_.push_back({name, expression, section.where(name)});
   }
+  roots_.clear();
   return values;
 }
 
@@ -73,6 +130,8 @@ Expression Vocabulary::read(const Section& section, const std::string& key, Depe
                                ", as it does through '", name, "'"));
     }
   }
+  refuse_missing_slopes(section, key, expression);
+  if (!expression.constant()) roots_.push_back({key, graph_.add(expression), section.where(key)});
   return expression;
 }
 

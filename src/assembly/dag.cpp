@@ -16,11 +16,12 @@ std::string output_name(Role role, const std::string& variable) {
   return names.at(static_cast<int>(role) - static_cast<int>(Role::source)) + variable;
 }
 
-/// The same closure, for the other side of a face.
-Node outside_twin(Node node) {
+/// The same closure, for the other side of a face. Only an interior face has a cell there, with positions of its own.
+Node outside_twin(Node node, Place place) {
   node.name = quantity::outside(node.name);
   for (Port& port : node.ports) {
-    const bool shared = port.quantity.rfind(quantity::position, 0) == 0 || port.quantity == quantity::normal;
+    const bool is_position = port.quantity.rfind(quantity::position, 0) == 0;
+    const bool shared = (is_position && place == Place::boundary_face) || port.quantity == quantity::normal;
     if (!shared) port.quantity = quantity::outside(port.quantity);
   }
   return node;
@@ -35,8 +36,10 @@ class Catalogue {
     add({quantity::region, Block::region, 1});
     if (place != Place::cell) add({quantity::normal, Block::normal, 3});
     if (place != Place::cell) add({quantity::outside(quantity::region), Block::outside_region, 1});
-    if (place == Place::interior_face)
+    if (place == Place::interior_face) {
+      add({quantity::outside(quantity::position), Block::outside_position, 3});
       add({quantity::outside(quantity::inverse_width), Block::outside_inverse_width, 1});
+    }
     for (const FieldPtr& field : inputs.fields()) {
       add(Block::input, {field}, [](const std::string& name) { return name; });
       const Family family = field->space->family();
@@ -161,7 +164,7 @@ Dag::Dag(const Layout& inputs, const Layout& outputs, Place place, const std::ve
   std::vector<Root> nodes = roots;
   for (const Node& closure : closures) {
     nodes.push_back({closure});
-    if (place != Place::cell) nodes.push_back({outside_twin(closure)});
+    if (place != Place::cell) nodes.push_back({outside_twin(closure, place)});
   }
   Catalogue catalogue(inputs, outputs, place);
   for (const Root& entry : nodes) catalogue.add_results_of(entry.node);

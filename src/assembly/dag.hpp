@@ -18,6 +18,7 @@ class Dag {
     enum Kind {
       input,
       position,
+      outside_position,
       normal,
       inverse_width,
       outside_inverse_width,

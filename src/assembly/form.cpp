@@ -121,6 +121,14 @@ void Form::add_sweep(std::vector<Stage> stages, int side) {
   sweeps_.push_back({cells, std::move(stages)});
 }
 
+std::set<Coupling> Form::couplings() const {
+  std::set<Coupling> all;
+  for (const Sweep& sweep : sweeps_) {
+    for (const Stage& stage : sweep.stages) all.merge(stage.dag->couplings());
+  }
+  return all;
+}
+
 void Form::restrict_to(const std::vector<int>& cells) {
   sweeps_.at(0).cells = {static_cast<int>(cells.size()), to_device("chosen cells", cells)};
   values_.clear();

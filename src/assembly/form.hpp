@@ -38,6 +38,9 @@ class Form {
     instant.parameter == Instant::no_parameter ? add(instant, u, result) : add_derivative(instant, u, v, result);
   }
 
+  /// The entries of the Jacobian at a point that the wiring allows to be nonzero anywhere.
+  std::set<Coupling> couplings() const;
+
   const KernelPtr& kernel() const { return kernel_; }
   const LayoutPtr& inputs() const { return inputs_; }
   const LayoutPtr& outputs() const { return outputs_; }

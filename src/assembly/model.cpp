@@ -25,6 +25,10 @@ Term Term::transport_part() const {
   return part;
 }
 
+bool Term::has_source() const {
+  return nature == Nature::source || (is_users() && !local_part().cell.empty());
+}
+
 Term Term::local_part() const { return {name, fluxes_or_not(cell, false), fluxes_or_not(reduced, false)}; }
 
 const Term& Model::term(const std::string& name) const {

@@ -14,6 +14,16 @@ struct BoundaryNode {
   Node node;
 };
 
+/// What a term is, as far as steps and sides depend on it.
+enum class Nature {
+  source,      ///< Anything that a user writes. It may make a field grow, and its rate may change at once.
+  diffusion,   ///< A user's flux of derivatives.
+  advection,   ///< A user's other flux. Its speed, if one is given, may be wrong.
+  flow,        ///< A built-in flux, whose speed is known.
+  oscillation, ///< Built in. It keeps energy, and its rate changes no faster than the fields do.
+  relaxation   ///< Built in, with a user's coefficient. It only damps.
+};
+
 /// A part of the equations that can be made explicit or implicit as a whole.
 struct Term {
   std::string name;
@@ -22,11 +32,16 @@ struct Term {
   std::vector<Node> interior_face{};
   std::vector<BoundaryNode> boundary{};
   std::string crossing_rate{};  ///< For a flux: the quantity that is its fastest speed times the inverse cell width.
+  std::string carried{};        ///< For such a flux: the block that it moves.
   Weighing weighing = Weighing::term;
+  Nature nature = Nature::source;
   bool reads_boundary_states = false;  ///< As every transport term does.
 
   /// Whether it couples the unknowns of L2 fields at different points.
   bool is_transport() const { return !interior_face.empty(); }
+  bool is_users() const { return nature < Nature::flow; }
+  /// Whether it has a user's source, perhaps beside a flux.
+  bool has_source() const;
   /// Its fluxes, in cells and on faces; and all else.
   Term transport_part() const;
   Term local_part() const;
@@ -44,6 +59,9 @@ struct PrescribedValues {
 
 /// Equations M du/dt = sum of terms, on a domain.
 struct Model {
+  /// The size of what is zero. It keeps the ratios within a block, and weights finite.
+  static constexpr double least_size = 1e-150;
+
   KernelPtr kernel;
   DomainPtr domain;
   std::vector<FieldPtr> fields{};
@@ -56,6 +74,8 @@ struct Model {
   std::map<std::string, std::string> inertia{};
   /// By variable, the quantity whose mean is inertia times the square of its typical size. Solvers scale by it.
   std::map<std::string, std::string> sizes{};
+  /// By variable, the name of all whose sizes are in fixed ratios, so that they vary on one scale.
+  std::map<std::string, std::string> blocks{};
   /// Variables that may be zero throughout, so that their size says nothing of what they are about to become.
   Names may_vanish{};
 

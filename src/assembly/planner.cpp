@@ -72,14 +72,15 @@ step::Metric Planner::metric(const Site& site, int face) {
     return *affine_metric_;
   }
   const int points = domain_.affine ? 1 : site.size();
-  const step::Metric result{passing(step::Metric::rows_per_point * points), points};
+  step::Metric result{passing(step::Metric::rows_per_point * points), points};
+  if (domain_.device_mean_determinants.size() > 0 && face == Site::no_face) result.mean_row = passing(1);
   const Mesh& mesh = domain_.mesh;
   std::vector<double> slopes;
   for (int q = 0; q < points; ++q) {
     for (const auto& weight : mesh.weights_at(domain_.affine ? mesh.shape.centre() : site.points[q]))
       slopes.insert(slopes.end(), weight.begin() + 1, weight.end());
   }
-  add(step::ComputeMetric{table(slopes), mesh.dimension(), domain_.geometry->size(), coordinates(face), result});
+  add(step::ComputeMetric{table(slopes), domain_.device_mean_determinants.data(), mesh.dimension(), domain_.geometry->size(), coordinates(face), result});
   return result;
 }
 
@@ -91,7 +92,7 @@ Frame Planner::outside(Frame frame) {
 Frame Planner::frame(const Site& site, Place place) {
   const int points = site.size();
   expect_points(points);
-  Frame frame{site, metric(site), passing(points), 0};
+  Frame frame{site, metric(site), passing(points), 0, place == Place::interior_face};
   if (place == Place::cell) {
     add(step::CellMeasure{table(site.weights), frame.metric, points, frame.measure});
   } else {
@@ -103,12 +104,15 @@ Frame Planner::frame(const Site& site, Place place) {
   return frame;
 }
 
-int Planner::position(const Frame& frame) {
+int Planner::position(const Frame& frame, bool outside) {
   const int points = frame.points();
   const int row = passing(3 * points);
+  const Site& site = outside ? domain_.from_outside(frame.site) : frame.site;
+  const int nodes = coordinates(outside ? frame.site.face : Site::no_face);
   TensorProducts products;
-  add_terms(products, domain_.geometry->tabulate(Derivative::value, frame.site), domain_.mesh.dimension(),
-            {coordinates(), domain_.geometry->size()}, {row, points}, points);
+  add_terms(products,
+            domain_.geometry->tabulate(Derivative::value, frame.has_own_side ? domain_.just_inside(site) : site),
+            domain_.mesh.dimension(), {nodes, domain_.geometry->size()}, {row, points}, points);
   products.start_from_zero(*this, row, 3 * points);
   products.plan(*this);
   return row;
@@ -185,7 +189,7 @@ void Planner::push_forward(const Operand& operand, int row, const Frame& frame) 
   const Mapping mapping = operand.field->element().mapping(operand.derivative);
   if (mapping == Mapping::identity) return;
   if (mapping == Mapping::density)
-    return add(step::Scale{row, operand.width(), frame.points(), frame.metric.determinant(), true});
+    return add(step::Scale{row, operand.width(), frame.points(), frame.metric.density_divisor(), true});
   const Scope scope(*this);
   transform(row, operand.field->copies(), operand.outside ? outside(frame) : frame, mapping, false);
 }

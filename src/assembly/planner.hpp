@@ -15,6 +15,7 @@ struct Frame {
   step::Metric metric;
   int measure;
   int normal;  ///< On a face.
+  bool has_own_side;  ///< Whether positions are drawn just inside the cell.
   /// [point][node]. If given, they stand for the polynomials of L2 in its values, and in its test functions.
   std::optional<Table> l2_values{}, l2_tests{};
 
@@ -33,7 +34,7 @@ class Planner : public ProgramBuilder {
   Frame frame(const Site& site, Place place);
   /// The frame of an interior face with the metric of the cell beyond it.
   Frame outside(Frame frame);
-  int position(const Frame& frame);
+  int position(const Frame& frame, bool outside);
   int inverse_width(const Frame& frame);
   int region(const Frame& frame, bool outside);
 

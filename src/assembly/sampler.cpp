@@ -80,6 +80,14 @@ Program plan(const Model& model, const LayoutPtr& layout, const Names& quantitie
   return planner.finish();
 }
 
+/// A point on a face is drawn into its cell, where an expression that jumps there has the cell's own value.
+Position off_the_faces(const Domain& domain, const Position& reference) {
+  const CellShape& shape = domain.mesh.shape;
+  const Site point = Site::scattered({reference});
+  const bool is_on_face = shape.excess(point.drawn_towards(shape.centre(), -2 * domain.face_clearance).points.front()) > 0;
+  return is_on_face ? domain.just_inside(point).points.front() : reference;
+}
+
 }  // namespace
 
 Sampler::Sampler(const Model& model, LayoutPtr layout, const Names& quantities, const std::vector<Position>& points)
@@ -95,7 +103,7 @@ Sampler::Sampler(const Model& model, LayoutPtr layout, const Names& quantities, 
   std::vector<Position> references;
   for (const Hit& hit : hits) {
     my_cells_.push_back(hit.cell);
-    references.push_back(hit.reference);
+    references.push_back(off_the_faces(domain, hit.reference));
     my_points_.push_back(hit.point);
   }
   if (hits.empty()) return;

@@ -50,11 +50,16 @@ struct GatherRegion {
 struct Metric {
   static constexpr int rows_per_point = 19;
   int row, points;
+  int mean_row = -1;  ///< Of the cell's mean of det J, if densities are mapped by that.
 
   KOKKOS_INLINE_FUNCTION PointFactor entry(int number) const { return {row + number * points, points > 1 ? 1 : 0}; }
   KOKKOS_INLINE_FUNCTION PointFactor covariant() const { return entry(0); }
   KOKKOS_INLINE_FUNCTION PointFactor contravariant() const { return entry(9); }
   KOKKOS_INLINE_FUNCTION PointFactor determinant() const { return entry(18); }
+  /// What a density is divided by.
+  KOKKOS_INLINE_FUNCTION PointFactor density_divisor() const {
+    return mean_row < 0 ? determinant() : PointFactor{mean_row, 0};
+  }
 
   /// A cell may be a mirror image of the reference cell.
   KOKKOS_INLINE_FUNCTION Pack volume(const Batch& batch, int q) const {
@@ -91,6 +96,7 @@ struct GatherMetric {
 
 struct ComputeMetric {
   const double* slopes;  ///< [point][node][axis] of the nodes' weights.
+  const double* mean_determinants;  ///< By cell, if the metric has a row for them.
   int dimension, nodes, coordinates;
   Metric metric;
 
@@ -114,6 +120,10 @@ struct ComputeMetric {
         put(inverse * tangents[j], at(9 + 3 * j), metric.points);
       }
       *at(18) = determinant;
+      if (metric.mean_row < 0) return;
+      const Pack mean = make_pack([&](int lane) { return mean_determinants[batch.cell(lane)]; });
+      if (q == 0) batch.scratch[metric.mean_row] = mean;
+      if (dimension == 2) *at(17) = 1.0 / mean;  // The z component of HDiv is a density.
     });
   }
 };

@@ -84,7 +84,7 @@ struct PullBack {
 
   KOKKOS_FORCEINLINE_FUNCTION Vec<Pack> pulled(const Batch& batch, Side side, int q, const Vec<Pack>& v) const {
     if (side.mapping == Mapping::identity) return v;
-    if (side.mapping == Mapping::density) return v / metric.determinant()(batch, q);
+    if (side.mapping == Mapping::density) return v / metric.density_divisor()(batch, q);
     const auto along = [&](int column) {
       const int first = (side.mapping == Mapping::covariant ? 0 : 9) + 3 * column;
       return dot(v,

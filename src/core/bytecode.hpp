@@ -33,10 +33,11 @@ KOKKOS_INLINE_FUNCTION double power(double base, double exponent) { return std::
 KOKKOS_INLINE_FUNCTION double error_function(double x) { return std::erf(x); }
 
 /// Sacado's own pow has had wrong derivatives at a zero base, and takes the logarithm of a negative one.
+/// The infinite slope of a root at 0 counts as 0, here and in sqrt, so that Newton's method can set out from there.
 template <class Real>
 KOKKOS_INLINE_FUNCTION Real power(const Real& base, const Real& exponent) {
   Real result(std::pow(base.val(), exponent.val()));
-  if (base.dx(0) != 0 && exponent.val() != 0) {
+  if (base.dx(0) != 0 && exponent.val() != 0 && (base.val() != 0 || exponent.val() >= 1)) {
     result.fastAccessDx(0) += exponent.val() * std::pow(base.val(), exponent.val() - 1) * base.dx(0);
   }
   if (exponent.dx(0) != 0 && result.val() != 0) {
@@ -72,7 +73,7 @@ KOKKOS_FORCEINLINE_FUNCTION Real operate(Op op, const Real& a, const Real& b, co
     case Op::tanh: return tanh(a);
     case Op::exp: return exp(a);
     case Op::log: return log(a);
-    case Op::sqrt: return sqrt(a);
+    case Op::sqrt: return a == 0.0 ? Real(0.0) : Real(sqrt(a));
     case Op::abs: return a < 0.0 ? Real(-a) : Real(a);
     case Op::erf: return error_function(a);
     case Op::square: return a * a;
@@ -98,7 +99,7 @@ KOKKOS_FORCEINLINE_FUNCTION Real operate(Op op, const Real& a, const Real& b, co
   // clang-format on
 }
 
-/// What does not vary has no derivative, even where the function's slope is infinite, as that of sqrt at 0.
+/// What does not vary has no derivative, even where the function's slope is infinite, as that of asin at 1.
 /// An operation with fewer operands gets its last one again.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real result_of(Op op, const Real& a, const Real& b, const Real& c) {

@@ -1,6 +1,6 @@
 #include "core/communicator.hpp"
 
-#include "core/error.hpp"
+#include "core/failure.hpp"
 
 namespace larmor {
 namespace {
@@ -90,6 +90,8 @@ std::string Communicator::on_root(const std::function<std::string()>& work) cons
     if (is_root()) message = work() + char{done};
   } catch (const InputError& error) {
     message = std::string(error.what()) + char{bad_input};
+  } catch (const Failure& failure) {
+    message = failure.cause + char{failed};
   } catch (const std::exception& error) {
     message = std::string(error.what()) + char{failed};
   }
@@ -97,7 +99,7 @@ std::string Communicator::on_root(const std::function<std::string()>& work) cons
   const char outcome = message.back();
   message.pop_back();
   if (outcome == bad_input) throw InputError(message);
-  if (outcome == failed) throw RunError(message);
+  if (outcome == failed) throw Failure(Reason::write_failed, message);
   return message;
 }
 

@@ -1,7 +1,9 @@
 #include "fem/domain.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "mesh/cell_map.hpp"
@@ -37,6 +39,31 @@ std::vector<double> affine_metrics(const Mesh& mesh) {
   return metrics;
 }
 
+std::vector<double> mean_determinants(const Mesh& mesh, const Site& quadrature) {
+  const double volume = std::accumulate(quadrature.weights.begin(), quadrature.weights.end(), 0.0);
+  std::vector<double> means(mesh.cells());
+  for (int q = 0; q < quadrature.size(); ++q) {
+    const NodeWeights at_point = mesh.weights_at(quadrature.points[q]);
+    for (int cell = 0; cell < mesh.cells(); ++cell)
+      means[cell] += quadrature.weights[q] / volume * map_point(mesh, cell, at_point).determinant();
+  }
+  return means;
+}
+
+/// The nodes of a box are exact to a few bits. Mesh generators leave them further from their lines.
+double find_face_clearance(const Mesh& mesh) {
+  constexpr double few_bits = 64 * std::numeric_limits<double>::epsilon();
+  const std::size_t nodes = mesh.nodes_per_cell();
+  constexpr double beyond_rounding = 4e-12;  // Tables of basis functions round what is within 1e-13 of 0 or 1.
+  double clearance = mesh.is_imported ? 1e-8 : beyond_rounding;
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    const auto [lower, upper] = bounds_of(&mesh.nodes[cell * nodes], nodes);
+    for (int d = 0; d < mesh.dimension(); ++d)
+      clearance = std::max(clearance, few_bits * std::max(-lower[d], upper[d]) / (upper[d] - lower[d]));
+  }
+  return std::min(mesh.comm.max(clearance), 1e-3);
+}
+
 }  // namespace
 
 Domain::Domain(Mesh cells, int degree)
@@ -45,7 +72,8 @@ Domain::Domain(Mesh cells, int degree)
       order(degree),
       quadrature(Site::nodes(mesh.shape, order)),
       geometry(make_element(Family::hgrad, mesh.degree, mesh.shape)),
-      affine(is_affine(mesh)) {
+      affine(is_affine(mesh)),
+      face_clearance(find_face_clearance(mesh)) {
   const int face_count = mesh.shape.faces();
   // On a curved triangle the normal is of degree 2, and a uniform flow stays so only if that is integrated exactly.
   const int face_degree = mesh.shape.simplex && mesh.dimension() == 3 ? std::max(order, mesh.degree) : order;
@@ -74,6 +102,7 @@ Domain::Domain(Mesh cells, int degree)
     coordinates.insert(coordinates.end(), node.begin(), node.begin() + mesh.dimension());
   device_coordinates = to_device("coordinates", coordinates);
   if (affine) device_metrics = to_device("metrics", affine_metrics(mesh));
+  if (!affine && order == 1) device_mean_determinants = to_device("mean det J", mean_determinants(mesh, quadrature));
   device_regions = to_device("regions", mesh.regions);
   device_links = to_device("face links", links);
   device_geometry_orders = to_device("geometry orders", orders_of(geometry->node_site().points));

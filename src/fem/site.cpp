@@ -1,5 +1,7 @@
 #include "fem/site.hpp"
 
+#include <algorithm>
+
 #include "fem/simplex_rules.hpp"
 
 namespace larmor {
@@ -20,6 +22,16 @@ void append(Site& site, const CellShape& shape, int entity, const SimplexRule& r
 }
 
 }  // namespace
+
+Site Site::drawn_towards(const Position& centre, double share) const {
+  Site site = *this;
+  for (int d = 0; d < 3; ++d) {
+    const auto draw = [&](double& coordinate) { coordinate += share * (centre[d] - coordinate); };
+    for (Position& point : site.points) draw(point[d]);
+    if (site.axes) std::for_each(site.axes->at(d).points.begin(), site.axes->at(d).points.end(), draw);
+  }
+  return site;
+}
 
 Site Site::grid(const std::array<Rule, 3>& axes) {
   Site site{{}, {}, axes};

@@ -28,6 +28,9 @@ struct Site {
 
   int size() const { return static_cast<int>(points.size()); }
 
+  /// The same points, each moved by a share of its way to `centre`.
+  Site drawn_towards(const Position& centre, double share) const;
+
   static Site grid(const std::array<Rule, 3>& axes);
   static Site scattered(const std::vector<Position>& points) { return {points, std::vector<double>(points.size())}; }
   /// The quadrature whose points are the nodes of L2 of this degree.

@@ -1,6 +1,6 @@
 #include "fronts/finite_volumes.hpp"
 
-#include "core/error.hpp"
+#include "core/failure.hpp"
 
 namespace larmor {
 
@@ -16,8 +16,8 @@ void FiniteVolumes::begin(double time, double dt, Array& start) {
   Array& interface_rates = *work_.forcing;
   const double steps = std::max(1.0, std::ceil(dt * crossing_rate(time, start) / courant_number));
   if (!(steps <= most_steps))
-    throw RunError(text("the speed of the waves of ", fields_.front()->name,
-                        " is too great for the step, or undefined at the values that it has reached"));
+    throw Failure(Reason::unstable, text("the speed of the waves of ", fields_.front()->name,
+                        " is too great for the step, or undefined at the values that it has reached"), "Check its Wave Speed, if it has one");
   temper(start);
   for (const FieldPtr& field : fields_) clear_troubled(*field, interface_rates);
   interface_.add({time}, start, interface_rates);
@@ -25,6 +25,10 @@ void FiniteVolumes::begin(double time, double dt, Array& start) {
     const double now = time + k * dt / steps;
     combine_troubled(1, interface_rates, 0, interface_rates, rates);
     boundary_.add({now}, stage, rates);
+    if (Array* inflow = work_.inflow.get()) {
+      combine_troubled(1, *inflow, dt / (steps + 1), rates, *inflow);
+      combine_troubled(1, *inflow, -dt / (steps + 1), interface_rates, *inflow);
+    }
     euler_step(now, dt / steps, rates, stage);
   }
   combine_troubled(steps / (steps + 1), stage, 1 / (steps + 1), start, stage);

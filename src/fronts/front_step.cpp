@@ -1,6 +1,5 @@
 #include "fronts/front_step.hpp"
 
-#include "core/error.hpp"
 #include "timeint/schedule.hpp"
 
 namespace larmor {
@@ -24,9 +23,9 @@ StepStatus SubcellStep::attempt(const State& old, double time, double dt, State&
     const Timed timed(seconds_, phase);
     if (status.stands()) fronts_.finish(old, time, dt, next);
     return status;
-  } catch (const RunError& error) {
+  } catch (const Failure& failure) {
     copy(*old.unknowns, *next.unknowns);
-    return {error.what()};
+    return {failure};
   }
 }
 
@@ -67,6 +66,7 @@ StepStatus FrontStep::attempt(const State& old, double time, double dt, State& n
   fronts_.select_all(old);
   StepStatus safe = attempt_with(choices_.safe(), old, time, dt, next);
   safe.error = status.error;
+  safe.is_fallback = true;
   return safe;
 }
 

@@ -134,6 +134,7 @@ double Fronts::longest_step(const Array& u) const {
 
 void Fronts::begin(double time, double dt, Array& start) const {
   copy(start, *work_->stage);
+  if (!work_->inflow.is_null()) fill(*work_->inflow, 0);
   for (SubcellScheme* scheme : busy_) scheme->begin(time, dt, start);
 }
 
@@ -151,6 +152,12 @@ void Fronts::finish(const State& old, double time, double dt, State& next) const
 
 void Fronts::excuse(Array& error) const {
   for (const SubcellScheme* scheme : busy_) scheme->excuse(error);
+}
+
+void Fronts::replace_inflow(Array& inflow) const {
+  if (busy_.empty()) return;
+  excuse(inflow);
+  combine({{1.0, &inflow}, {1.0, work_->inflow.get()}}, inflow);
 }
 
 }  // namespace larmor

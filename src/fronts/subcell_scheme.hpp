@@ -15,13 +15,15 @@ struct SubcellWorkspace {
         mesh(model.domain),
         forcing(layout->make_array()),
         stage(layout->make_array()),
-        rates(layout->make_array()) {}
+        rates(layout->make_array()),
+        inflow(model.domain->mesh.side_parts.empty() ? ArrayPtr() : layout->make_array()) {}
 
   const Model& model;
   LayoutPtr layout;
   SubcellMesh mesh;
   ArrayPtr forcing;       ///< The constant rates of the troubled cells during a step.
   ArrayPtr stage, rates;  ///< For any use. The former holds the old state when a step begins.
+  ArrayPtr inflow;  ///< What sub-cells have taken in through the sides during a step. Null if there are no sides.
 };
 
 /// Says whether a term, by name, is on the side whose stage is being noted.
@@ -48,7 +50,7 @@ class SubcellScheme {
   /// Overwrites the troubled cells' part of the rates that the fluxes of all cells give.
   void replace_rates(double time, const Array& u, Array& rates) const;
   virtual void note_stage(const StageShare& /*stage*/, const TermTest& /*acts*/) {}
-  /// Completes the result of the stages. Throws a RunError if it cannot.
+  /// Completes the result of the stages. Throws a Failure if it cannot.
   virtual void finish(const State& /*old*/, double /*time*/, double /*dt*/, State& /*next*/) {}
   /// Zeroes what an estimate of the error says of the troubled cells, where no order holds.
   virtual void excuse(Array& error) const;

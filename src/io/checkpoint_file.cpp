@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "core/error.hpp"
+#include "core/failure.hpp"
 #include "io/output_files.hpp"
 #include "mesh/cell_map.hpp"
 #include "mesh/flaws.hpp"
@@ -14,6 +14,7 @@ const std::string format_name = "Larmor checkpoint";
 const std::string description_name = "description";
 const std::string numbers_name = "cell numbers";
 const std::string marks_name = "cell marks";
+const std::string outer_faces_name = "faces on sides";
 
 /// For each cell a mean of its nodes with weights that all differ, so that it tells their order too.
 CellTable marks_of(const Mesh& mesh) {
@@ -25,6 +26,15 @@ CellTable marks_of(const Mesh& mesh) {
       marks.values[use / nodes * 3 + d] += static_cast<double>(use % nodes + 1) / total * mesh.nodes[use][d];
   }
   return marks;
+}
+
+/// For each cell, a bit for each face that has no neighbour.
+CellTable outer_faces_of(const Mesh& mesh) {
+  CellTable bits{1, std::vector<double>(mesh.owned_cells)};
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    for (int face = 0; face < mesh.shape.faces(); ++face) bits.values[cell] += mesh.side(cell, face) == Mesh::no_side ? 0 : 1 << face;
+  }
+  return bits;
 }
 
 /// A cell's number, and its place among some rank's cells or rows.
@@ -56,6 +66,7 @@ void write_checkpoint_file(const std::filesystem::path& path, const Mesh& mesh, 
       {{"format", format_name}, {"version", checkpoint_version}, {"cells", cells}, {"shape", mesh.shape.name()}});
   tables[numbers_name] = {1, {mesh.cell_ids.begin(), mesh.cell_ids.begin() + mesh.owned_cells}};
   tables[marks_name] = marks_of(mesh);
+  tables[outer_faces_name] = outer_faces_of(mesh);
 
   // After a failure the root still takes what the others send.
   std::optional<Hdf5File> file;
@@ -88,21 +99,20 @@ void write_checkpoint_file(const std::filesystem::path& path, const Mesh& mesh, 
   file.reset();
   std::error_code ignored;
   if (!failure.empty()) std::filesystem::remove(draft_of(path), ignored);
-  if (failure = comm.first_of(failure); !failure.empty()) throw RunError(failure);
+  if (failure = comm.first_of(failure); !failure.empty()) throw Failure(Reason::write_failed, failure);
 }
 
 CheckpointFile::CheckpointFile(const Communicator& comm, std::string path) : comm_(comm), path_(std::move(path)) {
   if (comm.on_root([&] { return std::filesystem::exists(path_) ? "" : "missing"; }) == "missing")
     refuse("does not exist. Start the run without --restart, and with a Checkpoint Interval or a Wall Time");
-  int version = 0;
+  const auto is_known = [this] { return version_ >= 1 && version_ <= checkpoint_version; };
   reading([&] {
     description_ = Json::parse(file_.emplace(path_).read_text(description_name));
     if (description_.at("format") != format_name) throw std::runtime_error("its format has another name");
-    version = description_.at("version").get<int>();
-    if (version == checkpoint_version) cells_ = description_.at("cells").get<std::int64_t>();
+    version_ = description_.at("version").get<int>();
+    if (is_known()) cells_ = description_.at("cells").get<std::int64_t>();
   });
-  if (version != checkpoint_version)
-    refuse(text("is of version ", version, ", and this Larmor reads version ", checkpoint_version));
+  if (!is_known()) refuse(text("is of version ", version_, ", and this Larmor reads versions 1 to ", checkpoint_version));
 }
 
 void CheckpointFile::refuse(const std::string& why) const {
@@ -162,6 +172,8 @@ void CheckpointFile::match(const Mesh& mesh) {
       moved = cell_name(mesh, static_cast<int>(i / 3)) + " has other nodes there";
   }
   if (moved = comm_.first_of(moved); !moved.empty()) refuse(other + moved);
+  if (version_ >= 2 && comm_.max(table(outer_faces_name, 1) == outer_faces_of(mesh).values ? 0 : 1) > 0)
+    refuse(other + "its cells are joined in another way. Mesh/Periodic cannot change at a restart");
 }
 
 std::vector<double> CheckpointFile::table(const std::string& name, int width) const {

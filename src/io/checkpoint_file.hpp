@@ -12,7 +12,8 @@
 
 namespace larmor {
 
-inline constexpr int checkpoint_version = 1;
+/// That which is written. All earlier ones are read.
+inline constexpr int checkpoint_version = 2;
 
 struct CellTable {
   int width;
@@ -29,6 +30,7 @@ class CheckpointFile {
   CheckpointFile(const Communicator& comm, std::string path);
 
   const Json& description() const { return description_; }
+  int version() const { return version_; }
   /// Refuses any mesh but the one that it was written on. Tables can be read after this.
   void match(const Mesh& mesh);
   std::vector<double> table(const std::string& name, int width) const;
@@ -42,6 +44,7 @@ class CheckpointFile {
   std::string path_;
   std::optional<Hdf5File> file_;
   Json description_;
+  int version_ = 0;
   std::int64_t cells_ = 0;
   std::vector<std::vector<int>> rows_for_, cells_from_;  ///< By rank.
 };

@@ -6,12 +6,12 @@
 #include <cstring>
 #include <fstream>
 
-#include "core/error.hpp"
+#include "core/failure.hpp"
 
 namespace larmor {
 
 void fail_to_write(const std::filesystem::path& path) {
-  throw RunError(text("cannot write ", path.string(), ": ", std::strerror(errno)));
+  throw Failure(Reason::write_failed, text("cannot write ", path.string(), ": ", std::strerror(errno)));
 }
 
 std::filesystem::path draft_of(const std::filesystem::path& path) { return path.string() + ".part"; }

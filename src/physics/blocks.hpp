@@ -16,6 +16,7 @@ struct Condition {
   std::vector<int> sides;
   std::map<std::string, Expression> scalars{};  ///< By the name after the block's, such as "T".
   std::map<std::string, VectorExpression> vectors{};
+  Names given_components{};  ///< Of the vectors, such as "B_z".
 
   bool gives(const std::string& value) const { return scalars.count(value) + vectors.count(value) > 0; }
 };
@@ -51,7 +52,7 @@ inline bool is_fluid_wall(const Condition& condition) {
 struct MaxwellBlock {
   std::string name;
   Expression permittivity{}, permeability{}, background_charge{};
-  bool reduced_coupling = false;
+  std::optional<bool> reduced_coupling{};  ///< If not given, the problem decides.
   std::optional<Expression> conductivity{};
   std::optional<VectorExpression> current{}, external_field{};
   std::vector<Condition> conditions{};
@@ -86,6 +87,9 @@ struct ScalarTerm {
   std::string name;
   std::optional<VectorExpression> flux{};
   std::optional<Expression> source{}, wave_speed{};
+  bool diffuses = false;  ///< Whether it is in HGrad, with a flux that reads a derivative.
+  bool may_carry_tracer = false;  ///< Whether its speed reads no field, and its flux none but its own.
+  bool is_off = false;
 };
 
 /// du/dt + div(flux) = source, summed over its terms.

@@ -56,22 +56,44 @@ struct AmpereCurrent {
   }
 };
 
-/// The boundary term n x H of Ampere's law. H is that of the field outside, and if `absorbs` is 1, that of a wave
-/// which takes the rest of E out along the normal (Silver and Mueller).
-struct FieldOutside {
+/// H on a side: that of the field outside, and if `absorbs` is 1, that of a wave which takes the rest of E out along
+/// the normal (Silver and Mueller).
+struct SideField {
   double absorbs;
   In<Vector> normal;
   In<Scalar> permittivity, permeability;
   In<Vector> electric_field, outside_electric_field, outside_magnetic_field;
-  Source<Vector> electric_rate;
 
+  /// n x H
   template <class Point>
-  KOKKOS_FUNCTION void operator()(Point& at) const {
+  KOKKOS_FUNCTION Vec<typename Point::Real> surface_current(Point& at) const {
     using Real = typename Point::Real;
     using std::sqrt;
     const Real admittance = absorbs * sqrt(at[permittivity] / at[permeability]);
     const auto wave = admittance * cross(at[normal], at[electric_field] - at[outside_electric_field]);
-    at[electric_rate] += cross(at[normal], at[outside_magnetic_field] / at[permeability] + wave);
+    return cross(at[normal], at[outside_magnetic_field] / at[permeability] + wave);
+  }
+};
+
+/// The boundary term n x H of Ampere's law.
+struct FieldOutside {
+  SideField side;
+  Source<Vector> electric_rate;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    at[electric_rate] += side.surface_current(at);
+  }
+};
+
+/// The power that enters by that term: -n . (E x H).
+struct PoyntingFlux {
+  SideField side;
+  Source<Scalar> power;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    at[power] += dot(at[side.electric_field], side.surface_current(at));
   }
 };
 

@@ -42,12 +42,14 @@ Model make_model(const Physics& physics, const DomainPtr& domain) {
   Model model{physics.kernel, domain};
   const auto nodal = std::make_shared<Space>(domain, Family::l2, domain->order);
   for (const FluidBlock& fluid : physics.fluids) {
-    add_fluid(model, fluid, nodal, fluid.charge != 0 && physics.maxwell.value().reduced_coupling);
+    add_fluid(model, fluid, nodal, fluid.charge != 0 && physics.maxwell.value().reduced_coupling == true);
     add_gradients(model, fluid);
     if (fluid.charge != 0) add_lorentz_force(model, fluid, physics.maxwell.value());
     if (fluid.diffuses()) add_viscosity(model, fluid);
   }
   if (physics.maxwell) add_maxwell(model, *physics.maxwell);
+  if (physics.maxwell && physics.fluids.empty())
+    model.may_vanish = {of(physics.maxwell->name, "E"), of(physics.maxwell->name, "B")};
   for (const CollisionBlock& block : physics.collisions) add_collisions(model, block, physics.fluids);
   for (const ReactionBlock& block : physics.reactions) add_reaction(model, block, physics.fluids);
   for (const SolidBlock& block : physics.solids) add_solid(model, block, physics.fluids);

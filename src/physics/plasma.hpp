@@ -45,10 +45,15 @@ Term initial_fluids(const Plasma& plasma);
 Term boundary_jumps(const std::vector<FluidBlock>& fluids);
 /// The term whose sources, on prescribed sides, are the fluids' conserved variables outside.
 Term prescribed_states(const std::vector<FluidBlock>& fluids);
+/// The sides on which electric flux can end.
+std::vector<int> grounded_sides(const Plasma& plasma);
 /// The sides through which charge or electric flux can pass, where Gauss's law is not tested.
 std::vector<int> open_sides(const Plasma& plasma);
 /// Terms of the potential, named as those of the model whose currents leave charge that no fluid holds.
 std::vector<Term> charging_currents(const Plasma& plasma);
+/// Terms whose cell sums are the power that the fields get from "sides", "drive" and "conduction", as far as there are
+/// any. Each has the name of the model's term that gives it.
+std::map<std::string, Term> field_powers(Model& model, const MaxwellBlock& maxwell);
 /// Terms of the potential: the residual of Gauss's law, and what it is measured against.
 Term gauss_residual(const Plasma& plasma);
 Term gauss_scale(const Plasma& plasma);

@@ -78,12 +78,12 @@ struct FluidSizes {
 
 /// Either field is measured against the energy of everything. The floor keeps their ratio in an empty box.
 struct FieldSizes {
+  double floor;
   In<Scalar> permeability, total_energy;
   Out<Scalar> electric_size, magnetic_size;
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
-    constexpr double floor = 1e-100;
     at[electric_size] = at[total_energy] + floor;
     at[magnetic_size] = at[permeability] * (at[total_energy] + floor);
   }

@@ -1,5 +1,6 @@
 // Collisions, reactions and solid bodies: what fluids exchange with each other and with their surroundings.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "physics/body_forces.hpp"
@@ -13,8 +14,26 @@ namespace {
 
 using quantity::of;
 
+/// For each reactant, the product that it becomes: the pairing whose masses differ least. Masses within a factor 1.5 count
+/// as equal, and among equals the written order holds.
+std::vector<std::size_t> pair_by_mass(const std::vector<double>& reactants, const std::vector<double>& products) {
+  const auto mismatch = [&](const std::vector<std::size_t>& partners) {
+    double sum = 0;
+    for (std::size_t i = 0; i < partners.size(); ++i)
+      sum += std::pow(std::max(0.0, std::abs(std::log(reactants[i] / products[partners[i]])) - std::log(1.5)), 2);
+    return sum;
+  };
+  std::vector<std::size_t> partners(reactants.size());
+  std::iota(partners.begin(), partners.end(), 0);
+  std::vector<std::size_t> best = partners;
+  while (std::next_permutation(partners.begin(), partners.end())) {
+    if (mismatch(partners) < (1 - 1e-9) * mismatch(best)) best = partners;
+  }
+  return best;
+}
+
 /// By the fluids that it goes from and to, the mass that one reaction moves.
-/// Lists of equal length pair up in order. Otherwise a species on both sides only looks on. What is left is pooled.
+/// Lists of equal length pair up. Otherwise a species on both sides only looks on. What is left is pooled.
 std::map<std::pair<int, int>, double> mass_flows(const ReactionBlock& block, const std::vector<FluidBlock>& fluids) {
   const auto masses = [&](const std::vector<int>& species) {
     std::vector<double> result(species.size());
@@ -23,6 +42,7 @@ std::map<std::pair<int, int>, double> mass_flows(const ReactionBlock& block, con
   };
   std::vector<double> spare = masses(block.reactants);
   std::vector<double> lacking = masses(block.products);
+  const auto partners = spare.size() == lacking.size() ? pair_by_mass(spare, lacking) : std::vector<std::size_t>();
   std::map<std::pair<int, int>, double> flows;
   const auto for_each_pair = [&](const auto& mass_of_pair) {
     for (std::size_t i = 0; i < spare.size(); ++i) {
@@ -33,7 +53,7 @@ std::map<std::pair<int, int>, double> mass_flows(const ReactionBlock& block, con
     }
   };
   for_each_pair([&](std::size_t i, std::size_t j) {
-    const bool paired = spare.size() == lacking.size() ? i == j : block.reactants[i] == block.products[j];
+    const bool paired = partners.empty() ? block.reactants[i] == block.products[j] : partners[i] == j;
     const double mass = paired ? std::min(spare[i], lacking[j]) : 0;
     spare[i] -= mass;
     lacking[j] -= mass;
@@ -75,7 +95,7 @@ void add_collisions(Model& model, const CollisionBlock& block, const std::vector
     };
     return CollisionalExchange{wire(frequency), partner(a), partner(b)};
   };
-  model.terms.push_back({name, {build_node(name, build)}});
+  model.terms.emplace_back(Term{name, {build_node(name, build)}}).nature = Nature::relaxation;
 }
 
 void add_reaction(Model& model, const ReactionBlock& block, const std::vector<FluidBlock>& fluids) {
@@ -107,6 +127,7 @@ void add_solid(Model& model, const SolidBlock& block, const std::vector<FluidBlo
   const std::string velocity = model.define(of(block.name, "velocity"), block.velocity);
   const std::string temperature = model.define(of(block.name, "temperature"), block.temperature.value_or(Expression{}));
   Term term{of(block.name, "penalty")};
+  term.nature = Nature::relaxation;
   for (const int species : block.species) {
     const FluidBlock& fluid = fluids[species];
     const FluidNames is(fluid.name);

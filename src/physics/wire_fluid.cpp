@@ -35,6 +35,8 @@ Term flux_term(const FluidBlock& fluid, bool reduced) {
   term.interior_face = {riemann};
   for (const Condition& condition : fluid.conditions)
     term.boundary.push_back({condition.sides, condition.kind == "absorbing" ? exact : riemann});
+  term.nature = Nature::flow;
+  term.carried = fluid.name;
   term.crossing_rate = of(fluid.name, "crossing rate");
   return term;
 }
@@ -107,8 +109,8 @@ void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, boo
                                crossing_rate),
        make_node<FluidTotals>(of(fluid.name, "totals"), fluid.charge / fluid.mass, is.density, is.energy,
                               quantity::total_energy, quantity::charge, quantity::unsigned_charge),
-       make_node<FluidSizes>(of(fluid.name, "sizes"), is.density, is.energy, size_of(model, is.density),
-                             size_of(model, is.momentum), size_of(model, is.energy))});
+       make_node<FluidSizes>(of(fluid.name, "sizes"), is.density, is.energy, size_of(model, fluid.name, is.density),
+                             size_of(model, fluid.name, is.momentum), size_of(model, fluid.name, is.energy))});
   for (const Condition& condition : fluid.conditions)
     model.boundary_states.push_back({condition.sides, state_outside(model, fluid, condition)});
   for (const FluidSource& source : fluid.sources) model.terms.push_back(source_term(model, fluid, source));

@@ -18,25 +18,37 @@ bool fixes_electric_field(const Condition& condition) {
 
 std::string current_of(const std::string& term) { return term + " current"; }
 
+/// Where E is prescribed, H is that inside.
+template <class Boundary>
+Node side_node(Model& model, const MaxwellBlock& maxwell, const Condition& condition, const std::string& result) {
+  const std::string outside_e = define_vector(model, maxwell.name, condition, "E");
+  const std::string outside_b =
+      fixes_electric_field(condition) ? of(maxwell.name, "B") : define_vector(model, maxwell.name, condition, "B");
+  return build_node(of(maxwell.name, condition.kind),
+                    [=, block = maxwell.name, absorbs = condition.kind == "absorbing" ? 1.0 : 0.0](const Wiring& wire) {
+                      return Boundary{{absorbs, wire(quantity::normal), wire(of(block, "permittivity")),
+                                       wire(of(block, "permeability")), wire(of(block, "E")), wire(outside_e), wire(outside_b)},
+                                      wire(result)};
+                    });
+}
+
+bool passes_no_energy(const Condition& condition) { return condition.kind == "conductor" || condition.kind == "symmetry"; }
+
 Term curl_term(Model& model, const MaxwellBlock& maxwell) {
   const std::string e = of(maxwell.name, "E");
   const std::string b = of(maxwell.name, "B");
   const std::string mu = of(maxwell.name, "permeability");
   Term term{of(maxwell.name, "curl")};
+  term.nature = Nature::oscillation;
   term.cell = {make_node<Ampere>(term.name + " (Ampere)", mu, b, e),
                make_node<Faraday>(term.name + " (Faraday)", quantity::curl(e), b)};
   for (const Condition& condition : maxwell.conditions) {
-    if (condition.kind == "conductor" || condition.kind == "symmetry") continue;
-    const std::string outside_e = define_vector(model, maxwell.name, condition, "E");
+    if (passes_no_energy(condition)) continue;
     if (fixes_electric_field(condition)) {
-      model.prescribed.push_back({e, condition.sides, outside_e});
-      continue;
+      model.prescribed.push_back({e, condition.sides, define_vector(model, maxwell.name, condition, "E")});
+    } else {
+      term.boundary.push_back({condition.sides, side_node<FieldOutside>(model, maxwell, condition, e)});
     }
-    term.boundary.push_back(
-        {condition.sides,
-         make_node<FieldOutside>(of(maxwell.name, condition.kind), condition.kind == "absorbing" ? 1.0 : 0.0,
-                                 quantity::normal, of(maxwell.name, "permittivity"), mu, e, outside_e,
-                                 define_vector(model, maxwell.name, condition, "B"), e)});
   }
   return term;
 }
@@ -44,19 +56,19 @@ Term curl_term(Model& model, const MaxwellBlock& maxwell) {
 void add_currents(Model& model, const MaxwellBlock& maxwell) {
   const std::string e = of(maxwell.name, "E");
   const std::string total = of(maxwell.name, "J");
-  const auto add = [&](const std::string& term) {
-    model.terms.push_back({term, {make_node<AmpereCurrent>(term, current_of(term), e)}});
+  const auto add = [&](const std::string& term, Nature nature) {
+    model.terms.emplace_back(Term{term, {make_node<AmpereCurrent>(term, current_of(term), e)}}).nature = nature;
     model.closures.push_back(make_node<Share>(total, 1.0, current_of(term), total));
   };
   model.closures.push_back(make_node<Share>(total, 0.0, e, total));  // So that it exists in a vacuum too.
   if (const std::string term = of(maxwell.name, "conduction"); maxwell.conductivity) {
     model.closures.push_back(make_node<OhmsLaw>(
         current_of(term), model.define(of(maxwell.name, "conductivity"), *maxwell.conductivity), e, current_of(term)));
-    add(term);
+    add(term, Nature::relaxation);
   }
   if (const std::string term = of(maxwell.name, "drive"); maxwell.current) {
     model.define(current_of(term), *maxwell.current);
-    add(term);
+    add(term, Nature::source);
   }
 }
 
@@ -81,8 +93,8 @@ void add_maxwell(Model& model, const MaxwellBlock& maxwell) {
                               quantity::charge, quantity::unsigned_charge),
        make_node<MagneticNorms>(of(maxwell.name, "norms"), b, quantity::divergence(b), quantity::inverse_width,
                                 quantity::magnetic_field_squared, quantity::divergence_squared),
-       make_node<FieldSizes>(of(maxwell.name, "sizes"), mu, quantity::total_energy, size_of(model, e),
-                             size_of(model, b))});
+       make_node<FieldSizes>(of(maxwell.name, "sizes"), Model::least_size, mu, quantity::total_energy, size_of(model, maxwell.name, e),
+                             size_of(model, maxwell.name, b))});
   model.define(of(maxwell.name, "charge_density"), Expression::over("a", {quantity::charge}));
   if (maxwell.external_field) model.define(of(maxwell.name, "external B"), *maxwell.external_field);
   model.terms.push_back(curl_term(model, maxwell));
@@ -93,7 +105,7 @@ void add_lorentz_force(Model& model, const FluidBlock& fluid, const MaxwellBlock
   const FluidNames is(fluid.name);
   const double ratio = fluid.charge / fluid.mass;
   const std::string e = of(maxwell.name, "E");
-  const auto nodes = maxwell.reduced_coupling ? &Term::reduced : &Term::cell;
+  const auto nodes = maxwell.reduced_coupling == true ? &Term::reduced : &Term::cell;
   Term electric{of(fluid.name, "electric")};
   electric.*
       nodes = {make_node<ElectricForce>(electric.name, ratio, is.density, is.momentum, e, is.momentum, is.energy, e)};
@@ -103,22 +115,49 @@ void add_lorentz_force(Model& model, const FluidBlock& fluid, const MaxwellBlock
         .push_back(make_node<MagneticForce>(magnetic.name, ratio, is.momentum, of(maxwell.name, field), is.momentum));
     if (!maxwell.external_field) break;
   }
+  electric.nature = magnetic.nature = Nature::oscillation;
   model.terms.insert(model.terms.end(), {electric, magnetic});
   model.closures.push_back(make_node<Share>(of(fluid.name, "current"), ratio, is.momentum, of(maxwell.name, "J")));
 }
 
+std::vector<int> grounded_sides(const Plasma& plasma) {
+  std::vector<int> sides;
+  for (const Condition& condition : plasma.maxwell.value().conditions) {
+    if (condition.kind != "symmetry") sides.insert(sides.end(), condition.sides.begin(), condition.sides.end());
+  }
+  return sides;
+}
+
 std::vector<int> open_sides(const Plasma& plasma) {
-  std::set<int> sides;
-  const auto add_all_but = [&](const std::vector<Condition>& conditions, const Names& closed) {
-    for (const Condition& condition : conditions) {
-      if (!contains(closed, condition.kind)) sides.insert(condition.sides.begin(), condition.sides.end());
-    }
-  };
-  add_all_but(plasma.maxwell.value().conditions, {"symmetry"});
+  const std::vector<int> grounded = grounded_sides(plasma);
+  std::set<int> sides(grounded.begin(), grounded.end());
   for (const FluidBlock& fluid : plasma.fluids) {
-    if (fluid.charge != 0) add_all_but(fluid.conditions, {"slip", "no-slip"});
+    for (const Condition& condition : fluid.conditions) {
+      if (fluid.charge != 0 && !is_fluid_wall(condition)) sides.insert(condition.sides.begin(), condition.sides.end());
+    }
   }
   return {sides.begin(), sides.end()};
+}
+
+std::map<std::string, Term> field_powers(Model& model, const MaxwellBlock& maxwell) {
+  std::map<std::string, Term> powers;
+  for (const Condition& condition : maxwell.conditions) {
+    if (passes_no_energy(condition)) continue;
+    Term& term = powers.try_emplace("sides", Term{of(maxwell.name, "curl")}).first->second;
+    Condition own = condition;
+    own.name += " (power)";
+    term.boundary.push_back({condition.sides, side_node<PoyntingFlux>(model, maxwell, own, quantity::cell_sum)});
+  }
+  for (const auto& [name, acts] : {std::pair{"drive", maxwell.current.has_value()}, {"conduction", maxwell.conductivity.has_value()}}) {
+    if (!acts) continue;
+    const std::string term = of(maxwell.name, name);
+    Names factors;
+    for (int axis = 0; axis < 3; ++axis)
+      factors.insert(factors.end(), {component_name(current_of(term), axis), component_name(of(maxwell.name, "E"), axis)});
+    const std::string power = model.define(term + " power", Expression::over("-a*b - c*d - e*f", factors));
+    powers[name] = {term, {supply_node(term, power, quantity::cell_sum, 1)}};
+  }
+  return powers;
 }
 
 std::vector<Term> charging_currents(const Plasma& plasma) {

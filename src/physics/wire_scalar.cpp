@@ -20,9 +20,8 @@ std::vector<int> sides_of_kind(const std::vector<Condition>& conditions, const s
   return sides;
 }
 
-void add_own_size(Model& model, const std::string& variable, const Names& components, double least) {
-  model.define(size_of(model, variable), Expression::over(components.size() == 1 ? "a^2 + least^2" : "a^2 + b^2 + c^2",
-                                                          components, {{"least", least}}));
+void add_own_size(Model& model, const std::string& block, const std::string& variable, const Expression& square) {
+  model.define(size_of(model, block, variable), square);
   model.may_vanish.push_back(variable);
 }
 
@@ -48,9 +47,7 @@ void add_discontinuous(Model& model, const ScalarBlock& scalar, const SpacePtr& 
   const std::string u = of(scalar.name, "u");
   model.fields.push_back(make_field(u, nodal, true));
   for (const Condition& condition : scalar.conditions) {
-    const Expression beyond = condition.kind != "prescribed" ? Expression::over("a", {u})
-                              : condition.gives("u")         ? condition.scalars.at("u")
-                                                             : Expression{};
+    const Expression beyond = condition.kind == "prescribed" ? condition.scalars.at("u") : Expression::over("a", {u});
     model.boundary_states.push_back({condition.sides, formula_node(outside(u), beyond)});
   }
 }
@@ -63,9 +60,10 @@ void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, 
       {sides_of_kind(scalar.conditions, "outflow"), make_node<FreeOutflow>(term.name, quantity::normal, flux, u)});
   if (!scalar.is_discontinuous) return;
   const std::string speed = model.define(term.name + ": wave speed", given.wave_speed.value());
+  term.carried = scalar.name;
   term.crossing_rate =
       model.define(term.name + ": crossing rate", Expression::over("abs(a)*b", {speed, quantity::inverse_width}));
-  term.interior_face = {make_node<ScalarFaceFlux>(term.name, quantity::normal, u, outside(u), speed, outside(speed),
+  term.interior_face = {make_node<ScalarFaceFlux>(term.name, given.may_carry_tracer ? 1.0 : 0.0, quantity::normal, u, outside(u), speed, outside(speed),
                                                   flux, outside(flux), u)};
   term.boundary.push_back({sides_of_kind(scalar.conditions, "prescribed"), term.interior_face.front()});
 }
@@ -79,14 +77,15 @@ void add_scalar(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) 
   } else {
     add_continuous(model, scalar.name, "u", scalar.conditions);
   }
-  add_own_size(model, u, {u}, scalar.size);
+  add_own_size(model, scalar.name, u, Expression::over("a^2 + least", {u}, {{"least", scalar.size * scalar.size + Model::least_size}}));
   std::optional<std::size_t> first_flux;
   for (const ScalarTerm& given : scalar.terms) {
     Term term{of(scalar.name, given.name)};
     if (given.source)
       term.cell.push_back(supply_node(term.name, model.define(term.name + ": source", *given.source), u, 1));
     if (given.flux) add_flux(model, scalar, given, term);
-    if (given.flux && !first_flux) first_flux = model.terms.size();
+    if (given.flux) term.nature = given.diffuses ? Nature::diffusion : Nature::advection;
+    if (given.flux && !given.is_off && !first_flux) first_flux = model.terms.size();
     model.terms.push_back(term);
   }
   for (const Condition& condition : scalar.conditions) {
@@ -120,13 +119,19 @@ void add_poisson(Model& model, const PoissonBlock& poisson) {
   const auto faces =
       std::make_shared<Space>(domain, Family::hdiv, domain->order, sides_of_kind(poisson.conditions, "insulated"));
   model.fields.push_back(std::make_shared<Field>(Field{q, faces, {{q, 3}}, false, true}));
-  add_own_size(model, phi, {phi}, 0);
-  add_own_size(model, q, {component_name(q, 0), component_name(q, 1), component_name(q, 2)}, 0);
+  const double area = std::pow(extent(domain->mesh), 2);
+  const std::string source = model.define(of(poisson.name, "source"), poisson.source);
+  // Both share one scale. Before they are solved for, the source tells it: phi is about f L^2 / 10.
+  add_own_size(model, poisson.name, phi,
+               Expression::over("a^2 + area*(b^2 + c^2 + d^2) + (area*e/10)^2 + least",
+                                {phi, component_name(q, 0), component_name(q, 1), component_name(q, 2), source},
+                                {{"area", area}, {"least", Model::least_size}}));
+  add_own_size(model, poisson.name, q, Expression::over("a/area", {model.sizes.at(phi)}, {{"area", area}}));
   Term term{of(poisson.name, "least squares")};
   term.weighing = Weighing::constraint;
-  term.cell = {make_node<LeastSquaresPoisson>(term.name, std::pow(extent(domain->mesh), 2), q, quantity::gradient(phi),
+  term.cell = {make_node<LeastSquaresPoisson>(term.name, area, q, quantity::gradient(phi),
                                               quantity::divergence(q),
-                                              model.define(of(poisson.name, "source"), poisson.source), phi, q, q)};
+                                              source, phi, q, q)};
   model.constraints.push_back(term);
 }
 

@@ -72,6 +72,7 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
   model.define(of(name, "heat conductivity"), fluid.heat_conductivity.value_or(Expression{}));
 
   Term term{of(name, "viscous")};
+  term.nature = Nature::relaxation;
   term.cell = {build_node(term.name, [=](const Wiring& wire) {
     return ViscousFlux{diffusing(wire, name), {wire(is.momentum), wire(is.energy)}};
   })};

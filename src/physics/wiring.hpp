@@ -29,7 +29,8 @@ struct FluidNames {
 };
 
 /// Names the quantity that holds a variable's size.
-inline std::string size_of(Model& model, const std::string& variable) {
+inline std::string size_of(Model& model, const std::string& block, const std::string& variable) {
+  model.blocks[variable] = block;
   return model.sizes[variable] = "size of " + variable;
 }
 

@@ -5,7 +5,7 @@
 #include <Ifpack2_RILUK.hpp>
 #include <MueLu_CreateTpetraPreconditioner.hpp>
 
-#include "core/error.hpp"
+#include "core/failure.hpp"
 #include "core/trilinos.hpp"
 
 // GCC 12's -fivopts drops a triangular solve from KLU2, so that MueLu's coarsest level is wrong on several ranks.
@@ -24,7 +24,7 @@ LinearOperator sparse_lu(const MatrixPtr& matrix) {
   try {
     solver->symbolicFactorization().numericFactorization();
   } catch (const std::runtime_error&) {
-    throw RunError("the implicit solve failed: a matrix of its preconditioner is singular or not finite");
+    throw Failure(Reason::linear_solve_failed, "the implicit solve failed: a matrix of its preconditioner is singular or not finite");
   }
   return [solver](const Array& b, Array& x) { solver->solve(&x, &b); };
 }

@@ -41,4 +41,17 @@ void CellMasses::update() const {
       });
 }
 
+double CellMasses::contrast(const Communicator& comm) const {
+  const auto values = values_;
+  Kokkos::MinMaxScalar<double> range{};
+  Kokkos::parallel_reduce(
+      "larmor::range of cell masses", range_over(values),
+      KOKKOS_LAMBDA(std::ptrdiff_t cell, Kokkos::MinMaxScalar<double>& found) {
+        found.min_val = std::fmin(found.min_val, values(cell));
+        found.max_val = larger(found.max_val, values(cell));
+      },
+      Kokkos::MinMax<double>(range));
+  return comm.max(range.max_val) / comm.min(range.min_val);
+}
+
 }  // namespace larmor

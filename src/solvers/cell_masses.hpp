@@ -11,6 +11,8 @@ class CellMasses {
   CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field);
 
   void update() const;
+  /// The largest value over the smallest. Collective.
+  double contrast(const Communicator& comm) const;
   const DeviceArray<double>& values() const { return values_; }
 
   struct Entry {

@@ -1,6 +1,6 @@
 #include "solvers/mass_solver.hpp"
 
-#include "core/error.hpp"
+#include "core/failure.hpp"
 #include "solvers/scaling.hpp"
 
 namespace larmor {
@@ -58,6 +58,13 @@ void MassSolver::multiply(const Array& u, Array& result) const {
   copy_entries(layout_->fixed_unknowns(), u, result);
 }
 
+void MassSolver::solve_lumped(Array& x) {
+  if (is_identity()) return;
+  weak_->copy_fields(*layout_, x, *in_);
+  divide_entries(*in_, *diagonal_, *out_);
+  layout_->copy_fields(*weak_, *out_, x);
+}
+
 void MassSolver::solve(Array& x, double tolerance) {
   if (is_identity()) return;
   const Timed timed(work_.seconds, "mass_solves");
@@ -74,7 +81,7 @@ void MassSolver::solve(Array& x, double tolerance) {
   }
   const Krylov::Outcome outcome = krylov_.solve(mass, jacobi, *in_, *out_, tolerance);
   if (!outcome.converged) {
-    throw RunError(text("the rate of ", weak_->fields().front()->name,
+    throw Failure(std::isnan(outcome.reduction) ? Reason::not_finite : Reason::linear_solve_failed, text("the rate of ", weak_->fields().front()->name,
                         std::isnan(outcome.reduction) ? " is not finite" : " could not be found from its mass matrix"));
   }
   work_.mass_solves += outcome.iterations > 0 ? 1 : 0;

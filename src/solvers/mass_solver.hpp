@@ -14,6 +14,8 @@ class MassSolver {
   void multiply(const Array& u, Array& result) const;
   /// x = M^-1 x, to round-off unless less is asked for. Throws a RunError if it fails.
   void solve(Array& x, double tolerance = 1e-14);
+  /// The same with the lumped mass matrix.
+  void solve_lumped(Array& x);
 
  private:
   LayoutPtr layout_, weak_, algebraic_, multiplied_;

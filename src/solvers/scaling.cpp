@@ -5,6 +5,68 @@
 #include "assembly/monitor.hpp"
 
 namespace larmor {
+namespace {
+
+/// A variable's copies among a field's unknowns.
+struct Copies {
+  FieldIndices indices;
+  int first, end;
+};
+
+/// Calls `work` with the number of each field, and the name and the copies of each of its variables.
+template <class Work>
+void for_variables(const Layout& layout, const Work& work) {
+  for (std::size_t f = 0; f < layout.fields().size(); ++f) {
+    const Field& field = *layout.fields()[f];
+    Copies copies{layout.indices(field), 0, 0};
+    for (const auto& [name, width] : field.variables) {
+      copies.first = std::exchange(copies.end, copies.end + width / field.element().width(Derivative::value));
+      work(f, name, copies);
+    }
+  }
+}
+
+/// `masses` may be null.
+double sum_products(const Copies& copies, const double* masses, const double* x, const double* y) {
+  double result = 0;
+  Kokkos::parallel_reduce(
+      "larmor::products of a variable", Range(0, copies.indices.owned),
+      KOKKOS_LAMBDA(int i, double& sum) {
+        double product = 0;
+        for (int k = copies.indices(i, copies.first); k < copies.indices(i, copies.end); ++k) product += x[k] * y[k];
+        sum += masses != nullptr ? masses[i] * product : product;
+      },
+      result);
+  return result;
+}
+
+double largest_entry(const Copies& copies, const double* x) {
+  double result = 0;
+  Kokkos::parallel_reduce(
+      "larmor::largest of a variable", Range(0, copies.indices.owned),
+      KOKKOS_LAMBDA(int i, double& most) {
+        for (int k = copies.indices(i, copies.first); k < copies.indices(i, copies.end); ++k)
+          most = larger(most, std::fabs(x[k]));
+      },
+      Kokkos::Max<double>(result));
+  return std::max(result, 0.0);
+}
+
+void clear_copies(const Copies& copies, double* x) {
+  Kokkos::parallel_for(
+      "larmor::clear a variable", Range(0, copies.indices.owned), KOKKOS_LAMBDA(int i) {
+        for (int k = copies.indices(i, copies.first); k < copies.indices(i, copies.end); ++k) x[k] = 0;
+      });
+}
+
+Sizes by_variable(const Layout& layout, const std::vector<double>& values) {
+  Sizes named;
+  auto next = values.begin();
+  for_variables(layout, [&](std::size_t, const std::string& name, const Copies&) { named[name] = *next++; });
+  return named;
+}
+
+}  // namespace
 
 std::vector<double> lumped_inertia(const Model& model, const FieldPtr& field) {
   std::vector<double> mass = field->space->lumped_mass();
@@ -29,28 +91,34 @@ Scaling::Scaling(const Model& model, LayoutPtr layout) : layout_(std::move(layou
     const bool has_inertia = model.inertia.count(field->name) != 0;
     parts_.push_back({mass, has_inertia ? to_device("lumped inertia", lumped_inertia(model, field)) : mass,
                       to_device("home cells", cells), DeviceArray<double>("sizes", field->copies())});
-    if (contains(model.may_vanish, field->name)) may_vanish_.push_back(field);
   }
-  if (may_vanish_.empty()) return;
   const std::vector<double> cells = Space(model.domain, Family::l2, 0).lumped_mass();
   volume_ = model.domain->mesh.comm.sum(std::accumulate(cells.begin(), cells.end(), 0.0));
 }
 
-void Scaling::widen(Sizes& sizes, const std::map<std::string, CellMasses>& cell_masses, const Array& residual,
-                    double factor, Array& weights) const {
-  Sizes ones = sizes;
-  for (auto& entry : ones) entry.second = 1;
-  compute(ones, cell_masses, weights);
-  multiply_entries(weights, residual, weights);
-  for (const FieldPtr& field : may_vanish_) {
-    const FieldIndices indices = layout_->indices(*field);
-    const double* changes = read(weights) + indices.first_owned;
-    double square = 0;
-    Kokkos::parallel_reduce(
-        "larmor::size of change", Range(0, indices.owned),
-        KOKKOS_LAMBDA(std::ptrdiff_t i, double& sum) { sum += changes[i] * changes[i]; }, square);
-    sizes.at(field->name) += factor * factor * layout_->domain()->mesh.comm.sum(square) / volume_;
-  }
+Sizes Scaling::sums(const Array& x, const Array& y, bool by_inertia) const {
+  std::vector<double> values;
+  for_variables(*layout_, [&](std::size_t field, const std::string&, const Copies& copies) {
+    const double* masses = by_inertia ? parts_[field].lumped_inertia.data() : nullptr;
+    values.push_back(sum_products(copies, masses, read(x), read(y)) / volume_);
+  });
+  layout_->domain()->mesh.comm.sum(values.data(), values.size());
+  return by_variable(*layout_, values);
+}
+
+Sizes Scaling::largest_entries(const Array& x) const {
+  std::vector<double> values;
+  for_variables(*layout_, [&](std::size_t, const std::string&, const Copies& copies) {
+    values.push_back(largest_entry(copies, read(x)));
+  });
+  layout_->domain()->mesh.comm.max(values);
+  return by_variable(*layout_, values);
+}
+
+void Scaling::clear(const std::function<bool(const std::string&)>& is_chosen, Array& x) const {
+  for_variables(*layout_, [&](std::size_t, const std::string& name, const Copies& copies) {
+    if (is_chosen(name)) clear_copies(copies, write(x));
+  });
 }
 
 void Scaling::compute(const Sizes& sizes, const std::map<std::string, CellMasses>& cell_masses, Array& weights) const {
@@ -59,7 +127,7 @@ void Scaling::compute(const Sizes& sizes, const std::map<std::string, CellMasses
     std::vector<double> by_copy;
     for (const auto& [name, width] : field.variables) {
       by_copy.insert(by_copy.end(), width / field.element().width(Derivative::value),
-                     sizes.at(name) == 0 ? 1 : sizes.at(name));
+                     sizes.at(name));
     }
     const Part& part = parts_[f];
     Kokkos::deep_copy(part.sizes, Kokkos::View<const double*, Kokkos::HostSpace>(by_copy.data(), by_copy.size()));

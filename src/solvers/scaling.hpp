@@ -1,14 +1,9 @@
 #pragma once
 
-#include <map>
-
-#include "assembly/model.hpp"
 #include "solvers/cell_masses.hpp"
+#include "solvers/sizes.hpp"
 
 namespace larmor {
-
-/// By variable, the mean of Model::sizes. A size of 0 counts as 1.
-using Sizes = std::map<std::string, double>;
 
 /// The lumped mass of a field's unknowns, times the largest inertia in the home cell of each.
 std::vector<double> lumped_inertia(const Model& model, const FieldPtr& field);
@@ -22,11 +17,19 @@ class Scaling {
   /// For a residual. That of a weak field is measured by the change that it calls for, given the field's mass in
   /// each cell. Without `cell_masses` the weights are those for a state.
   void compute(const Sizes& sizes, const std::map<std::string, CellMasses>& cell_masses, Array& weights) const;
-  /// Adds to the size of each variable that may vanish the mean square of `factor` times the change that a residual
-  /// calls for. It uses `weights` as work space.
-  void widen(Sizes& sizes, const std::map<std::string, CellMasses>& cell_masses, const Array& residual, double factor,
-             Array& weights) const;
-  bool can_widen() const { return !may_vanish_.empty(); }
+
+  // These are by variable, and collective.
+  /// The mean of inertia times x y.
+  Sizes mean_products(const Array& x, const Array& y) const { return sums(x, y, true); }
+  Sizes mean_squares(const Array& x) const { return mean_products(x, x); }
+  /// The same for a vector that has its weights.
+  Sizes weighted_squares(const Array& x) const { return sums(x, x, false); }
+  Sizes largest_entries(const Array& x) const;
+
+  /// Sets the variables that `is_chosen` to zero.
+  void clear(const std::function<bool(const std::string&)>& is_chosen, Array& x) const;
+
+  double volume() const { return volume_; }
 
  private:
   struct Part {
@@ -35,9 +38,10 @@ class Scaling {
     DeviceArray<double> sizes;  ///< For each copy.
   };
 
+  Sizes sums(const Array& x, const Array& y, bool by_inertia) const;
+
   LayoutPtr layout_;
   std::vector<Part> parts_;
-  std::vector<FieldPtr> may_vanish_;
   double volume_ = 0;
 };
 

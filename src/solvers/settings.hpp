@@ -2,6 +2,7 @@
 
 #include <Teuchos_RCP.hpp>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "core/timers.hpp"
@@ -21,6 +22,8 @@ struct SolverSettings {
   bool assembled_jacobian = false;
   PassThrough belos{};
   PassThrough muelu{};
+  /// Hears after each Newton step what share of the first residual is left.
+  std::function<void(double)> observe{};
 };
 
 /// The work done so far.

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "core/error.hpp"
-
 namespace larmor {
 namespace {
 
@@ -17,6 +15,9 @@ constexpr int most_halvings = 10;
 constexpr double most_stiffening = 20;
 constexpr double loosest_linear_tolerance = 1e-2;
 constexpr double tightest_linear_tolerance = 1e-10;
+constexpr double last_bits = 8 * std::numeric_limits<double>::epsilon();
+/// The factor on its sizes that takes a group out of the norm. One that is zero has no scale until it gets a residual.
+constexpr double ignored = 1e270;
 
 }  // namespace
 
@@ -49,6 +50,8 @@ StageSolver::StageSolver(const Model& model, const LayoutPtr& layout, const std:
       form_("implicit stage", model, model.whole_stage(*layout, terms), layout, layout),
       preconditioner_(model, layout, terms, settings_.muelu),
       scaling_(model, layout),
+      groups_(Groups::by_scale(model)),
+      may_vanish_(!model.may_vanish.empty()),
       krylov_(layout->map(), Krylov::Method::gmres, most_linear_iterations, settings_.belos),
       weights_(layout->make_array()),
       residual_(layout->make_array()),
@@ -62,6 +65,11 @@ StageSolver::StageSolver(const Model& model, const LayoutPtr& layout, const std:
 void StageSolver::build_preconditioner(const Array& u) {
   const Timed timed(work_.seconds, "preconditioner_setup");
   preconditioner_.update(instant_, u);
+  contrast_ = 1;
+  for (const FieldPtr& field : layout_->fields()) {
+    if (field->space->family() != Family::hgrad) continue;
+    contrast_ = std::max(contrast_, preconditioner_.cell_masses().at(field->name).contrast(layout_->domain()->mesh.comm));
+  }
   reuse_.note_build(instant_);
   ++work_.preconditioner_builds;
 }
@@ -87,21 +95,44 @@ void StageSolver::find_noise(const Array& u) {
   form_.add_derivative(instant_, u, *update_, *scratch_);
 }
 
-/// Sets the weights and the first residual, and returns the floor that round-off puts under it.
-double StageSolver::scale_residual(const Array& b, const Array& u, Sizes& sizes) {
-  constexpr double last_bits = 8 * std::numeric_limits<double>::epsilon();
-  constexpr double over_noise = 1e8;
-  const auto& cell_masses = preconditioner_.cell_masses();
-  find_noise(u);
-  find_residual(b, u);
-  if (scaling_.can_widen()) {
-    scaling_.widen(sizes, cell_masses, *residual_, 1, *weights_);
-    scaling_.widen(sizes, cell_masses, *scratch_, over_noise * last_bits, *weights_);
+void StageSolver::weigh(const Sizes& sizes) { scaling_.compute(sizes, preconditioner_.cell_masses(), *weights_); }
+
+/// By group, the mean square of the change that a residual calls for.
+Sizes StageSolver::relative_to_sizes(const Array& residual) {
+  weigh(sizes_);
+  multiply_entries(*weights_, residual, *weights_);
+  return groups_.sum(scaling_.weighted_squares(*weights_));
+}
+
+/// Widens the size of what may vanish to the change that is called for. Returns sizes with which every group has the
+/// same first residual, so that each converges relative to its own change.
+Sizes StageSolver::balance() {
+  constexpr double over_noise = 1e8 * last_bits;
+  constexpr double least_share = 1e-3;
+  if (groups_.count() == 1) return sizes_;
+  Sizes changes = relative_to_sizes(*residual_);
+  Sizes factors;
+  for (const auto& [group, noise] : relative_to_sizes(*scratch_)) {
+    double& change = changes[group] += over_noise * over_noise * noise;
+    if (!group.empty()) change /= factors[group] = 1 + change;
   }
-  scaling_.compute(sizes, cell_masses, *weights_);
-  multiply_entries(*weights_, *residual_, *residual_);
-  multiply_entries(*weights_, *scratch_, *scratch_);
-  return last_bits * norm(*scratch_);
+  sizes_ = groups_.stretched(sizes_, factors);
+  const Names unsized = groups_.unsized(sizes_);
+  for (const std::string& group : unsized) changes[group] = 0;
+  const double largest = largest_of(changes);
+  for (const auto& [group, change] : changes) {
+    factors[group] = contains(unsized, group) ? ignored
+                     : largest > 0            ? std::max(change / largest, least_share * least_share)
+                                              : 1;
+  }
+  return groups_.stretched(sizes_, factors);
+}
+
+bool StageSolver::has_unsized_residual() {
+  const Names unsized = groups_.unsized(sizes_);
+  if (groups_.count() == 1 || unsized.empty()) return false;
+  const Sizes left = groups_.sum(scaling_.largest_entries(*residual_));
+  return std::any_of(unsized.begin(), unsized.end(), [&](const std::string& group) { return left.at(group) > 0; });
 }
 
 double StageSolver::size_of_update(const Sizes& sizes) {
@@ -140,7 +171,7 @@ void StageSolver::find_update(const Array& u, double tolerance) {
     work_.linear_iterations += outcome.iterations;
     if (outcome.converged || outcome.reduction < loosest_linear_tolerance) return reuse_.note_solve(outcome);
     if (fresh) {
-      fail(std::isnan(outcome.reduction)
+      fail(Reason::linear_solve_failed, std::isnan(outcome.reduction)
                ? "GMRES met a value that is not finite"
                : text("GMRES left ", outcome.reduction, " of its residual after ", outcome.iterations, " iterations"));
     }
@@ -157,16 +188,20 @@ double StageSolver::search_line(const Array& b, Array& u, double ceiling) {
     const double size = evaluate_residual(b, u);
     if (size <= (1 - 1e-4 * share) * ceiling) return size;
   }
-  fail("Newton's method found no step that lowers the residual");
+  fail(Reason::newton_failed, "Newton's method found no step that lowers the residual");
 }
 
-void StageSolver::solve(const Instant& instant, const Array& b, Sizes sizes, Array& u) {
-  instant_ = instant;
-  if (reuse_.is_due(instant)) build_preconditioner(u);
-  const double floor = scale_residual(b, u, sizes);
+StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
+  find_noise(u);
+  find_residual(b, u);
+  const Sizes balanced = balance();
+  weigh(balanced);
+  for (Array* x : {residual_.get(), scratch_.get()}) multiply_entries(*weights_, *x, *x);
+  const double floor = last_bits * norm(*scratch_);
   const double first = norm(*residual_);
-  if (!std::isfinite(first)) fail("the residual is not finite");
-  if (first == 0) return;
+  if (!std::isfinite(first)) fail(Reason::not_finite, "the residual is not finite");
+  Pass pass;
+  if (first == 0) return pass;
   double target = settings_.nonlinear_tolerance * first + floor;
 
   // Stiff products of two corrections can raise the residual for a step or two while Newton converges fast,
@@ -176,7 +211,7 @@ void StageSolver::solve(const Instant& instant, const Array& b, Sizes sizes, Arr
   double expected = nonlinearity_;
   for (int step = 0; step == 0 || size > target; ++step) {
     if (step == most_newton_steps) {
-      fail(text("Newton's method left ", size / first, " of the residual after ", step, " steps"));
+      fail(Reason::newton_failed, text("Newton's method left ", size / first, " of the residual after ", step, " steps"));
     }
     // Solve no further than the target, nor than the nonlinear terms are expected to undo.
     const double tolerance = settings_.linear_tolerance.value_or(
@@ -185,24 +220,96 @@ void StageSolver::solve(const Instant& instant, const Array& b, Sizes sizes, Arr
     ++work_.nonlinear_iterations;
     const double before = std::exchange(size, search_line(b, u, ceiling));
     ceiling = std::max(0.1 * ceiling, std::max(size, before));
+    if (settings_.observe) settings_.observe(size / first);
     const double left = size / before;
     expected = left * left;
+    // Near a simple root convergence is quadratic. Far from it, the residual falls by a fixed factor in each step.
+    pass.was_slow = step >= 7 || (step >= 3 && left > 0.05 && size > floor);
     if (step > 0) continue;
     nonlinearity_ = left > 2 * tolerance ? left : 0.1 * nonlinearity_;
-    target = std::min(target, settings_.nonlinear_tolerance * most_stiffening * size_of_update(sizes) + floor);
+    const double update = size_of_update(balanced);
+    pass.change = update / std::sqrt(scaling_.volume());
+    target = std::min(target, settings_.nonlinear_tolerance * most_stiffening * update + floor);
+  }
+  return pass;
+}
+
+/// Gives a group a new size if it has outgrown the old one, or shrunk so far that the tolerance has lost its meaning.
+/// Returns whether any has.
+bool StageSolver::resize(const Sizes& squares_before, const Array& u) {
+  constexpr double most_factor = 100;
+  const Sizes before = groups_.relative(squares_before, sizes_);
+  const Sizes squares = scaling_.mean_squares(u);
+  const Names vanished = groups_.unsized(squares);
+  Sizes factors;
+  for (const auto& [group, now] : groups_.relative(squares, sizes_)) {
+    const bool has_grown = now > most_factor && groups_.count() > 1;
+    if (!contains(vanished, group) && (has_grown || most_factor * now < before.at(group))) factors[group] = now;
+  }
+  sizes_ = groups_.stretched(sizes_, factors);
+  return !factors.empty();
+}
+
+/// One pass does where the guess is good. Otherwise its weights and its first residual were those of a state far from
+/// the solution, and another starts from where it ended.
+void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& sizes, Array& u) {
+  constexpr std::size_t most_passes = 40;
+  constexpr double harmless_contrast = 100;
+  instant_ = instant;
+  sizes_ = sizes;
+  double last_change = std::numeric_limits<double>::infinity();
+  Pass pass;
+  for (std::size_t count = 1; count <= most_passes; ++count) {
+    if (pass.was_slow || reuse_.is_due(instant)) build_preconditioner(u);
+    const Sizes before = may_vanish_ ? scaling_.mean_squares(u) : Sizes{};
+    pass = iterate(b, u);
+    const bool misses_group = count < groups_.count() && has_unsized_residual();
+    const bool has_new_sizes = may_vanish_ && resize(before, u);
+    // What is stiff in some cells hides from the residual how they lie to the others.
+    const bool hides_error = pass.change * contrast_ > harmless_contrast && contrast_ > harmless_contrast &&
+                             pass.change < std::exchange(last_change, pass.change) / 2;
+    if (!pass.was_slow && !misses_group && !has_new_sizes && !hides_error) return;
+  }
+  if (pass.was_slow) fail(Reason::newton_failed, "Newton's method converges too slowly");
+}
+
+/// A group whose fields are zero is weighed by its residual, so that it counts as much as the others.
+void StageSolver::solve_linear(int parameter, const Array& b, const Array& u, Array& v, double tolerance) {
+  Names waiting = groups_.count() > 1 ? groups_.unsized(sizes_) : Names{};
+  Sizes factors;
+  double others = 0;
+  for (bool is_first = true; is_first || !waiting.empty(); is_first = false) {
+    combine({{-1.0, &b}}, *residual_);
+    form_.add_derivative(instant_.varying(parameter), u, v, *residual_);
+    Sizes changes = waiting.empty() ? Sizes{} : relative_to_sizes(*residual_);
+    Names still_waiting;
+    for (const std::string& group : waiting) factors[group] = std::exchange(changes[group], 0);
+    if (is_first) others = largest_of(changes) > 0 ? largest_of(changes) : 1;
+    for (const std::string& group : waiting) {
+      if (factors[group] == 0) still_waiting.push_back(group);
+      factors[group] = factors[group] == 0 ? ignored : factors[group] / others;
+    }
+    if (std::exchange(waiting, still_waiting) == still_waiting && !is_first) return;
+    weigh(groups_.stretched(sizes_, factors));
+    multiply_entries(*weights_, *residual_, *residual_);
+    find_update(u, tolerance);
+    combine({{1.0, &v}, {-1.0, update_.get()}}, v);
   }
 }
 
 void StageSolver::solve_derivative(int parameter, const Array& b, const Array& u, Array& v) {
-  combine({{-1.0, &b}}, *residual_);
-  form_.add_derivative(instant_.varying(parameter), u, v, *residual_);
-  multiply_entries(*weights_, *residual_, *residual_);
-  find_update(u, std::max(0.01 * settings_.nonlinear_tolerance, tightest_linear_tolerance));
-  combine({{1.0, &v}, {-1.0, update_.get()}}, v);
+  solve_linear(parameter, b, u, v, std::max(0.01 * settings_.nonlinear_tolerance, tightest_linear_tolerance));
 }
 
-void StageSolver::fail(const std::string& what) const {
-  throw RunError(text("the implicit solve failed: ", what, ", worst in ", layout_->place_of_largest(*residual_)));
+void StageSolver::solve_roughly(const Instant& instant, const Array& b, const Sizes& sizes, const Array& u, Array& v) {
+  instant_ = instant;
+  sizes_ = sizes;
+  if (reuse_.is_due(instant)) build_preconditioner(u);
+  solve_linear(Instant::no_parameter, b, u, v, loosest_linear_tolerance);
+}
+
+void StageSolver::fail(Reason reason, const std::string& what) const {
+  throw Failure(reason, text("the implicit solve failed: ", what, ", worst in ", layout_->place_of_largest(*residual_)));
 }
 
 }  // namespace larmor

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assembly/assembled_form.hpp"
+#include "core/failure.hpp"
 #include "solvers/block_preconditioner.hpp"
 #include "solvers/krylov.hpp"
 #include "solvers/scaling.hpp"
@@ -13,10 +14,13 @@ class StageSolver {
   StageSolver(const Model& model, const LayoutPtr& layout, const std::vector<Term>& terms, SolverSettings settings,
               Work& work);
 
-  /// The instant's weight is -a. Starts from `u`, and throws a RunError if it fails.
-  void solve(const Instant& instant, const Array& b, Sizes sizes, Array& u);
+  /// The instant's weight is -a. Starts from `u`, and throws a Failure if it fails.
+  void solve(const Instant& instant, const Array& b, const Sizes& sizes, Array& u);
   /// The derivative `v` of the last solution `u` by a parameter, given that of b. Its fixed unknowns must be set.
   void solve_derivative(int parameter, const Array& b, const Array& u, Array& v);
+  /// Solves the equations for `v`, linearised at `u`, to two digits. It starts from `v`.
+  void solve_roughly(const Instant& instant, const Array& b, const Sizes& sizes, const Array& u, Array& v);
+  const Instant& last_instant() const { return instant_; }
 
  private:
   /// Decides when the preconditioner is worth building again.
@@ -34,15 +38,27 @@ class StageSolver {
     double excess_ = 0;      ///< Iterations that a fresh one would have saved.
   };
 
+  /// How a run of Newton steps with one set of weights has gone.
+  struct Pass {
+    bool was_slow = false;  ///< Then a small residual need not mean a small error.
+    double change = 0;      ///< Its first update, relative to the sizes.
+  };
+
   void build_preconditioner(const Array& u);
   void find_residual(const Array& b, const Array& u);
   double evaluate_residual(const Array& b, const Array& u);
   void find_noise(const Array& u);
-  double scale_residual(const Array& b, const Array& u, Sizes& sizes);
+  Sizes relative_to_sizes(const Array& residual);
+  void weigh(const Sizes& sizes);
+  Sizes balance();
+  bool has_unsized_residual();
   double size_of_update(const Sizes& sizes);
+  Pass iterate(const Array& b, Array& u);
+  bool resize(const Sizes& squares_before, const Array& u);
+  void solve_linear(int parameter, const Array& b, const Array& u, Array& v, double tolerance);
   void find_update(const Array& u, double tolerance);
   double search_line(const Array& b, Array& u, double ceiling);
-  [[noreturn]] void fail(const std::string& what) const;
+  [[noreturn]] void fail(Reason reason, const std::string& what) const;
 
   LayoutPtr layout_;
   SolverSettings settings_;
@@ -52,6 +68,10 @@ class StageSolver {
   std::optional<AssembledForm> jacobian_;
   BlockPreconditioner preconditioner_;
   Scaling scaling_;
+  Groups groups_;
+  bool may_vanish_;
+  Sizes sizes_;
+  double contrast_ = 1;  ///< Of the cell masses of any field in HGrad.
   Krylov krylov_;
   ArrayPtr weights_, residual_, update_, scratch_;
   Instant instant_;

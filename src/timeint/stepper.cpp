@@ -95,6 +95,35 @@ void Stepper::step(double time, double dt, const Array& u, Array& next,
   }
   advance(time + dt, stage, increments(dt, tableau_.stages(), weights_less(f, f.a.back()), weights_less(g, g.a.back())),
           next);
+  if (system_.has_implicit_terms() && system_.prescribes_values() && g.b != g.a.back())
+    spread_boundary_values(time, dt, u, next);
+}
+
+/// Where the last stage is not the result, that is u + b A^-1 (stages - u) inside, and on the boundary this misses the
+/// prescribed values. To set those alone would leave a kink, and a wrong flux. So the miss enters by an implicit solve.
+void Stepper::spread_boundary_values(double time, double dt, const Array& u, Array& next) {
+  const Butcher& g = tableau_.implicit_part.value();
+  const ArrayPtr miss = zeros_like(u);
+  system_.prescribe(time + dt, *miss, &u);
+  std::vector<double> weights = g.b;
+  double a = 0;
+  for (int i = tableau_.stages() - 1; i >= 0; --i) {
+    if (g(i, i) == 0) continue;
+    if (a == 0) a = dt * g(i, i);
+    const double share = weights[i] / g(i, i);
+    for (int j = 0; j < i; ++j) weights[j] -= share * g(i, j);
+    fill(*sum_, 0);
+    system_.prescribe(time + dt * g.c(i), *sum_, &u);
+    combine({{1.0, miss.get()}, {-share, sum_.get()}}, *miss);
+  }
+  if (a == 0 || norm(*column_of(*miss, 0)) == 0) return;
+  system_.solve_mass(*miss);
+  combine({{1.0, &next}, {-1.0, miss.get()}}, next);
+  system_.implicit_terms(time + dt, next, *miss);
+  system_.multiply_mass(next, *sum_);
+  combine({{1.0, sum_.get()}, {-a, miss.get()}}, *sum_);
+  for (Array* x : {sum_.get(), &next}) system_.prescribe(time + dt, *x, nullptr);
+  system_.solve_stage(time + dt, a, *sum_, next);
 }
 
 void Stepper::estimate_error(double dt, Array& error) {

@@ -22,6 +22,8 @@ class SplitSystem {
   /// Sets the unknowns of `x` that boundaries prescribe to their values at that time, less those of `start` if it is
   /// given.
   virtual void prescribe(double time, Array& x, const Array* start) = 0;
+  /// Whether any of them are values of a field that may diffuse.
+  virtual bool prescribes_values() const = 0;
   /// Solves for the unknowns that have no rate, given the others.
   virtual void constrain(double time, Array& u) = 0;
   /// Solves M u - a G(time, u) = b, starting from u.
@@ -50,6 +52,7 @@ class Stepper {
   Combination increments(double dt, int end, const std::vector<double>& f, const std::vector<double>& g) const;
   /// result = start + M^-1 increments, with the boundary values of that time.
   void advance(double time, const Array& start, Combination increments, Array& result);
+  void spread_boundary_values(double time, double dt, const Array& u, Array& next);
 
   SplitSystem& system_;
   Tableau tableau_;

@@ -83,4 +83,21 @@ double Tableau::stability_limit() const {
   return steps * increment;
 }
 
+double Tableau::stability_limit(std::complex<double> eigenvalue, double span, double growth) const {
+  constexpr double shrinkage = 0.98;
+  constexpr double least = 1e-6;
+  const double angle = std::max(std::abs(std::arg(eigenvalue)), M_PI / 2);
+  const auto is_stable = [&](double radius) {
+    const double steps = std::max(1.0, span * std::abs(eigenvalue) / radius);
+    return std::log(amplification(explicit_part, std::polar(radius, angle))) <= growth / steps + 1e-14;
+  };
+  // Slower modes of the same kind must be stable too, so the first radius that is not is the end.
+  const double most = stability_limit();
+  double limit = most;
+  for (int k = 0; most * std::pow(shrinkage, k) > least; ++k) {
+    if (!is_stable(most * std::pow(shrinkage, k))) limit = most * std::pow(shrinkage, k + 1);
+  }
+  return limit;
+}
+
 }  // namespace larmor

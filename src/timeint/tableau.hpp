@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <optional>
 #include <vector>
 
@@ -37,6 +38,9 @@ struct Tableau {
   /// The largest rate times step at which the explicit part is stable for every mode that is damped at least as
   /// much as those of upwind fluxes: the radius of its region over the angles from 110 to 180 degrees.
   double stability_limit() const;
+  /// The same, but no more than that, for one eigenvalue that may be undamped: over the `span` of time, its mode grows
+  /// by no more than the factor exp(`growth`). A growing mode counts as undamped.
+  double stability_limit(std::complex<double> eigenvalue, double span, double growth) const;
 };
 
 const std::vector<Tableau>& builtin_tableaus();

@@ -51,6 +51,16 @@ inline std::string diffusing(const std::string& name, const std::string& coeffic
   return deck;
 }
 
+/// A scalar c, with its integral and its extremes in the history.
+inline const std::string scalar =
+    "Physics/c/Type=Scalar; Output/Integrals/total=c.u; Output/Maxima/top=c.u; Output/Minima/low=c.u;";
+
+inline std::string ends(const std::string& kinds) {
+  std::string deck = all_sides(1);
+  for (const std::string& setting : settings_of(kinds)) deck += "Boundary Conditions/all/" + setting + ";";
+  return deck;
+}
+
 inline const std::string simplices = "Mesh/Cell Type=simplex;";
 inline const std::string gas = "Physics/gas/Type=Fluid; Physics/gas/Mass=1; Physics/gas/Gamma=1.4;";
 inline const std::string vacuum = "Physics/em/Type=Maxwell;";

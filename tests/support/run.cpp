@@ -106,6 +106,15 @@ Outcome run(const std::string& deck, const Communicator& comm) {
   return result;
 }
 
+double final_value(const std::string& deck, const std::string& column) { return run(deck).history().at(column).back(); }
+
+void expect_failure(const std::string& deck, const std::string& reason, const std::string& words) {
+  const Outcome result = attempt("run", deck);
+  ASSERT_EQ(result.status, 3) << words << ": " << result.errors;
+  EXPECT_EQ(result.summary("/reason"), '"' + reason + '"') << result.errors;
+  EXPECT_THAT(result.errors, testing::AllOf(testing::HasSubstr(words), testing::HasSubstr("[" + reason + "]")));
+}
+
 void expect_refusal(const Outcome& result, const std::string& words) {
   EXPECT_EQ(result.status, 2) << words;
   EXPECT_THAT(result.errors, testing::HasSubstr(words));

@@ -62,6 +62,11 @@ Outcome run(const std::string& deck, const Communicator& comm = Communicator());
 
 void expect_refusal(const Outcome& result, const std::string& words);
 
+/// The last value in a column of the history of a run that ends well.
+double final_value(const std::string& deck, const std::string& column);
+/// The run must fail for this reason, with these words.
+void expect_failure(const std::string& deck, const std::string& reason, const std::string& words);
+
 struct Place {
   double x, y, z;
 };

@@ -220,6 +220,7 @@ void ChargedVolumes::add_forces(const FrontData& data, const Moments* state, Mom
           } else {
             const Escape escape = escape_of(data, edge, sides[edge.side], gas, gamma);
             outer_rates[node].add(-per_volume, escape.flux);
+            parcel.escaped.add(data.dt * per_volume, escape.flux);
             parcel.impulse = parcel.impulse - (escape.pressure - gas.pressure) * area;
             parcel.open_impulse = parcel.open_impulse + escape.pressure * area;
           }

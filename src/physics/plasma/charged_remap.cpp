@@ -174,4 +174,23 @@ void ChargedVolumes::remap(const FrontData& data, const Entries<double>& potenti
       });
 }
 
+void ChargedVolumes::add_inflow(const FrontData& data, const Entries<double>& potential, Moments* inflow) const {
+  const Parcel* parcels = parcels_.data();
+  const SideKind* sides = sides_.data();
+  const Face* faces = faces_.data();
+  const double ratio = charge_to_mass_;
+  reach_.for_nodes(
+      "larmor::inflow of sub-cells", KOKKOS_LAMBDA(int node) {
+        if (data.troubled.has_node(node)) inflow[node].add(-1, parcels[node].escaped);
+        data.graph.for_edges_of(node, [&](int e, int /*end*/) {
+          const Edge& edge = data.graph.edges[e];
+          if (!edge.is_boundary() || sides[edge.side] == SideKind::wall || !data.reach.has_edge(e)) return;
+          const Face& face = faces[e];
+          Moments lost = face.carried;
+          lost.energy += face.drag.energy + face.pressure * (face.swept + driven_volume(data, e, ratio, fall_of(potential, edge)));
+          inflow[node].add(-1 / data.graph.volumes[node], lost);
+        });
+      });
+}
+
 }  // namespace larmor

@@ -32,6 +32,7 @@ class ChargedVolumes {
     Vec<double> impulse;         ///< Of the pressure, for each volume.
     double impulse_energy;       ///< What that would add to the kinetic energy by itself.
     Vec<double> open_impulse;    ///< The part of the outer rates' pressure that the impulse has already.
+    Moments escaped;             ///< Into a vacuum, for each volume.
     Vec<double> first_velocity;  ///< After viscosity, as is the heat.
     double first_heat, pooled_heat;
     Vec<double> mean_velocity;  ///< Over the stages, with the weights of the current.
@@ -59,6 +60,8 @@ class ChargedVolumes {
   bool mend_upwind(const FrontData& data, const Entries<double>& potential, bool may_raise) const;
   /// Lets the potential act, and then moves the fluid. `outer_rates` are those from a vacuum and from the smooth cells.
   void remap(const FrontData& data, const Entries<double>& potential, const Moments* outer_rates, Moments* state);
+  /// After that, adds what has entered through the sides.
+  void add_inflow(const FrontData& data, const Entries<double>& potential, Moments* inflow) const;
 
   double charge_to_mass() const { return charge_to_mass_; }
   double gamma() const { return gamma_; }

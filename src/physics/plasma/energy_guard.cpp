@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
 #include "fronts/subcell_mesh.hpp"
 #include "physics/fluid/moments.hpp"
 
@@ -65,7 +64,12 @@ StepStatus EnergyGuard::attempt(const State& old, double time, double dt, State&
     return monitor_(quantity::total_energy);
   };
   const double before = old.scalars.count(known_energy) > 0 ? old.scalars.at(known_energy) : energy_of(old);
-  const double gain = (next.scalars[known_energy] = energy_of(next)) - before;
+  // The error of a resolved oscillation swings both ways. To pay for each rise and keep each fall would cool the plasma.
+  constexpr double fading = 0.95;
+  constexpr double most_credit = 1e-3;
+  double& credit = next.scalars["energy lately lost"];
+  const double gain = (next.scalars[known_energy] = energy_of(next)) - before - credit;
+  credit = fading * std::clamp(-gain, 0.0, most_credit * before);
   if (!(gain > noise * before)) return status;
 
   if (volumes_.size() == 0) volumes_ = to_device("node volumes", node_volumes(*layout_->domain()));
@@ -77,9 +81,9 @@ StepStatus EnergyGuard::attempt(const State& old, double time, double dt, State&
   constexpr double most_in_all = 1e-2;
   const double in_all = next.scalars["energy made"] += gain / before;
   if (in_all > most_in_all)
-    return {text("the steps have made energy, ", in_all, " of all, so a front is not resolved")};
+    return {Failure(Reason::energy_gain, text("the steps have made energy, ", in_all, " of all, so a front is not resolved"))};
   if (gain > std::max(most_taken_ * heat, most_unpaid * before)) {
-    status.failure = text("the step makes energy, ", gain / before, " of all");
+    status.failure.emplace(Reason::energy_gain, text("the step makes energy, ", gain / before, " of all"));
     status.is_unphysical = true;
     return status;
   }

@@ -2,7 +2,7 @@
 
 #include "assembly/basic_nodes.hpp"
 #include "assembly/monitor.hpp"
-#include "core/error.hpp"
+#include "core/failure.hpp"
 #include "fem/transfer.hpp"
 #include "solvers/krylov.hpp"
 #include "solvers/multigrid.hpp"
@@ -12,9 +12,8 @@ namespace {
 
 constexpr double round_off = 1e-14;
 
-LayoutPtr potentials_for(const DomainPtr& domain, const Plasma& plasma) {
-  return make_layout(make_field(quantity::potential,
-                                std::make_shared<Space>(domain, Family::hgrad, domain->order, open_sides(plasma))));
+LayoutPtr potentials_for(const DomainPtr& domain, const std::vector<int>& sides) {
+  return make_layout(make_field(quantity::potential, std::make_shared<Space>(domain, Family::hgrad, domain->order, sides)));
 }
 
 /// The permittivity at the quadrature points, and a small multiple of it, as stored rows.
@@ -36,12 +35,12 @@ IsotropicCoefficients stored_permittivity(const Model& model, const LayoutPtr& l
 
 }  // namespace
 
-GaussLaw::GaussLaw(const Model& model, LayoutPtr layout, const Plasma& plasma)
+GaussLaw::GaussLaw(const Model& model, LayoutPtr layout, const Plasma& plasma, const std::vector<int>& sides)
     : model_(model),
       layout_(std::move(layout)),
       permittivity_(quantity::of(plasma.maxwell.value().name, "permittivity")),
       edges_(make_layout(model.field(quantity::of(plasma.maxwell.value().name, "E")))),
-      potentials_(potentials_for(model.domain, plasma)),
+      potentials_(potentials_for(model.domain, sides)),
       residual_form_("Gauss's law", model, {gauss_residual(plasma)}, layout_, potentials_),
       scale_form_("scale of Gauss's law", model, {gauss_scale(plasma)}, layout_, potentials_),
       tested_(potentials_->make_array()) {
@@ -75,9 +74,9 @@ double GaussLaw::enforce(Array& u) const {
   return residual(u, *zeros_like(*tested_)) <= round_off ? 0 : correct({}, u, u);
 }
 
-double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed) const {
+double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed, const Array* left) const {
   const auto misfit = [&]() -> const Array& {
-    fill(*tested_, 0);
+    left != nullptr ? copy(*left, *tested_) : fill(*tested_, 0);
     residual_form_.add_or_vary(instant, u, changed, *tested_);
     return *tested_;
   };
@@ -112,7 +111,7 @@ double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed)
     const auto outcome =
         gmres.solve([&](const Array& x, Array& y) { multiply(multigrid.matrix(), x, y); },
                     [&](const Array& r, Array& z) { multigrid.apply(r, z); }, *potential, *potential, tolerance);
-    if (!outcome.converged) throw RunError("the potential that makes the first E obey Gauss's law could not be found");
+    if (!outcome.converged) throw Failure(Reason::linear_solve_failed, "the potential that makes E obey Gauss's law could not be found");
     edges_->copy_fields(*layout_, changed, *field);
     multiply(*gradient, *potential, *field, -1, 1);
     layout_->copy_fields(*edges_, *field, changed);

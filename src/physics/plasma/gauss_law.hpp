@@ -13,7 +13,10 @@ class GaussLaw {
   /// The array of a state that holds the charge which conduction and driven currents have left, tested in HGrad.
   static constexpr const char* left_charge = "left charge";
 
-  GaussLaw(const Model& model, LayoutPtr layout, const Plasma& plasma);
+  GaussLaw(const Model& model, LayoutPtr layout, const Plasma& plasma)
+      : GaussLaw(model, std::move(layout), plasma, open_sides(plasma)) {}
+  /// With functions that vanish on other sides.
+  GaussLaw(const Model& model, LayoutPtr layout, const Plasma& plasma, const std::vector<int>& sides);
 
   const Layout& potentials() const { return *potentials_; }
 
@@ -23,8 +26,9 @@ class GaussLaw {
   /// Adds the gradient to E that makes the law hold. With no such side to take it up, net charge is left as if
   /// on a uniform background: the result is its share of the charge without signs.
   double enforce(Array& u) const;
-  /// The same for `changed`, which is the state or else its derivative by the instant's parameter.
-  double correct(const Instant& instant, const Array& u, Array& changed) const;
+  /// The same for `changed`, which is the state or else its derivative by the instant's parameter, and with the
+  /// charge that currents have `left`.
+  double correct(const Instant& instant, const Array& u, Array& changed, const Array* left = nullptr) const;
 
   /// Conduction and driven currents leave charge that no fluid holds. This adds that of the terms which act in a stage.
   void add_left_charge(const StageShare& stage, const std::function<bool(const std::string&)>& acts,

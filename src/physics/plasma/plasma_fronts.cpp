@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
+#include "core/failure.hpp"
 #include "physics/fluid/gas_volumes.hpp"
 
 namespace larmor {
@@ -47,6 +47,7 @@ PlasmaFronts::PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const s
       maxwell_(plasma.maxwell.value()),
       b_moves_(b_moves),
       electric_term_(quantity::of(fluids.front().name, "electric")),
+      has_reduced_coupling_(!work.model.term(electric_term_).reduced.empty()),
       electric_form_("electric work", work.model, terms_of(work.model, fluids, {"electric"}), work.layout, work.layout),
       lorentz_form_("Lorentz force", work.model, terms_of(work.model, fluids, {"electric", "magnetic"}), work.layout,
                     work.layout),
@@ -54,7 +55,7 @@ PlasmaFronts::PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const s
       excess_work_(work.layout->make_array()),
       scratch_(work.layout->make_array()),
       given_states_("prescribed states", work.model, {prescribed_states(fluids)}, work.layout, Place::boundary_face),
-      trace_limiter_(work.mesh, work.layout, fields_, fluids, maxwell_.reduced_coupling),
+      trace_limiter_(work.mesh, work.layout, fields_, fluids, has_reduced_coupling_),
       projection_(work, plasma, mass, tolerance, troubled_),
       old_medium_(work.model.domain, work.model.domain->order, medium_members),
       mean_medium_(work.model.domain, work.model.domain->order, medium_members),
@@ -147,7 +148,7 @@ const Entries<double>& PlasmaFronts::find_potential(const State& old, const Stat
       has_changed = fluid.mend_upwind(data, potential, round < free_rounds) || has_changed;
     if (!has_changed && !std::exchange(roughly, false)) return potential;
   }
-  throw RunError("the directions of flow at a front did not settle");
+  throw Failure(Reason::front_failed, "the directions of flow at a front did not settle");
 }
 
 /// The fluids pay for what the projection gives E, and get what resistivity and a first-order method take from the
@@ -204,13 +205,15 @@ void PlasmaFronts::finish(const State& old, double time, double dt, State& next)
   Kokkos::deep_copy(unassigned_, 0.0);
   electric_form_.add_in(troubled_.workset(), {time, -dt}, *mean_, *excess_work_);
   fill(*scratch_, 0);
-  if (maxwell_.reduced_coupling) lorentz_form_.add_in(troubled_.workset(), {time, dt}, *mean_, *scratch_);
+  if (has_reduced_coupling_) lorentz_form_.add_in(troubled_.workset(), {time, dt}, *mean_, *scratch_);
   for (std::size_t s = 0; s < species_.size(); ++s)
     species_[s].find_velocities(data_, fluid_in(*mean_, s), fluid_in(*excess_work_, s), fluid_in(*scratch_, s),
                                 fluid_in(u, s));
   const Entries<double>& potential = find_potential(old, next);
-  for (std::size_t s = 0; s < species_.size(); ++s)
+  for (std::size_t s = 0; s < species_.size(); ++s) {
     species_[s].remap(data_, potential, fluid_in(*work_.rates, s), fluid_in(u, s));
+    if (!work_.inflow.is_null()) species_[s].add_inflow(data_, potential, fluid_in(*work_.inflow, s));
+  }
   settle_fields(time + dt, u);
   std::vector<Moments*> fluids(species_.size());
   for (std::size_t s = 0; s < species_.size(); ++s) fluids[s] = fluid_in(u, s);

@@ -39,6 +39,7 @@ class PlasmaFronts final : public SubcellScheme {
   MaxwellBlock maxwell_;
   bool b_moves_;
   std::string electric_term_;  ///< That of the first fluid.
+  bool has_reduced_coupling_;
   Form electric_form_, lorentz_form_;
   ArrayPtr mean_, excess_work_;  ///< Over the stages, with the weights of the current.
   ArrayPtr scratch_;

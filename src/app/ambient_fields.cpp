@@ -1,0 +1,107 @@
+#include "app/ambient_fields.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.hpp"
+
+namespace larmor {
+namespace {
+
+using quantity::of;
+
+/// Defines the initial values as quantities that can be read at any time, at a point or next to it.
+class FrozenValues {
+ public:
+  explicit FrozenValues(Problem& problem) : definitions_(problem.definitions) {
+    for (const auto& definition : problem.definitions) known_[definition.name] = definition.value;
+    for (const auto& given : problem.initial) known_[quantity::initial(given.name)] = given.value;
+    known_["t"] = Expression::number(0);
+  }
+
+  /// Null if it is 0 everywhere.
+  const Expression* given(const std::string& output) const {
+    const auto found = known_.find(quantity::initial(output));
+    return found == known_.end() || found->second.constant() == 0.0 ? nullptr : &found->second;
+  }
+
+  std::string value(const std::string& output) { return frozen(quantity::initial(output), "", 0); }
+
+  /// By central differences over a ten-thousandth of a cell.
+  std::string slope(const std::string& output, int axis) {
+    constexpr double share = 1e-4;
+    const std::string name = quantity::initial(output);
+    const std::string along = axis_names.at(axis);
+    return define(text("d", along, " of ", name),
+                  Expression::over("(a - b)*c/(2*share)",
+                                   {frozen(name, along, share), frozen(name, along, -share), quantity::inverse_width},
+                                   {{"share", share}}));
+  }
+
+ private:
+  std::string define(const std::string& name, const Expression& value) {
+    if (defined_.insert(name).second) definitions_.push_back({name, value, "Initial Conditions"});
+    return name;
+  }
+
+  /// The quantity at t = 0, with one coordinate shifted by a share of a cell.
+  std::string frozen(const std::string& name, const std::string& axis, double shift) {
+    std::string twin = text(name, " at the start", axis.empty() ? "" : text(", ", axis, " + ", shift, " cells"));
+    if (name == axis)
+      return define(twin, Expression::over("a + shift/b", {name, quantity::inverse_width}, {{"shift", shift}}));
+    if (known_.count(name) == 0) return name;
+    // It is marked first, since a deck's initial values may be circular. The DAG then says so.
+    if (!defined_.insert(twin).second) return twin;
+    Expression value = known_.at(name);
+    for (std::string& variable : value.variables) variable = frozen(variable, axis, shift);
+    definitions_.push_back({twin, value, "Initial Conditions"});
+    return twin;
+  }
+
+  std::vector<Given<Expression>>& definitions_;
+  std::map<std::string, Expression> known_;
+  std::set<std::string> defined_;
+};
+
+/// A component of the initial E, or of B + curl A, unless it is 0.
+std::optional<Expression> ambient(FrozenValues& values, const std::string& block, const std::string& field, int axis,
+                                  int dimension, bool only_if_uniform) {
+  const std::string name = component_name(of(block, field), axis);
+  const Expression* given = values.given(name);
+  if (only_if_uniform) return given != nullptr && given->constant() ? std::optional(*given) : std::nullopt;
+  Names parts;
+  std::string sum = "0";
+  const auto add = [&](char sign, const std::string& part) {
+    sum += {sign, static_cast<char>('a' + parts.size())};
+    parts.push_back(part);
+  };
+  if (given != nullptr) add('+', values.value(name));
+  for (const int turn : {1, 2}) {
+    const int along = (axis + turn) % 3;
+    const std::string potential = component_name(of(block, "A"), (axis + 3 - turn) % 3);
+    if (field == "B" && along < dimension && values.given(potential) != nullptr)
+      add(turn == 1 ? '+' : '-', values.slope(potential, along));
+  }
+  return parts.empty() ? std::nullopt : std::optional(Expression::over(sum, parts));
+}
+
+}  // namespace
+
+void keep_ambient_fields(Problem& problem) {
+  if (!problem.physics.maxwell) return;
+  MaxwellBlock& maxwell = *problem.physics.maxwell;
+  FrozenValues values(problem);
+  for (Condition& condition : maxwell.conditions) {
+    if (condition.kind != "absorbing") continue;
+    const bool has_values = !condition.vectors.empty();
+    for (const std::string field : {"E", "B"}) {
+      for (int axis = 0; axis < 3; ++axis) {
+        if (contains(condition.given_components, component_name(field, axis))) continue;
+        if (const auto value = ambient(values, maxwell.name, field, axis, problem.mesh.shape.dimension, has_values))
+          condition.vectors[field].at(axis) = *value;
+      }
+    }
+  }
+}
+
+}  // namespace larmor

@@ -1,0 +1,132 @@
+#include "app/checks/assumptions.hpp"
+
+#include <iomanip>
+
+#include "assembly/basic_nodes.hpp"
+
+namespace larmor {
+namespace {
+
+using quantity::of;
+
+std::string unsigned_source(const PoissonBlock& poisson) { return of(poisson.name, "unsigned source"); }
+
+/// Whether the rate can be taken to stay as it is beyond an end: it is flat there, or nothing against the largest.
+bool ends_flat(const std::vector<double>& rates, bool is_upper) {
+  const double last = is_upper ? rates.back() : rates.front();
+  const double before = rates.at(is_upper ? rates.size() - 2 : 1);
+  return last == before || last <= 1e-6 * *std::max_element(rates.begin(), rates.end());
+}
+
+}  // namespace
+
+Assumptions::Assumptions(const Problem& problem, const Equations& equations, const Scaling& scaling,
+                         const Diagnostics& diagnostics)
+    : problem_(problem), equations_(equations), diagnostics_(diagnostics), fluxes_(problem, equations, scaling) {
+  Model model = equations.model;
+  std::vector<Monitor::Request> requests;
+  const auto watch_range = [&](const std::string& name) {
+    requests.insert(requests.end(), {{name, Summary::smallest}, {name, Summary::largest}});
+  };
+  for (const auto& coefficient : problem.changing_coefficients) watch_range(coefficient.name);
+  for (const ReactionBlock& reaction : problem.physics.reactions) {
+    if (reaction.table_rates.size() < 2 || equations.treatment(of(reaction.name, "reaction")) == Treatment::off) continue;
+    tables_.push_back(&reaction);
+    watch_range(of(reaction.name, "argument"));
+  }
+  for (const PoissonBlock& poisson : problem.physics.potentials) {
+    if (!model.field(of(poisson.name, "phi"))->space->fixed_sides().empty()) continue;
+    closed_potentials_.push_back(&poisson);
+    model.define(unsigned_source(poisson), Expression::over("abs(a)", {of(poisson.name, "source")}));
+    requests.insert(requests.end(), {{of(poisson.name, "source"), Summary::integral}, {unsigned_source(poisson), Summary::integral}});
+  }
+  if (!requests.empty()) monitor_.emplace(model, equations.layout, requests);
+}
+
+void Assumptions::start(const Moment& now) {
+  accept_charge();
+  check(now, 0, true);
+}
+
+void Assumptions::check(const Moment& now, std::int64_t step, bool is_last) {
+  if (monitor_) monitor_->measure(now.time, *now.fields);
+  check_bounds();
+  check_tables();
+  check_net_sources(now);
+  check_charge();
+  if (is_last || step % 8 == 0 || step < 8) fluxes_.check(now);
+}
+
+/// A coefficient that reads a field has that field's small undershoots.
+void Assumptions::check_bounds() const {
+  constexpr double undershoot = 1e-3;
+  for (const auto& [name, bound, where] : problem_.changing_coefficients) {
+    const double least = monitor_.value()(name, Summary::smallest);
+    if (bound == Bound::positive ? least > 0 : least >= -undershoot * monitor_.value()(name, Summary::largest)) continue;
+    throw Failure(Reason::coefficient_out_of_range,
+                  text(where, bound == Bound::positive ? ": it must be positive" : ": it cannot be negative", ", but is ", least,
+                       " in the cell at ", monitor_.value().place(name, Summary::smallest)));
+  }
+}
+
+void Assumptions::check_tables() const {
+  constexpr double reach = 10;
+  for (const ReactionBlock* reaction : tables_) {
+    const double first = reaction->table_arguments.front();
+    const double last = reaction->table_arguments.back();
+    const std::string argument = of(reaction->name, "argument");
+    for (const Summary end : {Summary::smallest, Summary::largest}) {
+      const double value = monitor_.value()(argument, end);
+      const bool is_far = end == Summary::largest ? value > last + (reach - 1) * std::max(last, last - first)
+                          : first > 0             ? value < first / reach
+                                                  : value < first - (reach - 1) * (last - first);
+      if (!is_far || ends_flat(reaction->table_rates, end == Summary::largest)) continue;
+      throw Failure(Reason::table_out_of_range,
+                    text("the Rate Table of ", reaction->name, " goes from ", first, " to ", last, ", and its Table Argument is ",
+                         value, " in the cell at ", monitor_.value().place(argument, end)),
+                    "Check the argument's units, or extend the table. Two equal rates at an end say that it stays so");
+    }
+  }
+}
+
+/// What is small against the terms of the source, such as the charges of two species, is taken for their error.
+void Assumptions::check_net_sources(const Moment& now) const {
+  constexpr double most_share = 1e-2;
+  constexpr double most_share_of_terms = 1e-4;
+  for (const PoissonBlock* poisson : closed_potentials_) {
+    const std::string source = of(poisson->name, "source");
+    const double net = monitor_.value()(source);
+    if (std::abs(net) <= most_share * monitor_.value()(unsigned_source(*poisson))) continue;
+    const CellSums sums(equations_.model, equations_.layout, {source, {supply_node(source, source, quantity::cell_sum, 1)}});
+    const ArrayPtr shaken = zeros_like(*now.fields);
+    fill_random(*shaken, 1);
+    multiply_entries(*now.fields, *shaken, *shaken);
+    const double terms = norm(sums.measure_derivative({now.time}, *now.fields, *shaken)) * std::sqrt(problem_.mesh.cells);
+    if (std::abs(net) <= most_share_of_terms * terms) continue;
+    throw Failure(Reason::net_source, text("the Source of ", poisson->name, " adds up to ", net,
+                                           ", and no side lets that out, so there is no solution"));
+  }
+}
+
+/// With a drive or conduction, the charge may have come by that current.
+void Assumptions::check_charge() const {
+  constexpr double most_from_sources = 1e-4;
+  constexpr double most_from_floors = 1e-3;
+  const auto& maxwell = problem_.physics.maxwell;
+  const double excess = diagnostics_.gauss_residual() - first_gauss_residual_;
+  if (!maxwell || excess <= most_from_sources || maxwell->current || maxwell->conductivity) return;
+  Names causes;
+  for (const FluidBlock& fluid : problem_.physics.fluids) {
+    if (fluid.charge == 0) continue;
+    for (const FluidSource& source : fluid.sources) {
+      if (source.mass && equations_.treatment(of(fluid.name, source.name)) != Treatment::off)
+        causes.push_back(text("the Mass of ", of(fluid.name, source.name)));
+    }
+    if (fluid.least_number > 0 && excess > most_from_floors) causes.push_back("the Density Floor of " + fluid.name);
+  }
+  if (causes.empty()) return;
+  throw Failure(Reason::net_charge, text(joined(causes, " or "), " makes charge that no current brings, so Gauss's law is off by ",
+                                         std::setprecision(2), excess));
+}
+
+}  // namespace larmor

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/control/rate_probe.hpp"
+#include "assembly/cell_sums.hpp"
+#include "assembly/linearisation.hpp"
+
+namespace larmor {
+
+/// Checks the fluxes that users write against their own derivatives: diffusion must not run backwards, and at a front
+/// a Wave Speed must bound dF/du. Fluxes of systems, whose speeds are not those derivatives, are left out.
+class FluxChecks {
+ public:
+  FluxChecks(const Problem& problem, const Equations& equations, const Scaling& scaling);
+
+  /// Collective. Throws a Failure that names the term.
+  void check(const Moment& now) const;
+
+ private:
+  /// Of all the fluxes of one scalar.
+  struct Diffusion {
+    Names terms;
+    Linearisation linearisation;
+    bool is_degenerate;  ///< Whether it reads the scalar itself, so that it has that one's undershoots.
+  };
+
+  struct Advection {
+    std::string term, variable;
+    CellSums speed;
+    std::vector<CellSums> fluxes;  ///< By axis.
+  };
+
+  void add_diffusion(const ScalarBlock& scalar);
+  void add_advection(const ScalarBlock& scalar);
+  void check(const Diffusion& diffusion, const Moment& now) const;
+  void check(const Advection& advection, const Moment& now) const;
+
+  const Equations& equations_;
+  const Scaling& scaling_;
+  std::vector<Diffusion> diffusions_;
+  std::vector<Advection> advections_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,129 @@
+#include "app/control/rate_probe.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace larmor {
+namespace {
+
+/// The direction of the dominant eigenvalue from the last three iterates, which have unit length, and the factors by
+/// which the last two products grew. The fit x2 = a x1 + b x0 gives z^2 - a g2 z - b g1 g2 = 0, which also finds a
+/// complex pair (Wilkinson, The Algebraic Eigenvalue Problem, 9.12).
+double angle_of_dominant(const std::array<ArrayPtr, 3>& x, double g1, double g2) {
+  const std::vector<double> with_last = dots(*x[2], {x[0].get(), x[1].get()});
+  const double overlap = dots(*x[0], {x[1].get()})[0];
+  const double determinant = 1 - overlap * overlap;
+  if (determinant < 1e-3) return with_last[1] > 0 ? 0 : M_PI;
+  const double a = (with_last[1] - overlap * with_last[0]) / determinant;
+  const double b = (with_last[0] - overlap * with_last[1]) / determinant;
+  const std::complex<double> root = std::sqrt(std::complex<double>(a * a + 4 * b * g1 / g2));
+  return std::abs(std::arg(a > 0 ? a + root : a - root));
+}
+
+}  // namespace
+
+const RateProbe::Probed& RateProbe::form_of(const Names& terms) {
+  if (const auto found = forms_.find(terms); found != forms_.end()) return found->second;
+  std::vector<Term> chosen;
+  for (const std::string& name : terms) chosen.push_back(equations_.model.term(name));
+  Form form("rate of terms", equations_.model, chosen, equations_.layout, equations_.layout);
+  const std::set<Coupling> couplings = form.couplings();
+  const bool reads_algebraic = std::any_of(couplings.begin(), couplings.end(),
+                                           [](const Coupling& entry) { return entry.from.operand.field->algebraic; });
+  return forms_.emplace(terms, Probed{std::move(form), !couplings.empty(), reads_algebraic}).first->second;
+}
+
+ArrayPtr RateProbe::weights(const Sizes& sizes) const {
+  ArrayPtr result = equations_.layout->make_array();
+  machinery_.scaling.compute(sizes, {}, *result);
+  return result;
+}
+
+void RateProbe::differentiate(const Names& terms, const Moment& now, const Array& v, Array& result) {
+  const Probed& probed = form_of(terms);
+  ArrayPtr followed;
+  if (probed.reads_algebraic_field) {
+    followed = zeros_like(v);
+    copy(v, *followed);
+    machinery_.mass.multiply(v, result);
+    machinery_.constraints->solve_roughly({now.time, 0}, result, now.sizes, *now.fields, *followed);
+  }
+  fill(result, 0);
+  probed.form.add_derivative({now.time}, *now.fields, *(followed.is_null() ? &v : followed.get()), result);
+}
+
+void RateProbe::apply(const Names& terms, const Moment& now, const Array& v, Array& result) {
+  constexpr double mass_tolerance = 1e-3;
+  differentiate(terms, now, v, result);
+  if (!machinery_.mass.is_identity() && std::isfinite(norm(result))) machinery_.mass.solve(result, mass_tolerance);
+}
+
+std::complex<double> RateProbe::fastest(const Names& terms, const Moment& now) {
+  // Waves pass their energy back and forth between fields, so growth is averaged over an even number of products.
+  constexpr int products = 24;
+  constexpr int averaged = 8;
+  if (!reads_state(terms)) return 0;
+  const ArrayPtr weight = weights(now.sizes);
+  const ArrayPtr v = zeros_like(*weight);
+  std::array<ArrayPtr, 3> iterates{zeros_like(*v), zeros_like(*v), zeros_like(*v)};
+  std::array<double, 2> growths{};
+  fill_random(*iterates[2], 1);
+  double log_growth = 0;
+  for (int k = 0; k <= products; ++k) {
+    const double size = norm(*iterates[2]);
+    if (size == 0 || !std::isfinite(size)) return size;
+    combine({{1 / size, iterates[2].get()}}, *iterates[2]);
+    growths = {growths[1], size};
+    if (k > products - averaged) log_growth += std::log(size);
+    if (k == products) break;
+    divide_entries(*iterates[2], *weight, *v);
+    std::rotate(iterates.begin(), iterates.begin() + 1, iterates.end());
+    apply(terms, now, *v, *iterates[2]);
+    multiply_entries(*weight, *iterates[2], *iterates[2]);
+  }
+  return std::polar(std::exp(log_growth / averaged), angle_of_dominant(iterates, growths[0], growths[1]));
+}
+
+double RateProbe::signature(const Names& terms, const Moment& now) {
+  if (!reads_state(terms)) return 0;
+  const ArrayPtr weight = weights(now.sizes);
+  const ArrayPtr v = zeros_like(*weight);
+  const ArrayPtr product = zeros_like(*weight);
+  fill_random(*v, 1);
+  divide_entries(*v, *weight, *v);
+  differentiate(terms, now, *v, *product);
+  machinery_.mass.solve_lumped(*product);
+  multiply_entries(*weight, *product, *product);
+  return largest_of(machinery_.scaling.largest_entries(*product));
+}
+
+Sizes RateProbe::noise(const std::string& block, const Moment& now) {
+  const ArrayPtr v = zeros_like(*now.fields);
+  const ArrayPtr product = zeros_like(*v);
+  fill_random(*v, 1);
+  multiply_entries(*now.fields, *v, *v);
+  combine({{std::numeric_limits<double>::epsilon(), v.get()}}, *v);
+  machinery_.scaling.clear([&](const std::string& name) { return equations_.model.blocks.at(name) == block; }, *v);
+  differentiate(equations_.names_of_active(), now, *v, *product);
+  machinery_.mass.solve_lumped(*product);
+  return machinery_.scaling.mean_squares(*product);
+}
+
+Sizes RateProbe::strongest_drive(const Moment& now, const std::vector<double>& times) {
+  const Form& form = form_of(equations_.names_of_active()).form;
+  const ArrayPtr u = zeros_like(*now.fields);
+  const ArrayPtr rate = zeros_like(*u);
+  copy(*now.fields, *u);
+  Sizes strongest;
+  for (const double time : times) {
+    machinery_.boundary.set({time}, *u);
+    fill(*rate, 0);
+    form.add({time}, *u, *rate);
+    machinery_.mass.solve_lumped(*rate);
+    const Sizes squares = machinery_.scaling.mean_squares(*rate);
+    if (std::isfinite(largest_of(squares))) strongest = at_least(strongest, squares);
+  }
+  return strongest;
+}
+
+}  // namespace larmor

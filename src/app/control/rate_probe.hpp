@@ -1,0 +1,57 @@
+#pragma once
+
+#include <complex>
+
+#include "app/discrete_system.hpp"
+
+namespace larmor {
+
+/// A state at its time, with the sizes of its variables.
+struct Moment {
+  double time;
+  const Array& unknowns;
+  const Sizes& sizes;
+  bool has_front = false;
+  Teuchos::RCP<const Array> fields = column_of(unknowns, 0);
+};
+
+/// Numbers that a part of the step control keeps from one step to the next, by topic.
+using Notes = std::map<std::string, Sizes>;
+
+/// Asks A = M^-1 J, the linearisation of the sum of some terms, how fast it is. Algebraic fields follow the others.
+/// Its answers depend on the question alone, and all are collective.
+class RateProbe {
+ public:
+  RateProbe(const Equations& equations, Machinery& machinery) : equations_(equations), machinery_(machinery) {}
+
+  bool reads_state(const Names& terms) { return form_of(terms).reads_state; }
+  /// result = A v, to three digits. It is not finite if a derivative is not.
+  void apply(const Names& terms, const Moment& now, const Array& v, Array& result);
+  /// The eigenvalue of largest modulus, by power iteration.
+  std::complex<double> fastest(const Names& terms, const Moment& now);
+  /// A cheap number of the order of that modulus, which rises if the terms get faster anywhere.
+  double signature(const Names& terms, const Moment& now);
+  /// By variable, the mean square of the rate at which round-off in the other blocks changes one.
+  Sizes noise(const std::string& block, const Moment& now);
+  /// By variable, the largest mean square of its rate at any of the times, if only the boundary values changed.
+  Sizes strongest_drive(const Moment& now, const std::vector<double>& times);
+
+  /// With these the 2-norm of a vector is that of its variables relative to their sizes.
+  ArrayPtr weights(const Sizes& sizes) const;
+
+ private:
+  struct Probed {
+    Form form;
+    bool reads_state, reads_algebraic_field;
+  };
+
+  const Probed& form_of(const Names& terms);
+  /// result = J v
+  void differentiate(const Names& terms, const Moment& now, const Array& v, Array& result);
+
+  const Equations& equations_;
+  Machinery& machinery_;
+  std::map<Names, Probed> forms_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "app/control/rate_probe.hpp"
+#include "app/diagnostics.hpp"
+#include "io/progress.hpp"
+
+namespace larmor {
+
+/// What the last review found of a term.
+struct Placement {
+  Treatment side;
+  double rate = 0;   ///< From its Jacobian, if that was asked.
+  double bound = 0;  ///< What its signal speed gave then, if it has one.
+};
+using Placements = std::map<std::string, Placement>;
+
+/// Knows how fast each term is, and from that the stable step and the side for each automatic term.
+///
+/// A rate here is that of a damped mode which would need the same step: an undamped one counts for more under a method
+/// that is less stable on the imaginary axis.
+class Splitting {
+ public:
+  Splitting(const Problem& problem, Equations& equations, const Diagnostics& diagnostics, RateProbe& probe);
+
+  /// Measures the rates again, and places the automatic terms for steps of `wanted` unless the deck gives a CFL number.
+  void review(const Moment& now, double wanted);
+  /// Judges a step by the rates of its result, which are measured if they may have risen. Returns the longest step
+  /// that is worth trying in its place, or nothing if it stands. Terms may have changed sides.
+  std::optional<double> overrun(const Moment& next, double dt, double wanted);
+
+  /// The deck's own step: its Time Step, or its CFL number times the stable step.
+  double asked_step() const;
+  /// That, or less if it would not be stable.
+  double allowed_step() const;
+  /// The longest step at which the explicit terms and some more are stable.
+  double stable_step(const std::function<bool(const std::string&)>& is_explicit_too) const;
+  /// The method's limit on a rate times the step.
+  double limit() const { return limit_; }
+  /// Whether a term that is explicit, or may become so, has a rate that no speed shows.
+  bool may_have_sudden_rates() const;
+  /// The explicit term of the highest rate. There must be one.
+  const Term& fastest_term() const;
+
+  Placements placements() const;
+  void save(Notes& notes) const;
+  /// Goes back to an earlier review, unless a rate has risen since by more than reviews allow.
+  void restore(const Placements& earlier, const Notes& notes);
+
+  /// For each term: its side, its rate, that times `dt`, and the stable step if it changed sides.
+  void print_table(std::ostream& out, const Moment& now, double dt) const;
+  /// Tells of explicit terms that are too fast for the step that the deck asks for, and throws an InputError if they
+  /// are hopeless.
+  void judge(const Console& console, const Moment& now, double dt) const;
+
+ private:
+  using Sides = std::vector<Treatment>;
+
+  /// All that is measured.
+  struct Rates {
+    std::vector<double> measured, bounds;  ///< By term, as in a Placement.
+    double joint = 0;                      ///< By how much the explicit terms together are faster than their sum.
+    double signature = 0;                  ///< The least since then.
+    bool was_short = false;                ///< Whether steps were shorter than asked.
+  };
+
+  double bound(std::size_t term) const;
+  /// A flux's bound from its speed gives way to a lower measured rate only if `relieved`.
+  double rate(std::size_t term, bool relieved = false) const;
+  double explicit_rate(const Sides& sides, bool relieved = false) const;
+  double demand(const Names& terms, const Moment& now, Nature nature) const;
+  void measure(std::size_t term, const Moment& now);
+  void measure_terms(const Moment& now);
+  void measure_together(const Moment& now);
+  double signature(const Moment& now) const;
+  bool is_stale(const Moment& now, double dt);
+
+  bool chooses() const;
+  Sides place(double wanted) const;
+  void choose_pacemakers(const std::vector<std::size_t>& automatic, Sides& sides) const;
+  void settle_sides(const Moment& now, double wanted);
+
+  const Problem& problem_;
+  Equations& equations_;
+  const std::vector<Term>& terms_;
+  const Diagnostics& diagnostics_;
+  RateProbe& probe_;
+  double limit_;
+  Rates rates_;
+};
+
+}  // namespace larmor

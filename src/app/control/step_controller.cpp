@@ -1,0 +1,196 @@
+#include "app/control/step_controller.hpp"
+
+#include <iomanip>
+
+#include "timeint/schedule.hpp"
+
+namespace larmor {
+namespace {
+
+/// Times that differ by a smaller share are one.
+constexpr double same_time = 1e-12;
+/// The share by which a stage keeps clear of a breakpoint.
+constexpr double clearance = 1e-14;
+
+}  // namespace
+
+StepController::StepController(const Problem& problem, Equations& equations, Machinery& machinery,
+                               const Diagnostics& diagnostics)
+    : problem_(problem), stages_(machinery.stages), probe_(equations, machinery), splitting_(problem, equations, diagnostics, probe_) {
+  if (problem.time.is_steady) return;
+  if (problem.time.tolerance) {
+    error_norm_.emplace(problem, equations, machinery.scaling, probe_);
+    control_.for_accuracy = 1e-3 * problem.time.end;
+  }
+  if (TrendWatch::is_needed(problem, equations)) trend_watch_.emplace(problem, equations, machinery.scaling, probe_);
+}
+
+double StepController::wanted_step() const {
+  const TimeSettings& time = problem_.time;
+  return std::min({time.step.value_or(control_.for_accuracy), time.longest.value_or(time.end), problem_.output.interval});
+}
+
+void StepController::review(const Moment& now) {
+  splitting_.review({just_after(now.time), now.unknowns, now.sizes, now.has_front}, wanted_step());
+  stages_.want(trend_watch_ && splitting_.may_have_sudden_rates());
+}
+
+void StepController::start(const Moment& now) {
+  review(now);
+  if (error_norm_) error_norm_->start(now);
+  if (trend_watch_) trend_watch_->start(now);
+}
+
+void StepController::resume(const Moment& now, Memory memory) {
+  control_ = memory.control;
+  if (memory.fields.is_null()) {
+    start(now);
+  } else {
+    review(now);
+    if (error_norm_) error_norm_->load(memory.notes);
+    if (trend_watch_) trend_watch_->load(memory.notes);
+    if (error_norm_ || trend_watch_) copy(*memory.fields, error_norm_ ? error_norm_->origin() : trend_watch_->trend());
+  }
+  splitting_.restore(memory.terms, memory.notes);
+  caution_ = memory.notes["steps"].try_emplace("caution", 1).first->second;
+}
+
+StepController::Memory StepController::memory() {
+  Memory memory{control_, splitting_.placements(), {{"steps", {{"caution", caution_}}}}, {}};
+  splitting_.save(memory.notes);
+  if (error_norm_) {
+    error_norm_->save(memory.notes);
+    memory.fields = Teuchos::rcpFromRef(error_norm_->origin());
+  }
+  if (trend_watch_) {
+    trend_watch_->save(memory.notes);
+    memory.fields = Teuchos::rcpFromRef(trend_watch_->trend());
+  }
+  return memory;
+}
+
+std::optional<double> StepController::breakpoint_at(double time) const {
+  const std::vector<double>& times = problem_.time.breakpoints;
+  const double slack = same_time * std::max(time, 1e-100 * problem_.time.end);
+  const auto found = std::lower_bound(times.begin(), times.end(), time - slack);
+  return found != times.end() && *found <= time + slack ? std::optional(*found) : std::nullopt;
+}
+
+double StepController::just_after(double time) const {
+  const std::optional<double> breakpoint = breakpoint_at(time);
+  if (!breakpoint) return time;
+  return std::max(time, *breakpoint) + clearance * (time > 0 ? time : 1e-6 * problem_.time.end);
+}
+
+double StepController::next_stop(double time, double until) const {
+  const std::vector<double>& times = problem_.time.breakpoints;
+  const auto next = std::upper_bound(times.begin(), times.end(), just_after(time) * (1 + same_time));
+  return next != times.end() && *next < until * (1 - same_time) ? *next : until;
+}
+
+double StepController::usual_step(double most) const {
+  const TimeSettings& time = problem_.time;
+  return std::min({caution_ * splitting_.allowed_step(), most, time.longest.value_or(StepControl::unlimited),
+                   problem_.output.interval});
+}
+
+StepController::Plan StepController::plan(double time, double until, double most) const {
+  const double stop = next_stop(time, until);
+  const double longest = std::min({caution_ * splitting_.allowed_step(), most, problem_.time.longest.value_or(most)});
+  const double dt = (stop - time) / steps_to_cover(stop - time, control_.longest(longest));
+  const double end = dt == stop - time ? stop : time + dt;
+  const double start = std::min(just_after(time), time + 0.25 * dt);
+  const std::optional<double> breakpoint = breakpoint_at(end);
+  const double margin = breakpoint ? std::min(end - std::min(end, *breakpoint) + clearance * end, 0.25 * dt) : 0;
+  return {dt, end, start, dt - (start - time) - margin};
+}
+
+double StepController::asked_step(double time, double until) const {
+  const double span = next_stop(time, until) - time;
+  const double longest = std::min(splitting_.asked_step(), problem_.time.longest.value_or(StepControl::unlimited));
+  return span / steps_to_cover(span, control_.longest(longest));
+}
+
+void StepController::note_error(double dt, const StepStatus& status, bool is_first) {
+  // A step that could not estimate its error lets the next grow slowly.
+  constexpr double unknown_error = 0.3;
+  // The first error is measured against a variation that goes as the step itself.
+  const int order = std::max(1, problem_.time.tableau.order - (is_first && status.is_inexact() ? 1 : 0));
+  if (error_norm_) control_.judge(dt, status.error.value_or(unknown_error), order);
+}
+
+bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
+  // A jump in time, or a stiff relaxation, is abrupt at every length. Steps are not cut further than this for it.
+  const double shortest = 1e-3 * std::min(usual_step(StepControl::unlimited), problem_.time.end);
+  if (trend_watch_) {
+    const bool is_limited = control_.for_accuracy < 2 * dt;
+    const double excess = trend_watch_->excess(old, next, dt, is_limited);
+    const double longer = excess < 0.1 && !is_limited ? StepControl::unlimited : 5;
+    control_.for_accuracy = std::max(dt * std::clamp(0.9 / excess, 0.1, longer), shortest);
+    if (excess > 1 && dt > shortest * (1 + 2 * step_slack)) return false;
+  }
+  // A term can be stiff within a step and at neither end, as a valve is that throws the state back under its threshold.
+  if (trend_watch_ && trend_watch_->departs()) {
+    for (const StageLog::Stage& stage : stages_.stages()) {
+      if (stage.time > old.time && !is_stable_at({stage.time, *stage.fields, next.sizes, next.has_front}, dt)) return false;
+    }
+  }
+  return is_stable_at(next, dt);
+}
+
+bool StepController::is_stable_at(const Moment& moment, double dt) {
+  const std::optional<double> instead = splitting_.overrun(moment, dt, wanted_step());
+  if (instead && *instead < dt) control_.after_failure = *instead;
+  return !instead;
+}
+
+/// Backward Euler takes (omega dt)^2 of an oscillation's energy. If the step nearly resolves that, a shorter one needs no
+/// fallback. What a few halvings do not cure is stepped over.
+bool StepController::accepts_damping(double share, double dt, double most) {
+  constexpr double most_share = 1e-4;
+  if (!(share > most_share) || dt < 0.2 * std::min(usual_step(most), control_.for_accuracy)) return true;
+  control_.after_failure = dt / 2;
+  return false;
+}
+
+void StepController::answer_instability(const Moment& now, const std::string& block, double dt) {
+  constexpr double cut = 0.7;
+  constexpr double least_caution = 0.05;
+  review(now);
+  if (caution_ * splitting_.allowed_step() <= cut * dt) return;
+  caution_ = cut * std::min(caution_, dt / splitting_.allowed_step());
+  if (caution_ >= least_caution) return;
+  throw Failure(Reason::unstable, text("the shortest waves of ", block, " grow even at ", std::setprecision(2),
+                                       100 * caution_ / cut, "% of the step that should be stable"));
+}
+
+/// A flow's own speed is a reason for any step. Another term that needs so many should be solved for.
+void StepController::refuse_crawl() const {
+  constexpr double least_share = 1e-4;
+  const TimeSettings& time = problem_.time;
+  if (!time.step || splitting_.allowed_step() >= least_share * std::min(*time.step, problem_.output.interval)) return;
+  const Term& term = splitting_.fastest_term();
+  if (term.nature == Nature::flow) return;
+  throw Failure(Reason::step_too_short,
+                text("the explicit term ", term.name, " has become so fast that it needs steps of ", splitting_.allowed_step()),
+                "Make it implicit or auto, or look for a solution that grows without bound");
+}
+
+void StepController::note_success(const Moment& now, double dt, std::int64_t number, double most) {
+  constexpr int steps_between_reviews = 100;
+  constexpr double recovery = 1.001;
+  control_.note_success(dt, usual_step(most));
+  caution_ = std::min(1.0, recovery * caution_);
+  if (error_norm_) error_norm_->note_step(now);
+  const std::string unstable = trend_watch_ ? trend_watch_->note_step(now, dt, splitting_.limit()) : "";
+  // Rates change fastest at the start.
+  const bool is_early_review = number >= 8 && number < steps_between_reviews && (number & (number - 1)) == 0;
+  if (!unstable.empty()) {
+    answer_instability(now, unstable, dt);
+  } else if (is_early_review || number % steps_between_reviews == 0 || breakpoint_at(now.time)) {
+    review(now);
+  }
+  refuse_crawl();
+}
+
+}  // namespace larmor

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "app/control/error_norm.hpp"
+#include "app/control/splitting.hpp"
+#include "app/control/trend_watch.hpp"
+#include "timeint/step.hpp"
+#include "timeint/step_control.hpp"
+
+namespace larmor {
+
+/// Answers for every step: for its length, for the side that each term is on, and for whether its result stands.
+class StepController {
+ public:
+  /// What it has learnt, with which a run goes on as if it had not stopped.
+  struct Memory {
+    StepControl control;
+    Placements terms;
+    Notes notes;
+    ArrayPtr fields;  ///< The origin of variations, or the trend; null if neither is kept.
+  };
+
+  /// A step to try. Its stages keep clear of a breakpoint at either end, so that they see one side of a switch.
+  struct Plan {
+    double dt, end;
+    double inner_start, inner_dt;
+  };
+
+  StepController(const Problem& problem, Equations& equations, Machinery& machinery, const Diagnostics& diagnostics);
+
+  RateProbe& probe() { return probe_; }
+  const Splitting& splitting() const { return splitting_; }
+  /// Null without a Tolerance.
+  ErrorNorm* error_norm() { return error_norm_ ? &*error_norm_ : nullptr; }
+
+  /// Chooses the sides. The diagnostics must have measured this state, as for every Moment given here but `old`.
+  void review(const Moment& now);
+  /// Does that, and forgets the solution's past.
+  void start(const Moment& now);
+  void resume(const Moment& now, Memory memory);
+  Memory memory();
+
+  /// The longest step towards `until` that is allowed, and under `most`, and that leaves no sliver.
+  Plan plan(double time, double until, double most) const;
+  /// The same, whether it is stable or not.
+  double asked_step(double time, double until) const;
+
+  /// Of an attempt that has not failed. If it is too inexact, or this returns false, the next plan is another.
+  void note_error(double dt, const StepStatus& status, bool is_first);
+  bool accepts(const Moment& old, const Moment& next, double dt);
+  /// Likewise, of a fallback step that has lost this share of the energy.
+  bool accepts_damping(double share, double dt, double most);
+  /// Whether a shorter step is worth trying.
+  bool note_failure(double dt, double most) { return control_.note_failure(dt, usual_step(most)); }
+  /// Of the step with this number, which has ended at `now`. Throws a Failure if the run cannot go on.
+  void note_success(const Moment& now, double dt, std::int64_t number, double most);
+
+ private:
+  double usual_step(double most) const;
+  double wanted_step() const;
+  std::optional<double> breakpoint_at(double time) const;
+  /// The next breakpoint, or `until`.
+  double next_stop(double time, double until) const;
+  double just_after(double time) const;
+  bool is_stable_at(const Moment& moment, double dt);
+  void answer_instability(const Moment& now, const std::string& block, double dt);
+  void refuse_crawl() const;
+
+  const Problem& problem_;
+  StageLog& stages_;
+  RateProbe probe_;
+  Splitting splitting_;
+  std::optional<ErrorNorm> error_norm_;
+  std::optional<TrendWatch> trend_watch_;
+  StepControl control_;
+  double caution_ = 1;  ///< The share of the allowed step that is left since the solution has shown an instability.
+};
+
+}  // namespace larmor

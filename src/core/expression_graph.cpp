@@ -1,0 +1,78 @@
+#include "core/expression_graph.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace larmor {
+
+int ExpressionGraph::add(const Expression& expression) {
+  std::vector<int> stack;
+  for (const Instruction& instruction : expression.code) {
+    Vertex vertex{instruction.op, {}, instruction.constant};
+    if (instruction.op == Op::variable) {
+      vertex.variable = expression.variables[instruction.variable];
+      const auto [known, is_new] = named_.try_emplace(vertex.variable, size());
+      stack.push_back(known->second);
+      if (is_new) vertices_.push_back(vertex);
+      continue;
+    }
+    for (int k = operand_count(instruction.op) - 1; k >= 0; --k) {
+      vertex.operands.at(k) = stack.back();
+      stack.pop_back();
+    }
+    stack.push_back(size());
+    vertices_.push_back(vertex);
+  }
+  return stack.back();
+}
+
+void ExpressionGraph::define(const std::string& name, const Expression& expression) {
+  const int root = add(expression);
+  named_[name] = root;
+}
+
+std::vector<int> ExpressionGraph::cone(const std::vector<int>& roots) const {
+  std::set<int> pending(roots.begin(), roots.end());
+  std::vector<int> needed;
+  while (!pending.empty()) {
+    const Vertex& vertex = vertices_[needed.emplace_back(pending.extract(std::prev(pending.end())).value())];
+    pending.insert(vertex.operands.begin(), vertex.operands.begin() + operand_count(vertex.op));
+  }
+  return {needed.rbegin(), needed.rend()};
+}
+
+std::vector<bool> ExpressionGraph::reading(const std::function<bool(const std::string&)>& test) const {
+  std::vector<bool> reads;
+  for (const Vertex& vertex : vertices_) {
+    const auto first = vertex.operands.begin();
+    reads.push_back(vertex.op == Op::variable
+                        ? test(vertex.variable)
+                        : std::any_of(first, first + operand_count(vertex.op), [&](int v) { return reads[v]; }));
+  }
+  return reads;
+}
+
+void ExpressionGraph::evaluate(const std::vector<int>& cone, std::vector<double>& values) const {
+  for (const int number : cone) {
+    const Vertex& vertex = vertices_[number];
+    const auto [a, b, c] = vertex.operands;
+    if (vertex.op == Op::constant) values[number] = vertex.constant;
+    if (operand_count(vertex.op) > 0) values[number] = operate(vertex.op, values[a], values[b], values[c]);
+  }
+}
+
+std::optional<int> ExpressionGraph::find(const std::string& variable) const {
+  const auto found = named_.find(variable);
+  return found == named_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::pair<double, double> bisect(double low, double high, const std::function<bool(double)>& test) {
+  const bool at_low = test(low);
+  while (true) {
+    const double middle = low + 0.5 * (high - low);
+    if (middle == low || middle == high) return {low, high};
+    (test(middle) == at_low ? low : high) = middle;
+  }
+}
+
+}  // namespace larmor

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "assembly/cell_sums.hpp"
+#include "fronts/fronts.hpp"
+#include "physics/plasma.hpp"
+#include "timeint/step.hpp"
+
+namespace larmor {
+
+/// Accounts for each fluid's mass, for their charge and for the energy. It sums the scheme's own boundary fluxes and
+/// sources over the stages, by the method's weights, and keeps the sums among a state's scalars.
+class Budgets {
+ public:
+  /// By budget: "energy", "charge" and "<fluid>.mass".
+  using Totals = std::map<std::string, double>;
+
+  /// A steady problem has none.
+  Budgets(const Model& model, LayoutPtr layout, const Plasma& plasma, bool is_steady);
+
+  const Names& columns() const { return columns_; }
+  std::vector<double> row(const State& state, const Totals& totals) const;
+  /// What the scheme has made of a total, beyond all that is accounted for.
+  double remainder(const State& state, const Totals& totals, const std::string& budget) const;
+  /// Counts remainders from this state, unless it knows an earlier start.
+  void open(State& state, const Totals& totals) const;
+
+  // The parts of a step, which are collective.
+  void begin();
+  void note_stage(const StageShare& stage, const TermTest& acts);
+  void settle(const Fronts& fronts, State& next);
+
+ private:
+  /// What some terms have given during a step.
+  struct Account {
+    std::string entry;                  ///< The end of its columns' names.
+    std::map<std::string, Form> forms;  ///< By term.
+    ArrayPtr given;
+    bool is_of_fluids = false;  ///< Then it has the shape of a state, and otherwise it holds energy by cell.
+    bool is_captured = false;   ///< Whether sub-cells take its terms over in troubled cells.
+  };
+
+  void add_account(Account account, const Model& model, const std::vector<Term>& terms);
+  void book(const std::string& entry, const Array& given, State& state) const;
+  /// The sum so far, with what floors have added among the sources.
+  double entered(const State& state, const std::string& budget, const std::string& entry) const;
+  double explained(const State& state, const std::string& budget) const;
+
+  const Model& model_;
+  LayoutPtr layout_, cells_;
+  std::vector<FluidBlock> fluids_;
+  Names budgets_, columns_;
+  std::vector<Account> accounts_;
+  DeviceArray<double> volumes_;
+};
+
+/// Another step, whose stages the budgets hear of, with its accounts settled.
+class BudgetedStep final : public Step {
+ public:
+  BudgetedStep(std::shared_ptr<Step> inner, Budgets& budgets, const Fronts& fronts)
+      : inner_(std::move(inner)), budgets_(budgets), fronts_(fronts) {}
+
+  StepStatus attempt(const State& old, double time, double dt, State& next) override {
+    budgets_.begin();
+    StepStatus status = inner_->attempt(old, time, dt, next);
+    if (status.stands()) budgets_.settle(fronts_, next);
+    return status;
+  }
+
+ private:
+  std::shared_ptr<Step> inner_;
+  Budgets& budgets_;
+  const Fronts& fronts_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,90 @@
+// Input that would do nothing, or that has no meaning, is named.
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string still_gas = gas + periodic_box(1, 16) + steps(20, 1) + "Initial Conditions/gas.n=1; Initial Conditions/gas.p=0.1;";
+const std::string ring = scalar + periodic_box(1, 8) + steps(20, 1) + "Initial Conditions/c.u=sin(2*pi*x);";
+
+TEST(IdleInput, ASolidMustFillItsCells) {
+  const std::string deck = still_gas + "Physics/s/Type=Solid; Physics/s/Rate=1e6; Physics/s/Level Set=";
+  expect_refusal(attempt("run", deck + "abs(x - 0.25) - 0.002"), "Level Set: it is negative at no node");
+  expect_refusal(attempt("run", deck + "abs(x - 0.25) - 0.04"), "Level Set: the body is nowhere two");
+  EXPECT_EQ(attempt("run", deck + "abs(x - 0.25) - 0.07").status, 0);
+  EXPECT_EQ(attempt("run", deck + "x + 0.1 - 0.5*t").status, 0);
+}
+
+TEST(IdleInput, ASteadyStateUnderAFloorIsNoResult) {
+  const std::string deck = gas + periodic_box(1, 2) + R"(
+      Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Physics/gas/Sources/bath/Energy=0.1 - gas.p;)";
+  expect_failure(deck + "Physics/gas/Pressure Floor=0.2", "under_floor", "Pressure Floor");
+  EXPECT_EQ(attempt("run", deck + "Physics/gas/Pressure Floor=0.05").status, 0);
+}
+
+TEST(IdleInput, ADerivativeThatTheOrderLacksIsRefused) {
+  const std::string deck = vacuum + periodic_box(1, 4) + steps(1, 1) + order(1);
+  expect_refusal(attempt("check", deck + "Output/Maxima/j=dx(em.B_y)"), "dx(em.B_y)");
+  expect_refusal(attempt("check", deck + "Definitions/rho=dx(em.E_x)"), "dx(em.E_x)");
+  EXPECT_EQ(attempt("check", deck + "Output/Maxima/curl=dx(em.E_y)").status, 0);
+}
+
+TEST(IdleInput, AJumpThatAParameterMovesHasNoSensitivity) {
+  const std::string deck = ring + "Definitions/a=0.3; Output/Sensitivities={a}; Physics/c/s/Source=";
+  expect_refusal(attempt("run", deck + "x > a"), "Sensitivities");
+  EXPECT_NEAR(final_value(deck + "x > 0.5 ? a : 0", "d(total)/d(a)"), 0.5, 1e-6);
+}
+
+TEST(IdleInput, ACoefficientThatTurnsNegativeEndsTheRun) {
+  expect_failure(still_gas + "Physics/gas/Viscosity=0.4 - t", "coefficient_out_of_range", "Viscosity");
+  expect_failure(ring + "Physics/c/d/Flux_x=-1e-3*(0.6 - t)*dx(c.u)", "coefficient_out_of_range", "c.d");
+  expect_refusal(attempt("run", ring + "Physics/c/d/Flux_x=dx(c.u)"), "c.d is negative");
+}
+
+TEST(IdleInput, AClosedPotentialTakesNoNetSource) {
+  const std::string deck = periodic_box(1, 8) + "Physics/v/Type=Mixed Poisson;";
+  expect_failure(deck + "Physics/v/Source=1 + sin(2*pi*x)", "net_source", "Source of v");
+  expect_failure(ring + deck + "Physics/v/Source=c.u; Physics/c/s/Source=1", "net_source", "Source of v");
+  EXPECT_EQ(attempt("run", ring + deck + "Physics/v/Source=c.u - 1; Initial Conditions/c.u=1 + 1e-12").status, 0);
+}
+
+TEST(IdleInput, ASourceOfChargeNeedsAPartner) {
+  const std::string deck = vacuum + still_gas + R"(
+      Physics/gas/Charge=1; Physics/em/Background Charge=-1; Physics/gas/Sources/feed/Mass=0.1*sin(2*pi*x)^2)";
+  expect_failure(deck, "net_charge", "gas.feed");
+}
+
+TEST(IdleInput, ATableIsNotReadFarBeyondItsEnds) {
+  const Folder folder;
+  const auto with_table = [&](const std::string& rows) {
+    return still_gas + "Physics/r/Type=Reaction; Physics/r/Reactants={gas}; Physics/r/Products={gas};" +
+           "Physics/r/Rate Table=" + folder.write("rates", rows) + "; Physics/r/Table Argument=";
+  };
+  expect_refusal(attempt("run", with_table("1 1\n2 3") + "1e-19"), "Rate Table of r");
+  expect_failure(with_table("1 1\n2 3") + "1 + 100*t", "table_out_of_range", "Rate Table of r");
+  EXPECT_EQ(attempt("run", with_table("1 0\n2 3\n3 3") + "1e-3 + 100*t").status, 0);
+}
+
+TEST(IdleInput, AMisspeltDefinitionAndAMissingValueAreNamed) {
+  const Folder folder;
+  const std::string file = folder.write("deck.yaml", "Definitions: {height: 1}");
+  expect_refusal(attempt("check", ring + "Definitions/hieght=2", file), "height");
+  expect_refusal(attempt("check", scalar + box(1, 2) + ends("c=prescribed")), "c.u = 0");
+}
+
+TEST(IdleInput, ADefinitionMayHoldADerivative) {
+  EXPECT_EQ(final_value(ring + "Definitions/slope=dx(c.u); Physics/c/d/Flux_x=-0.01*slope", "top"),
+            final_value(ring + "Physics/c/d/Flux_x=-0.01*dx(c.u)", "top"));
+}
+
+TEST(IdleInput, AChangeToTheFirstElectricFieldIsTold) {
+  const std::string deck = vacuum + box(1, 8) + steps(1, 0.1);
+  EXPECT_THAT(run(deck + ends("em=symmetry") + "Initial Conditions/em.E_x=1").errors, HasSubstr("Gauss's law changed E by 100%"));
+  EXPECT_THAT(run(deck + ends("em=conductor") + "Initial Conditions/em.E_y=1").errors, HasSubstr("what its sides hold"));
+  EXPECT_EQ(run(deck + ends("em=conductor") + "Initial Conditions/em.E_x=1; Initial Conditions/em.E_y=sin(pi*x)").errors, "");
+}
+
+}  // namespace
+}  // namespace larmor::test

@@ -1,0 +1,13 @@
+"""A quick sample of the random decks in verification/."""
+
+import os
+
+import pytest
+
+import random_decks
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_random_deck_agrees_with_itself(seed, tmp_path):
+    verdict, line = random_decks.judge(seed, os.environ["LARMOR"], os.environ["MPIEXEC"], tmp_path)
+    assert verdict == "right", line

@@ -1,0 +1,121 @@
+// Steps must be stable, whatever the rates do during a run.
+#include <cmath>
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string tracer = scalar + periodic_box(1, 24) + "Physics/c/Space=L2; Initial Conditions/c.u=cos(2*pi*x);";
+
+std::string carried(const std::string& term, const std::string& velocity) {
+  return text("Physics/c/", term, "/Flux_x=(", velocity, ")*c.u; Physics/c/", term, "/Wave Speed=abs(", velocity, ");");
+}
+
+double miss_of_shift(const Outcome& result, double shift) {
+  return error_of(result.last(), "c.u", [=](const Place& p) { return std::cos(2 * M_PI * (p.x - shift)); });
+}
+
+TEST(Stability, FluxesOfOneFieldAddUp) {
+  const std::string parts = carried("a", "0.5") + carried("b", "0.5") + carried("d", "0.5") + carried("e", "0.5");
+  EXPECT_LT(miss_of_shift(run(tracer + parts + "Time/Final Time=1; Time/CFL=0.9"), 2), 2e-3);
+}
+
+TEST(Stability, AWindThatRisesShortensTheStepOrIsSolvedFor) {
+  const std::string deck = tracer + carried("wind", "2*t") + steps(100, 1.5);
+  const Outcome shortened = run(deck + "Terms/*=explicit");
+  EXPECT_GT(shortened.count("steps"), 120);
+  EXPECT_LT(miss_of_shift(shortened, 2.25), 2e-3);
+  const Outcome solved = run(deck);
+  EXPECT_EQ(solved.count("steps"), 100);
+  EXPECT_EQ(solved.summary("/terms/c.wind"), "\"implicit\"");
+  EXPECT_LT(miss_of_shift(solved, 2.25), 5e-3);
+  EXPECT_LT(miss_of_shift(run(tracer + carried("wind", "2*t") + "Time/Final Time=1.5; Time/CFL=0.9"), 2.25), 2e-3);
+}
+
+TEST(Stability, AStepThatIsTooLongIsShortenedAndAHopelessOneRefused) {
+  const std::string deck = tracer + carried("wind", "1") + "Terms/*=explicit; Time/Final Time=1;";
+  for (const char* step : {"Time/Time Step=0.025", "Time/CFL=2"}) {
+    const Outcome result = run(deck + step);
+    EXPECT_THAT(result.errors, HasSubstr("steps are shortened"));
+    EXPECT_LT(miss_of_shift(result, 1), 2e-3);
+  }
+  expect_refusal(attempt("run", deck + "Time/Time Step=0.05"), "c.wind");
+}
+
+TEST(Stability, AWaveSpeedThatIsTooLowIsFoundOut) {
+  const std::string deck = tracer + carried("wind", "1") + "Physics/c/wind/Wave Speed=0.1; Time/Final Time=1; Time/CFL=0.9;";
+  EXPECT_LT(miss_of_shift(run(deck), 1), 5e-3);
+  // The true speed rises from that which is given.
+  EXPECT_LT(miss_of_shift(run(deck + "Physics/c/wind/Flux_x=(0.1 + t^3)*c.u; Time/Final Time=2"), 4.2), 0.02);
+  expect_refusal(attempt("run", deck + "Physics/c/Shock Capturing=true; Initial Conditions/c.u=x < 0.5"), "Wave Speed of c.wind");
+}
+
+TEST(Stability, TermsThatOscillateOnlyTogetherLimitTheStep) {
+  const std::string deck = scalar + periodic_box(1, 2) + steps(50, 1) + R"(
+      Physics/c/spring/Source=200*v.u; Physics/v/Type=Scalar; Physics/v/spring/Source=-200*c.u
+      Initial Conditions/c.u=1; Output/Integrals/square=c.u^2 + v.u^2;)";
+  for (const char* side : {"explicit", "auto"}) EXPECT_LE(largest(run(deck + "Terms/*=" + side).history().at("square")), 1 + 1e-9);
+}
+
+TEST(Stability, UndampedWavesGainNoEnergy) {
+  const std::string deck = vacuum + box(1, 8) + ends("em=conductor") +
+                           "Initial Conditions/em.E_z=x > 0.5; Terms/*=explicit; Time/Final Time=5; Time/CFL=0.99;";
+  for (const std::string method : {"ARK2", "ARK3", "ARK5", "SSPRK33", "SSP2_332"}) {
+    const Column energy = run(deck + "Time/Method=" + method).history().at("energy");
+    EXPECT_LT(largest(energy), 1.05 * energy.front()) << method;
+  }
+  expect_refusal(attempt("run", deck + "Time/Method=IMEX Euler"), "em.curl");
+}
+
+TEST(Stability, ARateThatJumpsWithTheStateIsCaught) {
+  const std::string deck = scalar + periodic_box(1, 2) + steps(40, 2) + "Physics/c/fill/Source=1; Physics/c/valve/Source=-rate*max(c.u - 1, 0);";
+  for (const char* side : {"explicit", "auto"})
+    EXPECT_NEAR(final_value("Definitions/rate=500;" + deck + "Terms/*=" + side, "top"), 1.002, 1e-4) << side;
+  expect_failure("Definitions/rate=1e9;" + deck + "Terms/*=explicit", "step_too_short", "c.valve");
+}
+
+TEST(Stability, GrowthIsNotSteppedOver) {
+  const std::string logistic = scalar + periodic_box(1, 2) + "Physics/c/growth/Source=20*c.u*(1 - c.u); Initial Conditions/c.u=1e-4; Time/Final Time=0.5;";
+  const double exact = 1 / (1 + 9999 * std::exp(-10));
+  EXPECT_NEAR(final_value(logistic + "Time/Time Step=0.25", "top"), exact, 0.01);
+  EXPECT_NEAR(final_value(logistic + "Physics/c/wind/Flux_x=1e-3*c.u; Time/CFL=0.9", "top"), exact, 0.01);
+  // The seed is a small part of the field.
+  EXPECT_NEAR(final_value(logistic + "Physics/c/growth/Source=20*(c.u - 7)*(8 - c.u); Initial Conditions/c.u=7.0001;"
+                                     "Physics/c/wind/Flux_x=1e-3*c.u; Time/CFL=0.9", "top"), 7 + exact, 0.01);
+}
+
+TEST(DefaultSides, FollowFromWhatATermIs) {
+  const Outcome result = run(scalar + periodic_box(1, 16) + steps(10, 0.1) + R"(
+      Physics/c/flux/Flux_x=-dx(c.u); Physics/c/wind/Flux_x=0.1*c.u; Initial Conditions/c.u=cos(2*pi*x))");
+  EXPECT_EQ(result.summary("/terms/c.flux"), "\"implicit\"");
+  EXPECT_EQ(result.summary("/terms/c.wind"), "\"explicit\"");
+  EXPECT_NEAR(result.history().at("top").back(), std::exp(-0.4 * M_PI * M_PI), 2e-4);
+}
+
+const std::string vessel = scalar + periodic_box(1, 2) + "Time/Final Time=100;";
+
+TEST(Pulses, AreMetByEveryControl) {
+  for (const std::string control : {"Time/Tolerance=1e-5;", "Physics/c/wind/Flux_x=1e-6*c.u; Time/CFL=0.8;"}) {
+    for (const std::string start : {"Initial Conditions/c.u=0;", "Initial Conditions/c.u=1e3;"}) {
+      const auto gain = [&](const std::string& source) {
+        const Column total = run(vessel + control + start + "Physics/c/pulse/Source=" + source).history().at("total");
+        return total.back() - total.front();
+      };
+      EXPECT_NEAR(gain("abs(t - 61.3) < 0.01"), 0.02, 1e-8) << control << start;
+      EXPECT_NEAR(gain("exp(-((t - 37.7)/0.5)^2)"), 0.5 * std::sqrt(M_PI), 2e-3) << control << start;
+    }
+  }
+}
+
+TEST(Breakpoints, AreHitAndLongestStepIsKept) {
+  const Table history = run(vessel + "Time/Tolerance=1e-3; Time/Longest Step=7; Time/Breakpoints={41.5, 3}; Physics/c/s/Source=1").history();
+  EXPECT_THAT(history.at("t"), testing::IsSupersetOf({3.0, 41.5}));
+  EXPECT_LE(largest(history.at("dt")), 7);
+  EXPECT_NEAR(final_value(vessel + "Time/Time Step=30; Physics/c/s/Source=t >= 41.5", "total"), 58.5, 1e-9);
+}
+
+}  // namespace
+}  // namespace larmor::test
