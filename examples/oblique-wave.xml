@@ -6,7 +6,7 @@
   The plasma frequency is 1000 c. Raising c leaves the step as it is.
 
   Try: make every term explicit and see what 'larmor check' says; or every term implicit, with a Time Step of
-  end/8. With q = 1000 the solution locks, unless em/Coupling is reduced.
+  end/8. With q = 1000 the solution locks if em/Coupling is set to full.
 -->
 <ParameterList name="Oblique Alfven wave">
   <ParameterList name="Definitions">

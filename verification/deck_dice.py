@@ -12,6 +12,7 @@ from random_fronts import Dice
 Deck = dict[str, Any]
 AXES = "xyz"
 UNITS = {"L": 1.0, "T": 1.0, "M": 1.0, "Q": 1.0, "N": 1.0, "U": 1.0, "flip": 1.0, "shift": 0.0}
+STIFF = {"a heat bath", "viscosity", "collisions", "conduction", "stiff", "a sink", "diffusion"}
 DERIVED = {"V": "L/T", "P": "N*M*V^2", "B": "M/(Q*T)", "E": "V*B", "S": "t/T", "X": "flip*(x/L - shift) + 0.5"}
 
 
@@ -240,7 +241,9 @@ def add_potential(draft: Draft) -> None:
 def draw_time(draft: Draft) -> Deck:
     dice = draft.dice
     control = dice.choice(["Time Step", "Tolerance"] + (["CFL", "CFL"] if draft.has_flux else []))
-    methods = ["ARK3", "ARK3", "ARK4"] + ([] if control == "Tolerance" else ["SSP3_433", "ARS443"])
+    methods = ["ARK3", "ARK3", "ARK4"] + ([] if control == "Tolerance" else ["ARS443"])
+    if control != "Tolerance" and not STIFF & set(draft.features):
+        methods.append("SSP3_433")  # Its last stage is not its result, so it is of first order on stiff problems.
     method = dice.choice(methods)
     draft.features.append(f"{method} by {control}")
     value = {"Time Step": f"T/{dice.choice([30, 50])}", "CFL": dice.choice([0.5, 0.8, 0.95]), "Tolerance": 1e-4}

@@ -141,7 +141,7 @@ def flaws_of(deck: Deck, draft: Draft, run: Runner) -> Iterator[str]:
         others["three ranks"] = run("ranks", deck, ranks=3)
     else:
         saved = changed(deck, Output={"Checkpoint Interval": "T"})
-        run("restart", changed(saved, Time={"Stop When": "t > 0.4"}))
+        run("restart", changed(saved, Time={"Stop When": "t > 0.7"}))
         others["a restart on three ranks"] = run("restart", saved, "--restart", ranks=3)
     if draft.movable and not draft.is_steady:
         others["another split"] = run("split", other_split(deck, draft, base))

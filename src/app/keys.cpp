@@ -24,7 +24,7 @@ const std::vector<KeyList> key_lists{
       {"Definitions", "", "Name = number or expression. A later one may use an earlier one."},
       {"Mesh", "required", "See below."},
       {"Physics", "required", "`Order`, and a list for each block."},
-      {"Terms", "[by what each term is](deck.md#explicit-or-implicit)",
+      {"Terms", "[by what each term is](steps.md#explicit-or-implicit)",
        "Term name or `*` pattern = `explicit`, `implicit`, `off` or `auto`. A later entry overrides an "
        "earlier one."},
       {"Initial Conditions", "0", "Field = expression. A fluid's `n` and `p` are required."},
@@ -127,7 +127,7 @@ const std::vector<KeyList> key_lists{
       {"Time Step", "", "The longest step. It is shortened where stability or a fast growth needs that."},
       {"CFL", "", "The step as a share of the longest at which the explicit terms are stable."},
       {"Tolerance", "", "The error of a step, relative to each field's size and variation. The method needs embedded weights."},
-      {"Longest Step", "none, unless the equations read `t`", "With `CFL` or `Tolerance`. [Its default](deck.md#what-limits-a-step) meets pulses and drives."},
+      {"Longest Step", "none, unless the equations read `t`", "With `CFL` or `Tolerance`. [Its default](steps.md#what-limits-a-step) meets pulses and drives."},
       {"Breakpoints", "none", "Times that steps must hit, {a, b}. A comparison of `t` with a constant is one already."},
       {"Stop When", "never",
        "An expression of the columns of `history.csv`. The run ends well after the first step at which "

@@ -47,7 +47,7 @@ Sizes ErrorNorm::variation_with(const Array& fields) const {
 Sizes ErrorNorm::variations(const Array& fields, const Sizes& sizes) const {
   constexpr double share_of_peers = 0.03;
   const double over_round_off = std::max(1e-9, 1e-12 / tolerance_);
-  Sizes shares = yardstick_.relative(variation_with(fields), sizes);
+  Sizes shares = at_least(yardstick_.relative(variation_with(fields), sizes), yardstick_.noise_shares(sizes));
   double of_peers = 0;
   for (const auto& [block, share] : shares) of_peers = yardstick_.may_vanish(block) ? of_peers : std::max(of_peers, share);
   for (auto& [block, share] : shares)

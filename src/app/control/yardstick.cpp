@@ -48,7 +48,7 @@ bool Yardstick::discount_noise(const std::string& block, const Moment& old, cons
   if (!std::isfinite(factor) || factor <= 1 || noise < blocks_.relative(scaling_.mean_squares(next), sizes).at(block))
     return false;
   for (const auto& [name, size] : sizes) {
-    if (blocks_.of(name) == block) floor_[name] = factor * size;
+    if (blocks_.of(name) == block) floor_[name] = noise_floor_[name] = factor * size;
   }
   return true;
 }

@@ -11,7 +11,7 @@ class Yardstick {
   /// The floor is at least `share_of_peak` times the largest size so far.
   Yardstick(const Equations& equations, const Scaling& scaling, RateProbe& probe, double share_of_peak);
 
-  void forget() { floor_.clear(); }
+  void forget() { floor_ = noise_floor_ = {}; }
   void note(const Sizes& sizes);
   /// Raises the floor to a small part of what terms and boundary values that read t will make of each block.
   void foresee(const Moment& now, const TimeSettings& time);
@@ -24,10 +24,12 @@ class Yardstick {
   /// By block, but for algebraic ones, the root of the sum of the squares over the sizes.
   Sizes relative(const Sizes& squares, const Sizes& sizes) const;
   Sizes relative(const Array& x, const Sizes& sizes) const { return relative(scaling_.mean_squares(x), sizes); }
+  /// By block, the share of its size that is a floor for noise.
+  Sizes noise_shares(const Sizes& sizes) const { return relative(noise_floor_, sizes); }
   bool may_vanish(const std::string& block) const { return contains(vanishing_blocks_, block); }
 
-  void save(Notes& notes) const { notes["floor of sizes"] = floor_; }
-  void load(Notes& notes) { floor_ = notes["floor of sizes"]; }
+  void save(Notes& notes) const { notes.insert({{"floor of sizes", floor_}, {"floor for noise", noise_floor_}}); }
+  void load(Notes& notes) { std::tie(floor_, noise_floor_) = std::tie(notes["floor of sizes"], notes["floor for noise"]); }
 
  private:
   const Equations& equations_;
@@ -36,7 +38,7 @@ class Yardstick {
   double share_of_peak_;
   Groups blocks_;
   Names vanishing_blocks_, algebraic_blocks_;
-  Sizes floor_;
+  Sizes floor_, noise_floor_;  ///< The first is no lower than the second.
 };
 
 }  // namespace larmor
