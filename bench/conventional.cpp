@@ -12,9 +12,12 @@
 namespace larmor::benchmarks {
 namespace {
 
-const Names mixed_poisson{"Mesh/Periodic=", "Physics/v/Type=Mixed Poisson", "Physics/v/Source=1",
+const Names mixed_poisson{"Mesh/Periodic=",
+                          "Physics/v/Type=Mixed Poisson",
+                          "Physics/v/Source=1",
                           "Boundary Conditions/all/Sides={xmin, xmax, ymin, ymax, zmin, zmax}",
-                          "Boundary Conditions/all/v=prescribed", "Boundary Conditions/all/v.phi=0"};
+                          "Boundary Conditions/all/v=prescribed",
+                          "Boundary Conditions/all/v.phi=0"};
 
 /// Found once for the whole mesh, as Panzer does.
 struct Tabulated {

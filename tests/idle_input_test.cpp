@@ -6,7 +6,8 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string still_gas = gas + periodic_box(1, 16) + steps(20, 1) + "Initial Conditions/gas.n=1; Initial Conditions/gas.p=0.1;";
+const std::string still_gas =
+    gas + periodic_box(1, 16) + steps(20, 1) + "Initial Conditions/gas.n=1; Initial Conditions/gas.p=0.1;";
 const std::string ring = scalar + periodic_box(1, 8) + steps(20, 1) + "Initial Conditions/c.u=sin(2*pi*x);";
 
 TEST(IdleInput, ASolidMustFillItsCells) {
@@ -81,9 +82,12 @@ TEST(IdleInput, ADefinitionMayHoldADerivative) {
 
 TEST(IdleInput, AChangeToTheFirstElectricFieldIsTold) {
   const std::string deck = vacuum + box(1, 8) + steps(1, 0.1);
-  EXPECT_THAT(run(deck + ends("em=symmetry") + "Initial Conditions/em.E_x=1").errors, HasSubstr("Gauss's law changed E by 100%"));
-  EXPECT_THAT(run(deck + ends("em=conductor") + "Initial Conditions/em.E_y=1").errors, HasSubstr("what its sides hold"));
-  EXPECT_EQ(run(deck + ends("em=conductor") + "Initial Conditions/em.E_x=1; Initial Conditions/em.E_y=sin(pi*x)").errors, "");
+  EXPECT_THAT(run(deck + ends("em=symmetry") + "Initial Conditions/em.E_x=1").errors,
+              HasSubstr("Gauss's law changed E by 100%"));
+  EXPECT_THAT(run(deck + ends("em=conductor") + "Initial Conditions/em.E_y=1").errors,
+              HasSubstr("what its sides hold"));
+  EXPECT_EQ(
+      run(deck + ends("em=conductor") + "Initial Conditions/em.E_x=1; Initial Conditions/em.E_y=sin(pi*x)").errors, "");
 }
 
 }  // namespace

@@ -122,7 +122,9 @@ TEST(InitialState, AUniformFieldIsLeftAsItIsAtAnyOrder) {
 }
 
 TEST(Coupling, IsReducedWhereTheFullRuleWouldLock) {
-  const auto coupling = [](const std::string& change) { return run(ideal_wave + steps(1, 1e-4) + change).summary("/coupling"); };
+  const auto coupling = [](const std::string& change) {
+    return run(ideal_wave + steps(1, 1e-4) + change).summary("/coupling");
+  };
   EXPECT_EQ(coupling(""), "\"reduced\"");
   EXPECT_EQ(coupling("Physics/em/Coupling=full"), "\"full\"");
   EXPECT_EQ(coupling("Definitions/q=10"), "\"full\"");

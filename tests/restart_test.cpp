@@ -83,10 +83,13 @@ TEST(Restart, RefusesOtherPeriodicity) {
 }
 
 TEST(Restart, ObeysChangedSidesAndChargesWithBothDivergenceLaws) {
-  const std::string deck = stirred_plasma + box(2, 3) + all_sides(2) + plasma_walls + tight + "Output/Checkpoint Interval=1;";
+  const std::string deck =
+      stirred_plasma + box(2, 3) + all_sides(2) + plasma_walls + tight + "Output/Checkpoint Interval=1;";
   const std::string mirrors = "Boundary Conditions/all/em=symmetry;";
-  const std::vector<std::pair<std::string, std::string>> changes{
-      {mirrors, ""}, {"", mirrors}, {"", "Physics/em/Permittivity=3 + swirl;"}, {"", "Physics/em/Background Charge=0.3*wave;"}};
+  const std::vector<std::pair<std::string, std::string>> changes{{mirrors, ""},
+                                                                 {"", mirrors},
+                                                                 {"", "Physics/em/Permittivity=3 + swirl;"},
+                                                                 {"", "Physics/em/Background Charge=0.3*wave;"}};
   for (const auto& [before, after] : changes) {
     const Outcome first = run(deck + before + steps(2, 0.02));
     const Outcome second = again(first, deck + after + steps(4, 0.04));
@@ -95,13 +98,35 @@ TEST(Restart, ObeysChangedSidesAndChargesWithBothDivergenceLaws) {
     ASSERT_EQ(history.at("step").back(), 4) << second.errors;
     EXPECT_LT(history.at("div_b").back(), 1e-12) << after;
     EXPECT_LT(history.at("gauss").back(), 1e-9) << after;
+    EXPECT_NEAR(history.at("charge.remainder").back(), 0, 1e-9) << after;
   }
 }
 
 TEST(Restart, GivesAConductorNoTangentialField) {
-  const std::string deck = vacuum + box(1, 8) + "Initial Conditions/em.E_z=1; Output/Checkpoint Interval=1; Output/Samples/line/From={0};";
+  const std::string deck =
+      vacuum + box(1, 8) + "Initial Conditions/em.E_z=1; Output/Checkpoint Interval=1; Output/Samples/line/From={0};";
   const Outcome first = run(deck + ends("em=symmetry") + steps(1, 0.1));
   EXPECT_NEAR(again(first, deck + ends("em=conductor") + steps(2, 0.2)).last().at("em.E_z").front(), 0, 1e-12);
+}
+
+TEST(Restart, GoesOnFromASwitchAndFromAFlowThatHasSpedUp) {
+  const std::string saved = scalar + "Output/Checkpoint Interval=1; Time/Time Step=0.01;";
+  for (const std::string& deck :
+       {saved + box(1, 8) + ends("c=prescribed; c.u=t >= 0.5") + "Physics/c/d/Flux_x=-0.01*dx(c.u);",
+        saved + periodic_box(1, 16) +
+            "Physics/c/w/Flux_x=(1 + 40*t)*c.u; Terms/*=explicit; Initial Conditions/c.u=sin(2*pi*x);"}) {
+    const Outcome rest = again(run(deck + "Time/Final Time=0.5"), deck + "Time/Final Time=0.6");
+    ASSERT_EQ(rest.status, 0) << rest.errors;
+    EXPECT_LT(difference(rest.last(), run(deck + "Time/Final Time=0.6; Output/Interval=0.5").last()), 1e-2);
+  }
+}
+
+TEST(Restart, GivesATermThatHasChangedItsOwnSide) {
+  const std::string deck = scalar + periodic_box(1, 24) +
+                           "Initial Conditions/c.u=sin(2*pi*x); Output/Checkpoint Interval=1; Time/Time Step=0.01;";
+  const Outcome first = run(deck + "Physics/c/f/Flux_x=0.1*c.u; Time/Final Time=0.1");
+  const Outcome rest = again(first, deck + "Physics/c/f/Flux_x=0.1*c.u - 0.1*dx(c.u); Time/Final Time=0.6");
+  EXPECT_NEAR(rest.history().at("top").back(), std::exp(-0.2 * M_PI * M_PI), 1e-3);
 }
 
 TEST(Restart, KeepsWhatTheStepControlHasLearnt) {

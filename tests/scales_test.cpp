@@ -10,20 +10,27 @@ const std::string rod = scalar + box(1, 16) + "Physics/c/diffusion/Flux_x=-dx(c.
 
 TEST(Newton, EndsAtTheRootFromAPoorGuess) {
   for (const char* guess : {"0", "40", "1e4"}) {
-    const Table history = run(rod + ends("c=prescribed; c.u=2") + "Physics/c/glow/Source=32 - c.u^5; Initial Conditions/c.u=" + guess).history();
+    const Table history =
+        run(rod + ends("c=prescribed; c.u=2") + "Physics/c/glow/Source=32 - c.u^5; Initial Conditions/c.u=" + guess)
+            .history();
     EXPECT_NEAR(history.at("top").back(), 2, 1e-6) << guess;
     EXPECT_NEAR(history.at("low").back(), 2, 1e-6) << guess;
   }
 }
 
 TEST(Newton, CrossesLayersThatDifferByNineDecades) {
-  const Table sample = run(scalar + box(1, 8) + ends("c=prescribed; c.u=100 + x") + "Physics/c/d/Flux_x=-(abs(x - 0.5) < 0.25 ? 1e9 : 1)*dx(c.u)").last();
-  EXPECT_LT(error_of(sample, "c.u", [](const Place& p) { return 100 + 2 * (std::min(p.x, 0.25) + std::max(p.x - 0.75, 0.0)); }), 1e-5);
+  const Table sample = run(scalar + box(1, 8) + ends("c=prescribed; c.u=100 + x") +
+                           "Physics/c/d/Flux_x=-(abs(x - 0.5) < 0.25 ? 1e9 : 1)*dx(c.u)")
+                           .last();
+  EXPECT_LT(error_of(sample, "c.u",
+                     [](const Place& p) { return 100 + 2 * (std::min(p.x, 0.25) + std::max(p.x - 0.75, 0.0)); }),
+            1e-5);
 }
 
 /// u' = 2 - sqrt(u) from 0 has t = -2 sqrt(u) - 4 log(1 - sqrt(u) / 2).
 TEST(Newton, StartsWhereADerivativeIsInfinite) {
-  const std::string deck = scalar + periodic_box(1, 2) + "Physics/c/root/Source=2 - sqrt(c.u);" + steps(40, 4 * std::log(2) - 2);
+  const std::string deck =
+      scalar + periodic_box(1, 2) + "Physics/c/root/Source=2 - sqrt(c.u);" + steps(40, 4 * std::log(2) - 2);
   EXPECT_NEAR(final_value(deck, "top"), 1, 2e-3);
 }
 
@@ -38,8 +45,9 @@ TEST(Steady, WaitsForTheSlowestField) {
 }
 
 TEST(Steady, WaitsForSensitivitiesOfAStateThatIsSteadyAlready) {
-  const std::string deck = rod + ends("c=flux; c.flux=2*(c.u - 1)") +
-                           "Definitions/S=0; Physics/c/heating/Source=S; Initial Conditions/c.u=1; Output/Sensitivities={S}";
+  const std::string deck =
+      rod + ends("c=flux; c.flux=2*(c.u - 1)") +
+      "Definitions/S=0; Physics/c/heating/Source=S; Initial Conditions/c.u=1; Output/Sensitivities={S}";
   EXPECT_NEAR(final_value(deck, "d(total)/d(S)"), 1.0 / 4 + 1.0 / 12, 1e-6);
 }
 
@@ -47,6 +55,31 @@ TEST(Steady, FindsZeroAndSaysIfThereIsNone) {
   const std::string deck = rod + ends("c=flux; c.flux=c.u") + "Initial Conditions/c.u=1e9;";
   EXPECT_NEAR(final_value(deck, "top"), 0, 1e-4);
   expect_failure(rod + ends("c=insulated") + "Physics/c/heating/Source=1", "no_steady_state", "no steady state");
+}
+
+TEST(Steady, FindsABalanceThatIsLostBesideDiffusion) {
+  const std::string foil = rod + "Physics/c/diffusion/Flux_x=-1e12*dx(c.u); Initial Conditions/c.u=1;";
+  EXPECT_NEAR(final_value(foil + ends("c=flux; c.flux=1e-2*(c.u^4 - 16)"), "total"), 2, 1e-5);
+  expect_failure(foil + ends("c=flux; c.flux=-1e-9"), "no_steady_state", "c.u");
+}
+
+TEST(Steady, PrefersTheStateThatAGuessGrowsInto) {
+  const std::string deck =
+      rod + "Physics/c/diffusion/Flux_x=-1e-3*dx(c.u); Physics/c/s/Source=c.u*(1 - c.u); Initial Conditions/c.u=1e-3;";
+  for (const char* sides : {"c=prescribed; c.u=0", "c=insulated"})
+    EXPECT_NEAR(final_value(deck + ends(sides), "top"), 1, 1e-2) << sides;
+  // A linear problem has no other.
+  const Outcome helmholtz = run(rod + ends("c=prescribed; c.u=1") + "Physics/c/s/Source=16*c.u");
+  EXPECT_NEAR(helmholtz.history().at("total").back(), std::tan(2) / 2, 1e-3);
+  EXPECT_THAT(helmholtz.errors, testing::HasSubstr("unstable"));
+}
+
+TEST(Newton, GoesOnWhenAReactantIsUsedUp) {
+  const std::string deck =
+      scalar + periodic_box(1, 2) + order(1) + steps(300, 300) +
+      "Physics/c/s/Source=a.u; Physics/a/Type=Scalar; Physics/a/s/Source=-a.u; Initial Conditions/a.u=";
+  EXPECT_NEAR(final_value(deck + "1", "total"), 1, 1e-6);
+  expect_refusal(attempt("run", deck + "1e-90"), "other units");
 }
 
 TEST(Units, DoNotMatterToAFieldThatStartsAtZero) {
@@ -57,7 +90,8 @@ TEST(Units, DoNotMatterToAFieldThatStartsAtZero) {
   };
   const Table usual = history_in("1");
   double exact = 0;
-  for (double k = M_PI; k < 300; k += 2 * M_PI) exact += 8 / std::pow(k, 4) * (0.2 - (1 - std::exp(-0.2 * k * k)) / (k * k));
+  for (double k = M_PI; k < 300; k += 2 * M_PI)
+    exact += 8 / std::pow(k, 4) * (0.2 - (1 - std::exp(-0.2 * k * k)) / (k * k));
   EXPECT_NEAR(usual.at("total").back(), exact, 1e-4 * exact);
   for (const char* unit : {"1e-25", "1e25"}) {
     const Table other = history_in(unit);
@@ -68,7 +102,8 @@ TEST(Units, DoNotMatterToAFieldThatStartsAtZero) {
 
 TEST(Tolerance, FollowsAWeakWaveOnAStrongField) {
   const Table sample = run(vacuum + periodic_box(1, 12) + order(3) + R"(
-      Initial Conditions/em.B_x=1; Initial Conditions/em.E_z=1e-6*cos(2*pi*x); Time/Final Time=2; Time/Tolerance=1e-5)").last();
+      Initial Conditions/em.B_x=1; Initial Conditions/em.E_z=1e-6*cos(2*pi*x); Time/Final Time=2; Time/Tolerance=1e-5)")
+                           .last();
   EXPECT_LT(error_of(sample, "em.E_z", [](const Place& p) { return 1e-6 * std::cos(2 * M_PI * p.x); }), 2e-9);
 }
 
@@ -76,11 +111,14 @@ TEST(Tolerance, FollowsASensitivityWhileTheStateRests) {
   const std::string deck = scalar + periodic_box(1, 2) + R"(
       Definitions/a=0; Physics/c/spring/Source=20*v.u; Physics/v/Type=Scalar; Physics/v/spring/Source=20*(1 + a - c.u)
       Initial Conditions/c.u=1; Output/Sensitivities={a}; Time/Final Time=1; Time/Tolerance=1e-5)";
-  EXPECT_NEAR(final_value(deck, "d(total)/d(a)"), 1 - std::cos(20), 2e-3);
+  const Outcome result = run(deck);
+  EXPECT_NEAR(result.history().at("d(total)/d(a)").back(), 1 - std::cos(20), 2e-5 * result.count("steps"));
+  EXPECT_LT(result.count("steps"), 1000);
 }
 
 TEST(Tolerance, IgnoresAFieldThatIsRoundOff) {
-  const std::string deck = rod + ends("c=insulated") + "Initial Conditions/c.u=1 + cos(pi*x); Time/Final Time=0.2; Time/Tolerance=1e-5;";
+  const std::string deck =
+      rod + ends("c=insulated") + "Initial Conditions/c.u=1 + cos(pi*x); Time/Final Time=0.2; Time/Tolerance=1e-5;";
   const std::string noise = R"(
       Physics/d/Type=Scalar; Physics/d/diffusion/Flux_x=-dx(d.u); Boundary Conditions/all/d=insulated
       Initial Conditions/d.u=3*c.u

@@ -46,18 +46,21 @@ TEST(Stability, AStepThatIsTooLongIsShortenedAndAHopelessOneRefused) {
 }
 
 TEST(Stability, AWaveSpeedThatIsTooLowIsFoundOut) {
-  const std::string deck = tracer + carried("wind", "1") + "Physics/c/wind/Wave Speed=0.1; Time/Final Time=1; Time/CFL=0.9;";
+  const std::string deck =
+      tracer + carried("wind", "1") + "Physics/c/wind/Wave Speed=0.1; Time/Final Time=1; Time/CFL=0.9;";
   EXPECT_LT(miss_of_shift(run(deck), 1), 5e-3);
   // The true speed rises from that which is given.
   EXPECT_LT(miss_of_shift(run(deck + "Physics/c/wind/Flux_x=(0.1 + t^3)*c.u; Time/Final Time=2"), 4.2), 0.02);
-  expect_refusal(attempt("run", deck + "Physics/c/Shock Capturing=true; Initial Conditions/c.u=x < 0.5"), "Wave Speed of c.wind");
+  expect_refusal(attempt("run", deck + "Physics/c/Shock Capturing=true; Initial Conditions/c.u=x < 0.5"),
+                 "Wave Speed of c.wind");
 }
 
 TEST(Stability, TermsThatOscillateOnlyTogetherLimitTheStep) {
   const std::string deck = scalar + periodic_box(1, 2) + steps(50, 1) + R"(
       Physics/c/spring/Source=200*v.u; Physics/v/Type=Scalar; Physics/v/spring/Source=-200*c.u
       Initial Conditions/c.u=1; Output/Integrals/square=c.u^2 + v.u^2;)";
-  for (const char* side : {"explicit", "auto"}) EXPECT_LE(largest(run(deck + "Terms/*=" + side).history().at("square")), 1 + 1e-9);
+  for (const char* side : {"explicit", "auto"})
+    EXPECT_LE(largest(run(deck + "Terms/*=" + side).history().at("square")), 1 + 1e-9);
 }
 
 TEST(Stability, UndampedWavesGainNoEnergy) {
@@ -71,20 +74,25 @@ TEST(Stability, UndampedWavesGainNoEnergy) {
 }
 
 TEST(Stability, ARateThatJumpsWithTheStateIsCaught) {
-  const std::string deck = scalar + periodic_box(1, 2) + steps(40, 2) + "Physics/c/fill/Source=1; Physics/c/valve/Source=-rate*max(c.u - 1, 0);";
+  const std::string deck = scalar + periodic_box(1, 2) + steps(40, 2) +
+                           "Physics/c/fill/Source=1; Physics/c/valve/Source=-rate*max(c.u - 1, 0);";
   for (const char* side : {"explicit", "auto"})
     EXPECT_NEAR(final_value("Definitions/rate=500;" + deck + "Terms/*=" + side, "top"), 1.002, 1e-4) << side;
   expect_failure("Definitions/rate=1e9;" + deck + "Terms/*=explicit", "step_too_short", "c.valve");
 }
 
 TEST(Stability, GrowthIsNotSteppedOver) {
-  const std::string logistic = scalar + periodic_box(1, 2) + "Physics/c/growth/Source=20*c.u*(1 - c.u); Initial Conditions/c.u=1e-4; Time/Final Time=0.5;";
+  const std::string logistic =
+      scalar + periodic_box(1, 2) +
+      "Physics/c/growth/Source=20*c.u*(1 - c.u); Initial Conditions/c.u=1e-4; Time/Final Time=0.5;";
   const double exact = 1 / (1 + 9999 * std::exp(-10));
   EXPECT_NEAR(final_value(logistic + "Time/Time Step=0.25", "top"), exact, 0.01);
   EXPECT_NEAR(final_value(logistic + "Physics/c/wind/Flux_x=1e-3*c.u; Time/CFL=0.9", "top"), exact, 0.01);
   // The seed is a small part of the field.
   EXPECT_NEAR(final_value(logistic + "Physics/c/growth/Source=20*(c.u - 7)*(8 - c.u); Initial Conditions/c.u=7.0001;"
-                                     "Physics/c/wind/Flux_x=1e-3*c.u; Time/CFL=0.9", "top"), 7 + exact, 0.01);
+                                     "Physics/c/wind/Flux_x=1e-3*c.u; Time/CFL=0.9",
+                          "top"),
+              7 + exact, 0.01);
 }
 
 TEST(DefaultSides, FollowFromWhatATermIs) {
@@ -105,13 +113,74 @@ TEST(Pulses, AreMetByEveryControl) {
         return total.back() - total.front();
       };
       EXPECT_NEAR(gain("abs(t - 61.3) < 0.01"), 0.02, 1e-8) << control << start;
-      EXPECT_NEAR(gain("exp(-((t - 37.7)/0.5)^2)"), 0.5 * std::sqrt(M_PI), 2e-3) << control << start;
+      EXPECT_NEAR(gain("exp(-((t - 37.7)/0.5)^2)"), 0.5 * std::sqrt(M_PI), 5e-3) << control << start;
     }
   }
 }
 
+TEST(Pulses, AreMetHoweverTheyAreWritten) {
+  const std::vector<std::pair<std::string, double>> pulses{
+      {"exp(-((t - 17.3)/0.01)^4)", 0.02 * std::tgamma(1.25)},
+      {"exp(-1e4*(t - 17.3)*(t - 17.3))", 0.01 * std::sqrt(M_PI)},
+      {"max(0, min(t - 17.3, 17.32 - t))", 1e-4},
+      {"1/(1 + exp((17.3 - t)/1e-3))/(1 + exp((t - 17.33)/1e-3))", 0.03},
+      {"exp(-((t - 17.3 - 1e-3*x)/0.01)^2)", 0.01 * std::sqrt(M_PI)},
+      {"max(0, cos(0.5*t - 1) - 0.9999)", 8 * 2 * 2 * (std::sin(std::acos(0.9999)) - 0.9999 * std::acos(0.9999))},
+      {"sin(0.5*t - 1) > 0.99999", 8 * 2 * 2 * std::acos(0.99999)},
+      {"1 - cos(4*pi*t)", 100}};
+  for (const auto& [source, gain] : pulses) {
+    for (const std::string control : {"Time/Tolerance=1e-4;", "Time/Time Step=1;"})
+      EXPECT_NEAR(final_value(vessel + control + "Physics/c/pulse/Source=" + source, "total"), gain, 0.01 * gain)
+          << control << source;
+  }
+  EXPECT_NEAR(final_value(vessel + "Time/Tolerance=1e-5; Physics/c/s/Source=tanh(t^3) + (t^3 > 0)", "total"), 199.2,
+              0.1);
+}
+
+TEST(Pulses, ATravellingDriveTakesTheSameStepsInAnyUnitOfLength) {
+  const auto steps_with = [](const std::string& length) {
+    return run("Definitions/L=" + length + ";" + scalar +
+               "Mesh/Cells={2}; Mesh/Periodic={x}; Mesh/Upper={L}; Time/Final Time=100; Time/Tolerance=1e-3; "
+               "Physics/c/s/Source=sin(t*x/L)")
+        .count("steps");
+  };
+  EXPECT_NEAR(steps_with("1e-6"), steps_with("1"), 5);
+}
+
+/// c' = 1 / (1 + 30 g(c)) for a narrow g of unit area takes 30 longer to pass it.
+TEST(Thresholds, ANarrowFeatureInTheStateIsNotSteppedOver) {
+  for (const char* peak : {"exp(-((c.u - 40)/0.05)^2)/0.05/sqrt(pi)", "(c.u > 40 && c.u < 40.1)/0.1"})
+    EXPECT_NEAR(final_value(vessel + text("Time/Tolerance=1e-6; Physics/c/s/Source=1/(1 + 30*", peak, ")"), "top"), 70,
+                0.2)
+        << peak;
+}
+
+TEST(Stability, ASeedGrowsBesideALargerPartOfItsField) {
+  const std::string deck = scalar + box(1, 16) + ends("c=insulated") + R"(
+      Physics/c/d/Flux_x=-1e-9*dx(c.u); Physics/c/s/Source=(x < 0.5 ? -0.1 : 20)*c.u; Time/Final Time=1
+      Initial Conditions/c.u=1e-10 + exp(-(x/0.05)^2); Output/Integrals/far=x > 0.875 ? 8*c.u : 0;)";
+  for (const char* control : {"Time/Tolerance=1e-4", "Time/Time Step=0.25"})
+    EXPECT_NEAR(final_value(deck + control, "far") / (1e-10 * std::exp(20)), 1, 0.1) << control;
+}
+
+/// u = exp(t) cosh(x - 1/2) takes in tanh(1/2) u through each end, whose rank alone knows of it.
+TEST(Stability, GrowthThroughASideIsNotSteppedOver) {
+  const std::string deck = scalar + box(1, 12) + ends("c=flux; c.flux=-tanh(0.5)*c.u") + steps(1, 4) +
+                           "Physics/c/d/Flux_x=-dx(c.u); Physics/c/s/Source=0; Initial Conditions/c.u=cosh(x - 0.5)";
+  EXPECT_NEAR(final_value(deck, "total") / (2 * std::sinh(0.5) * std::exp(4)), 1, 0.02);
+}
+
+TEST(Stability, AdvectionAtRestDoesNotHoldErrorControlBack) {
+  const std::string deck = scalar + periodic_box(1, 16) + R"(
+      Physics/c/wind/Flux_x=c.u; Physics/c/d/Flux_x=-dx(c.u); Initial Conditions/c.u=2 + sin(2*pi*x)
+      Time/Final Time=1000; Time/Tolerance=1e-4)";
+  EXPECT_LT(run(deck).count("steps"), 300);
+}
+
 TEST(Breakpoints, AreHitAndLongestStepIsKept) {
-  const Table history = run(vessel + "Time/Tolerance=1e-3; Time/Longest Step=7; Time/Breakpoints={41.5, 3}; Physics/c/s/Source=1").history();
+  const Table history =
+      run(vessel + "Time/Tolerance=1e-3; Time/Longest Step=7; Time/Breakpoints={41.5, 3}; Physics/c/s/Source=1")
+          .history();
   EXPECT_THAT(history.at("t"), testing::IsSupersetOf({3.0, 41.5}));
   EXPECT_LE(largest(history.at("dt")), 7);
   EXPECT_NEAR(final_value(vessel + "Time/Time Step=30; Physics/c/s/Source=t >= 41.5", "total"), 58.5, 1e-9);

@@ -33,8 +33,9 @@ TEST(Tolerance, LetsStepsGrowAsTheSolutionSlows) {
 }
 
 TEST(Rejection, RetriesAStepThatWouldTurnPressureNegative) {
-  const Outcome result = run(cooling + "Physics/gas/Sources/light/Energy=-40*tanh(gas.p/0.1)^2;"
-      "Terms/gas.light=explicit; Time/Time Step=0.2");
+  const Outcome result = run(cooling +
+                             "Physics/gas/Sources/light/Energy=-40*tanh(gas.p/0.1)^2;"
+                             "Terms/gas.light=explicit; Time/Time Step=0.2");
   EXPECT_GT(result.count("rejected_steps"), 0);
   EXPECT_THAT(result.errors, HasSubstr("taken again shorter"));
   EXPECT_EQ(result.history().at("t").back(), 1);

@@ -246,8 +246,10 @@ def draw_time(draft: Draft) -> Deck:
         methods.append("SSP3_433")  # Its last stage is not its result, so it is of first order on stiff problems.
     method = dice.choice(methods)
     draft.features.append(f"{method} by {control}")
-    value = {"Time Step": f"T/{dice.choice([30, 50])}", "CFL": dice.choice([0.5, 0.8, 0.95]), "Tolerance": 1e-4}
-    return {"Final Time": "T", "Method": method, control: value[control]}
+    value = {"Time Step": f"T/{dice.choice([30, 50]) * (3 if 'plasma' in draft.features else 1)}", "CFL": dice.choice([0.5, 0.8, 0.95]), "Tolerance": 1e-4}
+    time = {"Final Time": "T", "Method": method, control: value[control]}
+    # CFL steps over implicit waves, and these are compared.
+    return time | ({"Longest Step": "T/30"} if control == "CFL" and "em" in draft.physics else {})
 
 
 def draw(seed: int) -> tuple[Deck, Draft]:

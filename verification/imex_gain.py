@@ -46,10 +46,11 @@ def main() -> None:
         print(f"| {speed:.0e} | {1e3 * speed:.0e} | {error_of(imex):.1e} | {cells} | "
               f"{times[-1][0] / times[-1][1]:,.0f} |", flush=True)
     narrow = ["Definitions/q=1000", "Physics/em/Coupling=reduced"]
+    full = "Physics/em/Coupling=full"
     imex = run("oblique-wave", *narrow)
     print(f"skin depth 1e-3, reduced coupling: error {error_of(imex):.1e}, IMEX {seconds_of(imex):.1f} s, "
           f"explicit over IMEX {explicit_cost(*narrow)[1] / seconds_of(imex):,.0f}; "
-          f"with full coupling the error is {error_of(run('oblique-wave', narrow[0])):.1e}")
+          f"with full coupling the error is {error_of(run('oblique-wave', narrow[0], full)):.1e}")
     figure, plot = panels(1, 1)
     plot.loglog(speeds, times, "o-", label=["explicit (extrapolated)", "IMEX", "implicit"])
     plot.set(xlabel="speed of light over Alfven speed", ylabel="seconds")

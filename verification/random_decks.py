@@ -52,9 +52,10 @@ class Runner:
         path, output = self.folder / f"{name}.yaml", self.folder / name
         path.write_text(json.dumps(deck, indent=1))
         launcher = [self.mpiexec, "-n", str(ranks)] if ranks > 1 else []
+        environment = os.environ | {"TMPDIR": str(self.folder)}  # Open MPI's runs race for a shared one.
         try:
             done = subprocess.run([*launcher, self.larmor, "run", path, "--output", output, *flags],
-                                  capture_output=True, text=True, timeout=self.patience)
+                                  capture_output=True, text=True, timeout=self.patience, env=environment)
         except subprocess.TimeoutExpired as error:
             raise Stopped(f"{name}: no end in {self.patience} s") from error
         if done.returncode != 0:

@@ -65,10 +65,9 @@ class FrozenValues {
 
 /// A component of the initial E, or of B + curl A, unless it is 0.
 std::optional<Expression> ambient(FrozenValues& values, const std::string& block, const std::string& field, int axis,
-                                  int dimension, bool only_if_uniform) {
+                                  int dimension) {
   const std::string name = component_name(of(block, field), axis);
   const Expression* given = values.given(name);
-  if (only_if_uniform) return given != nullptr && given->constant() ? std::optional(*given) : std::nullopt;
   Names parts;
   std::string sum = "0";
   const auto add = [&](char sign, const std::string& part) {
@@ -93,11 +92,10 @@ void keep_ambient_fields(Problem& problem) {
   FrozenValues values(problem);
   for (Condition& condition : maxwell.conditions) {
     if (condition.kind != "absorbing") continue;
-    const bool has_values = !condition.vectors.empty();
     for (const std::string field : {"E", "B"}) {
       for (int axis = 0; axis < 3; ++axis) {
         if (contains(condition.given_components, component_name(field, axis))) continue;
-        if (const auto value = ambient(values, maxwell.name, field, axis, problem.mesh.shape.dimension, has_values))
+        if (const auto value = ambient(values, maxwell.name, field, axis, problem.mesh.shape.dimension))
           condition.vectors[field].at(axis) = *value;
       }
     }

@@ -40,7 +40,7 @@ inline const Names steady_gas{"Physics/gas/Type=Fluid",
 
 /// An oblique Alfven wave of 1% in Alfven units, with c = 1e4, an ion skin depth of 1/100 and m_i / m_e = 100.
 inline const Names stiff_plasma{"Physics/em/Type=Maxwell",
- "Physics/em/Coupling=full",
+                                "Physics/em/Coupling=full",
                                 "Physics/em/Permittivity=1e-8",
                                 "Physics/electron/Type=Fluid",
                                 "Physics/electron/Mass=0.01",

@@ -64,7 +64,8 @@ std::string bench_row(const std::string& work, Count unknowns, Figure millisecon
 }  // namespace
 
 void require_of_benchmark(const std::string& what, double error, double limit) {
-  if (!(error <= limit)) throw Failure(Reason::wrong_benchmark, text("the benchmark is wrong: ", what, " is off by ", error));
+  if (!(error <= limit))
+    throw Failure(Reason::wrong_benchmark, text("the benchmark is wrong: ", what, " is off by ", error));
 }
 
 BenchReport::BenchReport(const Communicator& comm, const Console& console)

@@ -10,7 +10,7 @@ namespace {
 void tell_of_change(const Console& console, const std::string& cause, const std::string& field, double change) {
   if (change <= 1e-3) return;
   console.warn(text(cause, " changed the saved ", field,
-                    std::isfinite(change) ? text(" by ", std::setprecision(3), 100 * change, "%") : ", which was 0"));
+                    change < 1e6 ? text(" by ", std::setprecision(3), 100 * change, "%") : ", which was next to 0"));
 }
 
 bool obey_sides(const Equations& equations, const BoundaryValues& boundary, double time, const Console& console,

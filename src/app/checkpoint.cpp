@@ -81,7 +81,10 @@ double limit_from(const Json& value) { return value.is_null() ? StepControl::unl
 Json migrated_from_version_1(Json saved) {
   constexpr double usual_gauss_residual = 5e-6;
   constexpr double any_gauss_residual = 1e100;  // Floors make charge.
-  saved.update({{"scalars", Json::object()}, {"gauss", usual_gauss_residual}, {"terms", Json::object()}, {"notes", Json::object()}});
+  saved.update({{"scalars", Json::object()},
+                {"gauss", usual_gauss_residual},
+                {"terms", Json::object()},
+                {"notes", Json::object()}});
   for (const auto& fluid : saved.at("from_floors").items()) {
     for (const int k : {0, 1}) saved["scalars"][floor_columns({fluid.key()}).at(k)] = fluid.value().at(k);
     if (fluid.value().at(0) != 0) saved["gauss"] = any_gauss_residual;
@@ -104,7 +107,8 @@ Snapshot snapshot_from(const Json& saved, const Problem& problem) {
                     control.at("last_error").get<double>(), control.at("deep_failures").get<int>()};
   for (const auto& term : saved.at("terms").items()) {
     const int side = place_among(treatment_names, term.value().at("side").get<std::string>()).value();
-    memory.terms[term.key()] = {Treatment(side), limit_from(term.value().at("rate")), term.value().at("bound").get<double>()};
+    memory.terms[term.key()] = {Treatment(side), limit_from(term.value().at("rate")),
+                                term.value().at("bound").get<double>()};
   }
   for (const auto& topic : saved.at("notes").items()) {
     for (const auto& note : topic.value().items()) memory.notes[topic.key()][note.key()] = limit_from(note.value());
@@ -138,7 +142,8 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
                    {"terms", Json::object()}};
   for (const auto& [name, count] : work_counts) description["work"][name] = now.work.*count;
   for (const auto& [name, term] : memory.terms)
-    description["terms"][name] = {{"side", treatment_names.at(static_cast<int>(term.side))}, {"rate", term.rate}, {"bound", term.bound}};
+    description["terms"][name] = {
+        {"side", treatment_names.at(static_cast<int>(term.side))}, {"rate", term.rate}, {"bound", term.bound}};
 
   const Layout& layout = *simulation.equations().layout;
   const Domain& domain = *layout.domain();
@@ -147,7 +152,8 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
   for (const FieldPtr& field : layout.fields()) {
     for (int k = 0; k < column_count(*now.unknowns); ++k)
       tables[table_of(*field, problem, k)] = {field->per_cell(), layout.by_cell(*field, *column_of(*now.unknowns, k))};
-    if (!memory.fields.is_null()) tables[table_of(remembered, *field)] = {field->per_cell(), layout.by_cell(*field, *memory.fields)};
+    if (!memory.fields.is_null())
+      tables[table_of(remembered, *field)] = {field->per_cell(), layout.by_cell(*field, *memory.fields)};
   }
   if (problem.physics.maxwell) tables[GaussLaw::left_charge] = {domain.quadrature.size(), now.left_charge};
   write_checkpoint_file(path, domain.mesh, description, std::move(tables));
@@ -180,9 +186,11 @@ Snapshot Checkpoint::read(const Equations& equations) {
   file_.match(layout.domain()->mesh);
   Snapshot snapshot = snapshot_;
   snapshot.unknowns = make_array(layout.map(), 1 + static_cast<int>(problem_.parameters.size()));
-  const ArrayPtr fields = snapshot.memory && has_remembered_fields_ ? snapshot.memory->fields = layout.make_array() : ArrayPtr();
+  const ArrayPtr fields =
+      snapshot.memory&& has_remembered_fields_ ? snapshot.memory->fields = layout.make_array() : ArrayPtr();
   for (const FieldPtr& field : layout.fields()) {
-    if (!fields.is_null()) layout.set_by_cell(*field, file_.table(table_of(remembered, *field), field->per_cell()), *fields);
+    if (!fields.is_null())
+      layout.set_by_cell(*field, file_.table(table_of(remembered, *field), field->per_cell()), *fields);
     for (int k = 0; k < column_count(*snapshot.unknowns); ++k)
       layout.set_by_cell(*field, file_.table(table_of(*field, problem_, k), field->per_cell()),
                          *column_of(*snapshot.unknowns, k));

@@ -76,7 +76,8 @@ Invocation parse(const Names& arguments, const Names& options, std::size_t opera
 /// Whether any value in the list has the name as a whole word.
 bool mentions(const Entry& entry, const std::string& name) {
   const auto is_in_word = [&](std::size_t at) {
-    return at < entry.value.size() && (std::isalnum(static_cast<unsigned char>(entry.value[at])) != 0 || entry.value[at] == '_');
+    return at < entry.value.size() &&
+           (std::isalnum(static_cast<unsigned char>(entry.value[at])) != 0 || entry.value[at] == '_');
   };
   for (std::size_t at = entry.value.find(name); at != std::string::npos; at = entry.value.find(name, at + 1)) {
     if ((at == 0 || !is_in_word(at - 1)) && !is_in_word(at + name.size())) return true;

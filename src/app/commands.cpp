@@ -50,7 +50,9 @@ void list_terms(const Equations& equations, std::ostream& out) {
 
 void judge_first_step(const Problem& problem, const Simulation& simulation, const Console& console) {
   const StepController& controller = simulation.controller();
-  controller.splitting().judge(console, simulation.now(), controller.asked_step(simulation.time(), next_output(problem, simulation)));
+  controller.splitting().judge(console, simulation.now(),
+                               controller.asked_step(simulation.time(), next_output(problem, simulation)),
+                               simulation.steps() == 0);
 }
 
 /// Returns what interrupted the run, if anything did.
@@ -128,7 +130,8 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   } catch (const CollectiveError& error) {
     try {
       const auto* failure = dynamic_cast<const Failure*>(&error);
-      results.write_summary({"failed", error.what(), failure != nullptr ? name_of(failure->reason) : "bad_input"}, setup_seconds, interruptions.seconds());
+      results.write_summary({"failed", error.what(), failure != nullptr ? name_of(failure->reason) : ""}, setup_seconds,
+                            interruptions.seconds());
     } catch (const RunError& too) {
       console.warn(too.what());
     }

@@ -46,8 +46,13 @@ Monitor make_monitor(const Problem& problem, const Equations& equations) {
 
 }  // namespace
 
-Diagnostics::Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss, const Budgets& budgets)
-    : problem_(problem), model_(equations.model), monitor_(make_monitor(problem, equations)), gauss_(gauss), budgets_(budgets) {
+Diagnostics::Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss,
+                         const Budgets& budgets)
+    : problem_(problem),
+      model_(equations.model),
+      monitor_(make_monitor(problem, equations)),
+      gauss_(gauss),
+      budgets_(budgets) {
   for (const auto& [name, flux, where] : problem.output.fluxes) {
     Model model = model_;
     Term term{name};
@@ -118,9 +123,20 @@ void Diagnostics::refuse_if_unphysical() const {
     // With the fluids sound, only the fields can have spoilt the energy.
     const auto& maxwell = problem_.physics.maxwell;
     const std::string culprit = name == quantity::total_energy && maxwell ? text(maxwell->name, ".E or B") : name;
-    throw Failure(std::isnan(value) ? Reason::not_finite : Reason::not_positive, text(culprit, std::isnan(value) ? " is not finite" : text(" is ", value), " in the cell at ",
-                               monitor_.place(name, summary)),
-                          cause_of(name, !std::isnan(value)));
+    throw Failure(std::isnan(value) ? Reason::not_finite : Reason::not_positive,
+                  text(culprit, std::isnan(value) ? " is not finite" : text(" is ", value), " in the cell at ",
+                       monitor_.place(name, summary)),
+                  cause_of(name, !std::isnan(value)));
+  }
+}
+
+/// Norms take squares, and would soon overflow.
+void Diagnostics::refuse_if_vast() const {
+  constexpr double most_mean_square = 1e200;
+  for (const auto& [variable, size] : model_.sizes) {
+    if (monitor_(size) > most_mean_square * monitor_(unit_volume))
+      throw Failure(Reason::not_finite, variable + " has grown beyond 1e100",
+                    "The solution grows without bound, or needs other units");
   }
 }
 
@@ -129,6 +145,7 @@ void Diagnostics::measure(double time, const State& state) {
   const Array& u = *state.fields;
   monitor_.measure(time, u);
   refuse_if_unphysical();
+  refuse_if_vast();
   row_ = {monitor_(quantity::total_energy)};
   for (const FluidBlock& fluid : problem_.physics.fluids) row_.push_back(monitor_(of(fluid.name, "density")));
   const double field = gauss_ ? monitor_(quantity::magnetic_field_squared) : 0;
@@ -147,7 +164,8 @@ void Diagnostics::measure(double time, const State& state) {
       row_.push_back(total(integral.second.measure_derivative(Instant{time}.varying(k - 1), u, *column_of(all, k))));
   }
   totals_ = {{"energy", monitor_(quantity::total_energy)}, {"charge", gauss_ ? monitor_(quantity::charge) : 0}};
-  for (const FluidBlock& fluid : problem_.physics.fluids) totals_[of(fluid.name, "mass")] = monitor_(of(fluid.name, "density"));
+  for (const FluidBlock& fluid : problem_.physics.fluids)
+    totals_[of(fluid.name, "mass")] = monitor_(of(fluid.name, "density"));
   for (const double value : budgets_.row(state, totals_)) row_.push_back(value);
 
   const double volume = monitor_(unit_volume);

@@ -13,7 +13,8 @@ namespace larmor {
 /// What is measured of the state after every step.
 class Diagnostics {
  public:
-  Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss, const Budgets& budgets);
+  Diagnostics(const Problem& problem, const Equations& equations, const std::optional<GaussLaw>& gauss,
+              const Budgets& budgets);
 
   /// If the state is not finite, or n or p not positive, throws a Failure that names the field and the place,
   /// and keeps its last results.
@@ -31,6 +32,7 @@ class Diagnostics {
 
  private:
   void refuse_if_unphysical() const;
+  void refuse_if_vast() const;
   std::string cause_of(const std::string& field, bool is_finite) const;
 
   const Problem& problem_;

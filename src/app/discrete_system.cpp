@@ -52,7 +52,8 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
       budgets(equations.model, equations.layout, problem.physics, problem.time.is_steady),
       scaling(equations.model, equations.layout) {
   if (!equations.model.constraints.empty())
-    constraints = std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
+    constraints =
+        std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
 }
 
@@ -132,12 +133,11 @@ void DiscreteSystem::solve_steady(double time, Array& u) {
   solve(*stages_, {time, -1, 0}, *b, u);
 }
 
-void DiscreteSystem::damp(const Array& u, Array& x) {
-  if (!stages_) return;
+void DiscreteSystem::damp(Instant instant, const Array& u, Array& x) {
   const ArrayPtr b = zeros_like(x);
   machinery_.mass.multiply(x, *b);
   fill(x, 0);
-  stages_->solve_roughly(stages_->last_instant(), *b, machinery_.sizes, u, x);
+  stages_->solve_roughly(instant, *b, machinery_.sizes, u, x);
 }
 
 }  // namespace larmor

@@ -26,7 +26,7 @@ struct Machinery {
   StageLog stages;
   Scaling scaling;
   std::unique_ptr<StageSolver> constraints;  ///< Null if there are none.
-  Sizes sizes;  ///< What Newton's method scales its residuals by.
+  Sizes sizes;                               ///< What Newton's method scales its residuals by.
 };
 
 /// The equations, split as they are now, as the time stepper sees them.
@@ -52,7 +52,11 @@ class DiscreteSystem final : public SplitSystem {
   /// Solves G(time, u) = 0, starting from u.
   void solve_steady(double time, Array& u);
   /// Takes from an estimated error what the next stages will damp: x = (M - a G'(u))^-1 M x, after Shampine.
-  void damp(const Array& u, Array& x);
+  void damp(const Array& u, Array& x) {
+    if (stages_) damp(stages_->last_instant(), u, x);
+  }
+  /// The same with the weight -a of another instant. There must be implicit terms.
+  void damp(Instant instant, const Array& u, Array& x);
 
  private:
   void solve(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const;

@@ -31,7 +31,9 @@ std::vector<Treatment> choose_treatments(const Problem& problem, const std::vect
       throw InputError(text(rule.where, ": this matches no term. ", suggestion(rule.name, names)));
   }
   // A CFL number needs a term to go by.
-  const auto may_be_explicit = [](Treatment side) { return side == Treatment::explicitly || side == Treatment::automatic; };
+  const auto may_be_explicit = [](Treatment side) {
+    return side == Treatment::explicitly || side == Treatment::automatic;
+  };
   if (!problem.time.cfl || std::any_of(treatments.begin(), treatments.end(), may_be_explicit)) return treatments;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (terms[i].nature == Nature::diffusion && !problem.rule_for(names[i])) treatments[i] = Treatment::automatic;

@@ -212,7 +212,8 @@ ArrayPtr initial_state(const Problem& problem, const Equations& equations, const
       const ArrayPtr held = field_of(equations, e, u);
       warn_of_net_charge(gauss->enforce(u), console);
       if (norm(*given) > 0) {
-        tell(".E", " differs from what its sides hold; obeying them changed E by ", relative_change(*e, *given, *held), 1e-2);
+        tell(".E", " differs from what its sides hold; obeying them changed E by ", relative_change(*e, *given, *held),
+             1e-2);
         tell(".E", " does not fit the charges and the sides' kinds; obeying Gauss's law changed E by ",
              relative_change(*e, *held, *field_of(equations, e, u)), 1e-2);
       }

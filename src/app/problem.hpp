@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "io/deck.hpp"
+#include "mesh/cell_map.hpp"
 #include "physics/physics.hpp"
 #include "solvers/settings.hpp"
 #include "timeint/tableau.hpp"
@@ -31,6 +32,7 @@ struct MeshPlan {
   std::string remark;  ///< Worth a warning, unless it is empty.
   std::function<Mesh(const Communicator&)> build;
   std::string where, where_size;
+  Bounds bounds{};  ///< Those of a map are rough.
 };
 
 struct TimeSettings {
@@ -40,7 +42,10 @@ struct TimeSettings {
   std::optional<double> step, cfl, tolerance, wall_seconds;
   std::optional<double> longest;    ///< Step.
   std::vector<double> breakpoints;  ///< They rise.
-  bool drives_equations = false;    ///< Whether a term or a boundary value reads t.
+  std::vector<double> waypoints;    ///< Likewise: where steps must end to resolve a pulse or a fast drive.
+  /// By field, the values at which a term switches or may peak.
+  std::map<std::string, std::vector<double>> thresholds;
+  bool drives_equations = false;  ///< Whether a term or a boundary value reads t.
   std::optional<Given<Expression>> stop;
   std::string where_step;
   std::string where_method;
@@ -83,17 +88,18 @@ struct Problem {
   std::vector<Given<double>> parameters;       ///< The definitions that sensitivities are to.
   std::vector<Given<Expression>> definitions;  ///< Those that are not constants.
   Physics physics;
-  std::vector<Given<Bound>> coefficients;    ///< Quantities that are checked in the initial state.
+  std::vector<Given<Bound>> coefficients;           ///< Quantities that are checked in the initial state.
   std::vector<Given<Bound>> changing_coefficients;  ///< Those of them that are checked after each step too.
-  std::vector<Given<Treatment>> term_rules;  ///< By pattern; later ones override.
-  std::vector<Given<Expression>> initial;    ///< For every output, and for the vector potential if it is given.
+  std::vector<Given<Treatment>> term_rules;         ///< By pattern; later ones override.
+  std::vector<Given<Expression>> initial;           ///< For every output, and for the vector potential if it is given.
   TimeSettings time;
   SolverSettings solver;
   OutputSettings output;
 
   /// What the deck's last rule for a term says.
   std::optional<Treatment> rule_for(const std::string& term) const {
-    const auto found = std::find_if(term_rules.rbegin(), term_rules.rend(), [&](const auto& rule) { return matches(rule.name, term); });
+    const auto found = std::find_if(term_rules.rbegin(), term_rules.rend(),
+                                    [&](const auto& rule) { return matches(rule.name, term); });
     return found == term_rules.rend() ? std::nullopt : std::optional(found->value);
   }
 };

@@ -112,7 +112,8 @@ void read_boundaries(const Section& conditions, const Vocabulary& vocabulary, co
         section.refuse(block.name, "prescribe either E or B, not both");
       if (condition.kind == "prescribed" && condition.scalars.empty() && condition.vectors.empty()) {
         const std::string value = of(block.name, block.kinds->at(condition.kind).front());
-        section.refuse(block.name, text("prescribed needs a value, such as ", value, block.is_plasma ? "_y" : "", " = 0"));
+        section.refuse(block.name,
+                       text("prescribed needs a value, such as ", value, block.is_plasma ? "_y" : "", " = 0"));
       }
       if (condition.kind == "flux" && condition.scalars.size() != 1)
         section.refuse(block.name, text("flux needs the outward flux, once, as ", of(block.name, "flux")));

@@ -58,6 +58,9 @@ void read_scalar(const Section& list, const Vocabulary& vocabulary, ScalarBlock&
 
 void read_poisson(const Section& list, const Vocabulary& vocabulary, PoissonBlock& poisson) {
   poisson.source = vocabulary.read(checked(list, "Mixed Poisson"), "Source", Dependence::state);
+  poisson.reads_state = vocabulary.dependence_of(poisson.source) == Dependence::state;
+  poisson.reads_potential = vocabulary.reads(
+      poisson.source, [&](const std::string& name) { return name == quantity::of(poisson.name, "phi"); });
 }
 
 void read_compiled(const Section& list, const TermLibrary& library, Vocabulary& vocabulary, CompiledBlock& block) {

@@ -61,7 +61,8 @@ MeshPlan plan_box(const Section& mesh) {
           "",
           [box](const Communicator& comm) { return make_box_mesh(comm, box); },
           mesh.where(),
-          mesh.where("Cells")};
+          mesh.where("Cells"),
+          {box.lower, box.upper}};
 }
 
 void move_nodes(Mesh& mesh, const std::function<Position(const Position&)>& map) {
@@ -103,6 +104,11 @@ MeshPlan read_given_mesh(const Section& list, const Communicator& comm, const st
     mesh.refuse(key, error.what());
   }
   const double cells = comm.sum(whole->mesh.cells());
+  Bounds bounds = bounds_of(whole->mesh.nodes.data(), whole->mesh.nodes.size());
+  for (int d = 0; d < 3; ++d) {
+    bounds.lower[d] = comm.min(bounds.lower[d]);
+    bounds.upper[d] = comm.max(bounds.upper[d]);
+  }
   return {whole->mesh.shape,
           cells,
           whole->mesh.side_parts,
@@ -111,7 +117,8 @@ MeshPlan read_given_mesh(const Section& list, const Communicator& comm, const st
           whole->remark,
           [whole](const Communicator& ranks) { return distribute(ranks, whole->mesh, whole->owners); },
           text(mesh.where(key), ": ", path),
-          mesh.where(key)};
+          mesh.where(key),
+          bounds};
 }
 
 void finish_mesh(const Section& list, const Vocabulary& vocabulary, MeshPlan& plan) {
@@ -123,7 +130,9 @@ void finish_mesh(const Section& list, const Vocabulary& vocabulary, MeshPlan& pl
   for (int d = 0; d < 3; ++d) {
     if (!mesh.has(component_name("Map", d))) map->at(d) = Expression::parse(axis_names.at(d));
   }
-  plan.build = [build = plan.build, move = vocabulary.as_function(*map)](const Communicator& comm) {
+  const auto move = vocabulary.as_function(*map);
+  plan.bounds = {move(plan.bounds.lower), move(plan.bounds.upper)};
+  plan.build = [build = plan.build, move](const Communicator& comm) {
     Mesh cells = build(comm);
     move_nodes(cells, move);
     return cells;

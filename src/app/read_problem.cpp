@@ -10,6 +10,7 @@
 #include "app/read_physics.hpp"
 #include "app/read_time.hpp"
 #include "app/switches.hpp"
+#include "app/thresholds.hpp"
 #include "app/time_scales.hpp"
 #include "core/error.hpp"
 
@@ -154,7 +155,8 @@ void limit_slopes_at_order_1(const Problem& problem, const Section& definitions,
   }
   for (const PoissonBlock& poisson : problem.physics.potentials) in_hdiv.push_back(quantity::of(poisson.name, "q"));
   vocabulary.limit_slopes(in_hcurl, in_hdiv, problem.mesh.shape);
-  for (const auto& [name, expression, where] : problem.definitions) vocabulary.refuse_missing_slopes(definitions, name, expression);
+  for (const auto& [name, expression, where] : problem.definitions)
+    vocabulary.refuse_missing_slopes(definitions, name, expression);
 }
 
 std::vector<int> vertices_of(const std::vector<Given<int>>& roots) {
@@ -204,8 +206,10 @@ Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& li
   problem.solver = read_solver(checked(root.list("Solver"), "Solver"), problem.time);
   problem.output = read_output(checked(root.list("Output"), "Output"), vocabulary, problem);
   apply_term_rules(problem);
-  find_time_scales(vocabulary.graph(), vertices_of(of_equations), vertices_of(vocabulary.take_roots()),
-                   problem.parameters, problem.time);
+  find_time_scales(vocabulary.graph(), vertices_of(of_equations), vertices_of(vocabulary.take_roots()), problem);
+  Names fields = problem.physics.outputs();
+  for (const std::string& name : problem.physics.derived()) fields.push_back(name);
+  problem.time.thresholds = find_thresholds(vocabulary.graph(), vertices_of(of_equations), fields, problem.parameters);
   if (!problem.parameters.empty()) check_sensitivities(root.list("Output"), problem);
   problem.deck = std::move(deck);
   return problem;

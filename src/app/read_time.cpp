@@ -100,7 +100,8 @@ TimeSettings read_time(const Section& section) {
     section.refuse("Tolerance", time.tableau.name + " has no embedded weights; ARK2, ARK3, ARK4 and ARK5 have");
   }
   if (section.has("Longest Step")) {
-    if (time.step) section.refuse("Longest Step", "this goes with CFL or Tolerance; Time Step is a longest step itself");
+    if (time.step)
+      section.refuse("Longest Step", "this goes with CFL or Tolerance; Time Step is a longest step itself");
     time.longest = section.positive("Longest Step");
   }
   if (section.has("Breakpoints")) time.breakpoints = section.reals("Breakpoints");

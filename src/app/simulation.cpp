@@ -4,9 +4,15 @@
 #include "app/checks/resolution.hpp"
 #include "app/initial_state.hpp"
 #include "app/steady_state.hpp"
+#include "app/time_scales.hpp"
 #include "physics/plasma/energy_guard.hpp"
 
 namespace larmor {
+namespace {
+
+const std::string first_gauss_residual = "first residual of Gauss's law";
+
+}  // namespace
 
 Simulation::Simulation(const Problem& problem, const Communicator& comm, const Console& console,
                        const std::function<Snapshot(const Equations&)>& resume)
@@ -48,27 +54,23 @@ bool Simulation::load(const Snapshot& snapshot, const Console& console) {
     potentials.set_by_cell(*potentials.fields().front(), snapshot.left_charge,
                            *state_.arrays.at(GaussLaw::left_charge));
   }
-  return adapt_saved_state(problem_, equations_, machinery_, time_, snapshot.gauss_residual, console, state_);
+  return adapt_saved_state(problem_, equations_, machinery_, time_before_switch(problem_.time, time_),
+                           snapshot.gauss_residual, console, state_);
 }
 
 void Simulation::begin(const std::optional<Snapshot>& saved, const Console& console) {
   const bool is_new = !saved || load(*saved, console);
   if (!saved) machinery_.floors.apply(state_);
   diagnostics_.measure(time_, state_);
+  if (!saved) refuse_vanishing_sizes();
   for (State* state : {&state_, &next_}) machinery_.fronts.sense(time_, *state);
   if (problem_.time.is_steady) return;
-  if (machinery_.constraints) {
-    // A saved state that meets its constraints stays as it is, to the bit.
-    copy(*state_.unknowns, *next_.unknowns);
-    machinery_.sizes = diagnostics_.sizes();
-    DiscreteSystem(equations_, problem_.solver, machinery_).constrain(time_, *next_.unknowns);
-    if (is_new || differ(equations_, *state_.fields, *next_.fields)) copy(*next_.unknowns, *state_.unknowns);
-    diagnostics_.measure(time_, state_);
-    machinery_.fronts.sense(time_, state_);
-  }
-  machinery_.budgets.open(state_, diagnostics_.totals());
   try {
-    assumptions_.start(now());
+    // A net source leaves the constraints without a solution, so it is looked for first.
+    assumptions_.check_net_sources(now());
+    constrain(state_, time_before_switch(problem_.time, time_), is_new);
+    open_accounts(is_new);
+    assumptions_.check(now(), 0, true, state_.scalars.at(first_gauss_residual));
   } catch (const Failure& failure) {
     throw InputError(failure.what());
   }
@@ -76,32 +78,81 @@ void Simulation::begin(const std::optional<Snapshot>& saved, const Console& cons
   follow_controller();
 }
 
+void Simulation::refuse_vanishing_sizes() const {
+  const Sizes largest = machinery_.scaling.largest_entries(*state_.fields);
+  const Groups groups = Groups::by_scale(equations_.model);
+  const Sizes of_groups = groups.sum(largest);
+  for (const std::string& block : groups.unsized(diagnostics_.sizes())) {
+    if (of_groups.at(block) == 0) continue;
+    throw InputError(text("Initial Conditions: the values of ", block,
+                          " are under 1e-60, where their squares cannot be told from 0. Take other units, or 0"));
+  }
+}
+
+/// A saved state that meets its constraints stays as it is, to the bit.
+void Simulation::constrain(State& state, double time, bool is_new) {
+  if (!machinery_.constraints) return;
+  const ArrayPtr solved = zeros_like(*state.unknowns);
+  copy(*state.unknowns, *solved);
+  set_sizes();
+  if (stepping_) stepping_->system().constrain(time, *solved);
+  if (!stepping_) DiscreteSystem(equations_, problem_.solver, machinery_).constrain(time, *solved);
+  if (is_new || differ(equations_, *state.fields, *column_of(*solved, 0))) copy(*solved, *state.unknowns);
+  diagnostics_.measure(time_, state);
+  machinery_.fronts.sense(time_, state);
+}
+
+void Simulation::open_accounts(bool is_new) {
+  machinery_.budgets.open(state_, diagnostics_.totals());
+  if (is_new) state_.scalars.erase(first_gauss_residual);
+  state_.scalars.try_emplace(first_gauss_residual, diagnostics_.gauss_residual());
+  if (steps_ > 0) diagnostics_.measure(time_, state_);
+}
+
+/// A field that has decayed by more than this share is solved for as if it had not.
+void Simulation::set_sizes() {
+  constexpr double least_share_of_peak = 1e-20;
+  machinery_.sizes = diagnostics_.sizes();
+  for (const std::string& variable : equations_.model.may_vanish) {
+    double& least = state_.scalars["least size of " + variable];
+    least = std::max(least, least_share_of_peak * least_share_of_peak * machinery_.sizes.at(variable));
+    machinery_.sizes.at(variable) = std::max(machinery_.sizes.at(variable), least);
+  }
+}
+
 void Simulation::refuse_endless_run() const {
   constexpr double most_steps = 1e12;
   const TimeSettings& time = problem_.time;
   const double allowed = std::min(controller_.splitting().asked_step(), time.longest.value_or(StepControl::unlimited));
   const auto has_explicit = [&](const std::function<bool(const Term&)>& passes) {
-    return !equations_.names_where([&](const Term& term, Treatment side) { return side == Treatment::explicitly && passes(term); }).empty();
+    return !equations_
+                .names_where(
+                    [&](const Term& term, Treatment side) { return side == Treatment::explicitly && passes(term); })
+                .empty();
   };
   if (time.cfl && !has_explicit([](const Term&) { return true; }))
     throw InputError(time.where_step + ": no term is explicit, so none limits the step. Give a Time Step");
-  if (time.cfl && std::isinf(allowed) && !has_explicit([](const Term& term) { return term.nature == Nature::advection; }))
+  if (time.cfl && std::isinf(allowed) &&
+      !has_explicit([](const Term& term) { return term.nature == Nature::advection; }))
     throw InputError(time.where_step + ": no explicit term has a rate, so none limits the step. Give a Time Step");
   if (time.end / allowed > most_steps)
     throw InputError(text(time.where_step, ": steps of ", allowed, " would number more than ", most_steps));
 }
 
 Snapshot Simulation::snapshot() {
+  machinery_.budgets.close(state_, diagnostics_.totals());
   std::vector<double> left_charge;
   if (machinery_.gauss) {
     const Layout& potentials = machinery_.gauss->potentials();
     left_charge = potentials.by_cell(*potentials.fields().front(), *state_.arrays.at(GaussLaw::left_charge));
   }
-  return {state_.unknowns, left_charge, time_, steps_, rejected_steps_, machinery_.work, state_.scalars,
-          diagnostics_.gauss_residual(), controller_.memory()};
+  return {state_.unknowns,     left_charge,     time_,          steps_,
+          rejected_steps_,     machinery_.work, state_.scalars, diagnostics_.gauss_residual(),
+          controller_.memory()};
 }
 
 void Simulation::set_state(double time, const Array& u) {
+  machinery_.budgets.close(state_, diagnostics_.totals());
   fill(*next_.unknowns, 0);
   copy(u, *next_.fields);
   next_.copy_auxiliaries(state_);
@@ -111,8 +162,9 @@ void Simulation::set_state(double time, const Array& u) {
   std::swap(state_, next_);
   time_ = time;
   if (problem_.time.is_steady) return;
-  assumptions_.accept_charge();
-  controller_.start(now());
+  constrain(state_, time_, false);
+  open_accounts(true);
+  controller_.note_new_state(now());
   follow_controller();
 }
 
@@ -138,10 +190,11 @@ void Simulation::settle(const Console& progress) {
   };
   next_.copy_auxiliaries(state_);
   measure(*state_.unknowns);
+  assumptions_.check_net_sources(now(), true);
   SteadySearch(problem_, equations_, machinery_, controller_.probe(), time_, measure, progress).run(*state_.unknowns);
   measure(*state_.unknowns);
   refuse_state_under_floors();
-  assumptions_.start(now());
+  assumptions_.check(now(), 0, true, diagnostics_.gauss_residual());
 }
 
 void Simulation::follow_controller() {
@@ -159,7 +212,7 @@ void Simulation::refuse_front_with_sensitivities() const {
 
 /// Unless the step stands, the diagnostics are those of the old state afterwards.
 StepStatus Simulation::try_step(const StepController::Plan& plan) {
-  machinery_.sizes = diagnostics_.sizes();
+  set_sizes();
   const Budgets::Totals before = diagnostics_.totals();
   StepStatus status;
   try {
@@ -172,10 +225,14 @@ StepStatus Simulation::try_step(const StepController::Plan& plan) {
     }
     const Timed timed(work().seconds, "step_control");
     const Moment next = moment(plan.inner_start + plan.inner_dt, next_, diagnostics_.sizes());
-    const auto made = [&](const State& state, const Budgets::Totals& totals) { return machinery_.budgets.remainder(state, totals, "energy"); };
-    const double damped = status.is_fallback ? (made(state_, before) - made(next_, diagnostics_.totals())) / before.at("energy") : 0;
-    if (controller_.accepts_damping(damped, plan.dt, front_limit_) && controller_.accepts(moment(plan.inner_start, state_, machinery_.sizes), next, plan.dt)) {
-      assumptions_.check(next, steps_ + 1, plan.end >= problem_.time.end);
+    const auto made = [&](const State& state, const Budgets::Totals& totals) {
+      return machinery_.budgets.remainder(state, totals, "energy");
+    };
+    const double damped =
+        status.is_fallback ? (made(state_, before) - made(next_, diagnostics_.totals())) / before.at("energy") : 0;
+    if (controller_.accepts_damping(damped, plan.dt, front_limit_) &&
+        controller_.accepts(moment(plan.inner_start, state_, machinery_.sizes), next, plan.dt)) {
+      assumptions_.check(next, steps_ + 1, plan.end >= problem_.time.end, state_.scalars.at(first_gauss_residual));
       return status;
     }
     status.error = StepControl::unlimited;
@@ -192,8 +249,8 @@ double Simulation::advance(double until) {
   for (;; ++rejected_steps_) {
     const StepController::Plan plan = controller_.plan(time_, until, front_limit_);
     if (!(plan.dt >= 1e-14 * std::max(time_, 1e-16 * until))) {
-      throw failure.value_or(Failure(
-          Reason::step_too_short, text("the step has shrunk to ", plan.dt, ", so a rate of the solution grows without bound")));
+      throw failure.value_or(Failure(Reason::step_too_short, text("the step has shrunk to ", plan.dt,
+                                                                  ", so a rate of the solution grows without bound")));
     }
     const StepStatus status = try_step(plan);
     if (status.stands()) {

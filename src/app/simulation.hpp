@@ -60,6 +60,11 @@ class Simulation {
   /// Returns whether the deck has changed the state.
   bool load(const Snapshot& snapshot, const Console& console);
   void begin(const std::optional<Snapshot>& saved, const Console& console);
+  void refuse_vanishing_sizes() const;
+  void constrain(State& state, double time, bool is_new);
+  void open_accounts(bool is_new);
+  /// Gives the solvers those of the present state.
+  void set_sizes();
   void refuse_endless_run() const;
   /// Builds the steps anew if a term has changed sides.
   void follow_controller();

@@ -21,7 +21,9 @@ SteadySearch::SteadySearch(const Problem& problem, const Equations& equations, M
       measure_(std::move(measure)),
       console_(progress),
       system_(equations, observed_settings(), machinery),
-      yardstick_(equations, machinery.scaling, probe, share_of_peak) {}
+      yardstick_(equations, machinery.scaling, probe, share_of_peak),
+      growth_(problem, equations, machinery.scaling, probe),
+      balance_(equations, machinery.scaling) {}
 
 SolverSettings SteadySearch::observed_settings() {
   SolverSettings settings = problem_.solver;
@@ -30,24 +32,49 @@ SolverSettings SteadySearch::observed_settings() {
     if (machinery_.work.nonlinear_iterations > 1 && since_shown_.seconds() < seconds_between_lines) return;
     since_shown_.reset();
     console_.out << text("Newton step ", machinery_.work.nonlinear_iterations, " leaves ", std::setprecision(2), left,
-                         " of its solve's first residual") << std::endl;
+                         " of its solve's first residual")
+                 << std::endl;
   };
   return settings;
 }
 
+double SteadySearch::growth_at(const Array& u) {
+  return growth_.rate({time_, u, machinery_.sizes}, 0, [&](double span, Array& mode) {
+    constexpr int sweeps = 3;
+    for (int sweep = 0; sweep < sweeps; ++sweep) system_.damp({time_, -span}, *column_of(u, 0), mode);
+  });
+}
+
 void SteadySearch::run(Array& u) {
   if (!system_.has_implicit_terms()) return system_.constrain(time_, u);
+  const ArrayPtr other = zeros_like(u);
+  copy(u, *other);
+  find_any(u);
+  measure_(u);
+  try {
+    if (growth_at(u) == 0) return;
+    console_.out << "this steady state is unstable, so a stable one is looked for" << std::endl;
+    measure_(*other);
+    yardstick_.forget();
+    march(*other, true);
+    copy(*other, u);
+  } catch (const Failure&) {
+    console_.warn("the steady state may be unstable, and the initial state leads to no other");
+  }
+}
+
+void SteadySearch::find_any(Array& u) {
   const auto is_held = [](const FieldPtr& field) {
     return field->algebraic || (field->space->family() == Family::hgrad && !field->space->fixed_sides().empty());
   };
   const std::vector<FieldPtr>& fields = equations_.model.fields;
-  if (!std::all_of(fields.begin(), fields.end(), is_held)) return march(u);
+  if (!std::all_of(fields.begin(), fields.end(), is_held)) return march(u, false);
   const ArrayPtr trial = zeros_like(u);
   copy(u, *trial);
   try {
     system_.solve_steady(time_, *trial);
   } catch (const Failure&) {
-    return march(u);
+    return march(u, false);
   }
   copy(*trial, u);
 }
@@ -72,7 +99,8 @@ Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
   const Sizes sizes = yardstick_.for_step(machinery_.sizes, *fields);
   Sizes all = yardstick_.relative(*column_of(*difference, 0), sizes);
   for (auto& [block, change] : all) {
-    if (change > tolerance && yardstick_.discount_noise(block, {time_, next, machinery_.sizes}, *fields, step, tolerance))
+    if (change > tolerance &&
+        yardstick_.discount_noise(block, {time_, next, machinery_.sizes}, *fields, step, tolerance))
       change = 0;
   }
   for (int k = 1; k < column_count(u); ++k) {
@@ -81,7 +109,8 @@ Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
     const Sizes own = yardstick_.relative(squares, sizes);
     const Sizes peaks = yardstick_.relative(peaks_[name] = at_least(peaks_[name], squares), sizes);
     for (const auto& [block, change] : yardstick_.relative(*column_of(*difference, k), sizes)) {
-      const double size = std::max({own.at(block), share_of_peak * peaks.at(block), value == 0 ? 0 : least_elasticity / std::abs(value)});
+      const double size = std::max(
+          {own.at(block), share_of_peak * peaks.at(block), value == 0 ? 0 : least_elasticity / std::abs(value)});
       all[text("the derivative of ", block, " by ", name)] = change == 0 ? 0 : change / size;
     }
   }
@@ -89,13 +118,15 @@ Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
 }
 
 /// A slow mode shows as a change that grows with the step, once the step is long against the slowest term.
-void SteadySearch::march(Array& u) {
+void SteadySearch::march(Array& u, bool follows_growth) {
   constexpr int most_steps = 400;
-  constexpr int most_at_longest = 10;
-  constexpr double long_enough = 1e4;   // Times the slow rate.
+  constexpr int most_at_longest = 20;
+  constexpr double long_enough = 1e4;         // Times the slow rate.
   constexpr double lost_in_round_off = 1e13;  // Times the fast rate, for the mass.
   Rates rates = rates_at(u);
-  const auto longest = [&] { return rates.fast == 0 ? 1e100 : std::max(lost_in_round_off / rates.fast, 100 * long_enough / rates.slow); };
+  const auto longest = [&] {
+    return rates.fast == 0 ? 1e100 : std::max(lost_in_round_off / rates.fast, 100 * long_enough / rates.slow);
+  };
   const double shortest = rates.fast == 0 ? 1e-100 : 1 / (lost_in_round_off * rates.fast);
   const ArrayPtr b = zeros_like(u);
   const ArrayPtr next = zeros_like(u);
@@ -107,6 +138,8 @@ void SteadySearch::march(Array& u) {
   int at_longest = 0;
   yardstick_.note(machinery_.sizes);
   for (int count = 1; count <= most_steps && at_longest < most_at_longest && step > shortest; ++count) {
+    const double growth_rate = follows_growth ? growth_at(u) : 0;
+    if (growth_rate > 0) step = std::min(step, 0.7 / growth_rate);
     try {
       copy(u, *next);
       system_.multiply_mass(u, *b);
@@ -114,6 +147,7 @@ void SteadySearch::march(Array& u) {
       system_.solve_stage(time_, step, *b, *next);
       measure_(*next);
     } catch (const Failure& error) {
+      if (follows_growth && error.reason == Reason::not_finite) throw;
       failure = error.cause;
       step /= 10;
       growth = 1.5;
@@ -121,25 +155,38 @@ void SteadySearch::march(Array& u) {
     }
     const Sizes now = changes(u, *next, rates.slow == 0 ? 0 : std::min(step, long_enough / rates.slow));
     copy(*next, u);
-    console_.out << text("pseudo-time step ", count, std::setprecision(2), " of ", step, " changes the state by ", largest_of(now)) << std::endl;
+    console_.out << text("pseudo-time step ", count, std::setprecision(2), " of ", step, " changes the state by ",
+                         largest_of(now))
+                 << std::endl;
     const double noise = std::max(1e-13, 10 * std::numeric_limits<double>::epsilon() * step * rates.fast);
     const auto restless = std::find_if(now.begin(), now.end(), [&](const auto& entry) {
-      return !(entry.second <= problem_.solver.nonlinear_tolerance && entry.second <= std::max(last_changes[entry.first], noise));
+      return !(entry.second <= problem_.solver.nonlinear_tolerance &&
+               entry.second <= std::max(last_changes[entry.first], noise));
     });
     last_changes = now;
     if (restless != now.end()) failure = restless->first + " still changes";
     calm_steps = restless == now.end() ? calm_steps + 1 : 0;
     // The rates of nonlinear terms move with the state.
     if (calm_steps == 2 || step >= longest() || (rates.fast == 0 && count % 4 == 0)) rates = rates_at(u);
-    if (calm_steps >= 2 && (step * rates.slow >= long_enough || rates.slow == 0)) return;
+    const bool seems_steady = calm_steps >= 2 && (step * rates.slow >= long_enough || rates.slow == 0);
+    const std::string unbalanced =
+        seems_steady || step >= longest()
+            ? balance_.restore(time_, machinery_.sizes, problem_.solver.nonlinear_tolerance, *column_of(u, 0))
+            : "";
+    if (seems_steady && unbalanced.empty()) return;
+    if (!unbalanced.empty())
+      failure = text("the sources of ", unbalanced, " and its fluxes through the sides do not add up to 0");
     if (step >= longest()) ++at_longest;
-    step = std::min(step * growth, longest());
+    // Past that length round-off may show, so steps go on growing only while the change is far more.
+    step = largest_of(now) > 1e-2 ? step * growth : std::max(step, std::min(step * growth, longest()));
     growth = std::min(10.0, 1.5 * growth);
   }
   const auto& fluids = problem_.physics.fluids;
-  const bool has_floors = std::any_of(fluids.begin(), fluids.end(), [](const FluidBlock& fluid) { return fluid.has_floors(); });
-  throw Failure(Reason::no_steady_state, "no steady state was found: " + failure,
-                has_floors ? "A Density Floor or Pressure Floor acts only between steps in time. Give the deck a Time list" : "");
+  const bool has_floors =
+      std::any_of(fluids.begin(), fluids.end(), [](const FluidBlock& fluid) { return fluid.has_floors(); });
+  throw Failure(
+      Reason::no_steady_state, "no steady state was found: " + failure,
+      has_floors ? "A Density Floor or Pressure Floor acts only between steps in time. Give the deck a Time list" : "");
 }
 
 }  // namespace larmor

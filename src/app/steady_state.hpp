@@ -1,6 +1,8 @@
 #pragma once
 
+#include "app/control/local_growth.hpp"
 #include "app/control/yardstick.hpp"
+#include "app/steady_balance.hpp"
 #include "io/progress.hpp"
 
 namespace larmor {
@@ -16,6 +18,7 @@ class SteadySearch {
 
   /// Newton's method, where Dirichlet values hold every field. If not, or if that fails, pseudo-transient continuation:
   /// backward Euler steps that grow until they change nothing. Throws a Failure if they find no steady state.
+  /// If the state found is unstable, it looks for the one that the initial state would grow into.
   void run(Array& u);
 
  private:
@@ -28,7 +31,10 @@ class SteadySearch {
   Rates rates_at(const Array& u) const;
   /// By block, and by block and parameter: the change from `u` to `next`, relative to the latter.
   Sizes changes(const Array& u, const Array& next, double step);
-  void march(Array& u);
+  double growth_at(const Array& u);
+  void find_any(Array& u);
+  /// If it `follows_growth`, no step is so long that it would turn a growing mode round.
+  void march(Array& u, bool follows_growth);
 
   const Problem& problem_;
   const Equations& equations_;
@@ -40,6 +46,8 @@ class SteadySearch {
   Kokkos::Timer since_shown_;
   DiscreteSystem system_;
   Yardstick yardstick_;
+  LocalGrowth growth_;
+  SteadyBalance balance_;
   Notes peaks_;  ///< Of the sensitivities.
 };
 

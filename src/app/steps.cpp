@@ -24,9 +24,9 @@ Steps::Steps(const Problem& problem, const Equations& equations, const Splitting
       whole_({[this]() -> Step& { return *smooth_; }, [this]() -> Step& { return rough(); },
               [this]() -> Step& { return safe(); },
               [this, &splitting] {
-                return std::min(problem_.time.courant_number(), 1.0) * splitting.stable_step([this](const std::string& term) {
-                  return machinery_.fronts.transports(term);
-                });
+                return std::min(problem_.time.courant_number(), 1.0) *
+                       splitting.stable_step(
+                           [this](const std::string& term) { return machinery_.fronts.transports(term); });
               }},
              machinery.fronts, machinery.work.seconds) {}
 
@@ -74,9 +74,10 @@ std::shared_ptr<Step> Steps::on_subcells(std::shared_ptr<Step> step) const {
 Step& Steps::rough() {
   if (rough_) return *rough_;
   const Equations split = for_fronts(false);
-  const auto imex = split.treatments == equations_.treatments
-                        ? imex_
-                        : std::make_shared<ImexStep>(split, problem_.solver, problem_.time.tableau, machinery_, like_, error_norm_);
+  const auto imex =
+      split.treatments == equations_.treatments
+          ? imex_
+          : std::make_shared<ImexStep>(split, problem_.solver, problem_.time.tableau, machinery_, like_, error_norm_);
   return *(rough_ = guarded(on_subcells(imex), most_heat_in_usual_step));
 }
 

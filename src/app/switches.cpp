@@ -16,7 +16,8 @@ std::vector<double> every_magnitude() {
 
 /// Whether `user` is seen to be continuous where the comparison that it uses changes. Each variable in turn is moved
 /// across the change, from a few sets of arbitrary values.
-bool is_continuous(const ExpressionGraph& graph, int user, int comparison, const std::vector<Given<double>>& parameters) {
+bool is_continuous(const ExpressionGraph& graph, int user, int comparison,
+                   const std::vector<Given<double>>& parameters) {
   constexpr int trials = 3;
   const std::vector<int> cone = graph.cone({user});
   const std::vector<double> scan = every_magnitude();
@@ -35,7 +36,8 @@ bool is_continuous(const ExpressionGraph& graph, int user, int comparison, const
         return values[vertex];
       };
       const auto holds = [&](double value) { return at(value, comparison) != 0; };
-      const auto last = std::adjacent_find(scan.begin(), scan.end(), [&](double a, double b) { return holds(a) != holds(b); });
+      const auto last =
+          std::adjacent_find(scan.begin(), scan.end(), [&](double a, double b) { return holds(a) != holds(b); });
       if (last == scan.end()) continue;
       const auto [low, high] = bisect(last[0], last[1], holds);
       const double jump = std::abs(at(high, user) - at(low, user));
@@ -53,8 +55,9 @@ bool has_moving_jump(const ExpressionGraph& graph, int root, const std::vector<G
   const auto is_parameter = [&](const std::string& name) {
     return std::any_of(parameters.begin(), parameters.end(), [&](const auto& p) { return p.name == name; });
   };
-  const std::vector<bool> can_move =
-      graph.reading([](const std::string& name) { return !contains({"x", "y", "z", "t", quantity::region}, name); });
+  const std::vector<bool> can_move = graph.reading([](const std::string& name) {
+    return !contains({"x", "y", "z", "t", quantity::region}, name);
+  });
   const std::vector<bool> varies = graph.reading([&](const std::string& name) { return !is_parameter(name); });
   const auto is_switch = [&](int vertex) { return compares(graph[vertex].op) && can_move[vertex] && varies[vertex]; };
   if (is_switch(root)) return true;

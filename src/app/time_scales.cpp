@@ -2,143 +2,255 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
+#include "app/timeline.hpp"
 
 namespace larmor {
 namespace {
 
-/// Evaluates a graph along the time axis. Variables other than t and the parameters are 1.
-class Timeline {
- public:
-  Timeline(const ExpressionGraph& graph, int time, const std::vector<Given<double>>& parameters, double end)
-      : graph_(graph), time_(time), values_(graph.size(), 1.0), end_(end) {
-    for (const auto& parameter : parameters) {
-      if (const auto vertex = graph.find(parameter.name)) values_[*vertex] = parameter.value;
-    }
-  }
+using Marker = Timeline::Marker;
 
-  /// Of the sines and cosines among the vertices.
-  double shortest_period(const std::vector<int>& vertices) {
-    constexpr int samples = 64;
-    std::vector<int> phases;
-    for (const int vertex : vertices) {
-      if (graph_[vertex].op == Op::sin || graph_[vertex].op == Op::cos) phases.push_back(graph_[vertex].operands[0]);
-    }
-    const std::vector<int> cone = graph_.cone(phases);
-    const double lag = 1e-7 * end_;
-    double frequency = 0;
-    for (int k = 0; k < samples; ++k) {
-      const double time = end_ * (k + 0.618) / samples;  // Off the round times at which a phase may jump.
-      const std::vector<double> before = evaluate(cone, time);
-      evaluate(cone, time + lag);
-      for (const int phase : phases) frequency = std::fmax(frequency, std::abs(values_[phase] - before[phase]) / lag);
-    }
-    return 2 * M_PI / frequency;
-  }
-
-  /// For each vertex, the times at which its `gap` changes sign between two of the given ones, which rise.
-  std::map<int, std::vector<double>> crossings(const std::vector<int>& vertices, const std::vector<double>& times) {
-    const std::vector<int> whole = graph_.cone(vertices);
-    std::map<int, std::vector<double>> found;
-    std::vector<bool> was_positive(vertices.size());
-    std::vector<std::pair<int, std::size_t>> brackets;
-    for (std::size_t k = 0; k < times.size(); ++k) {
-      evaluate(whole, times[k]);
-      for (std::size_t v = 0; v < vertices.size(); ++v) {
-        const bool is_positive = gap(vertices[v]) > 0;
-        if (k > 0 && is_positive != was_positive[v]) brackets.emplace_back(vertices[v], k);
-        was_positive[v] = is_positive;
-      }
-    }
-    for (const auto& [vertex, k] : brackets) {
-      const std::vector<int> cone = graph_.cone({vertex});
-      const auto gap_at = [&, of = vertex](double time) {
-        evaluate(cone, time);
-        return gap(of);
-      };
-      const auto [low, high] = bisect(times[k - 1], times[k], [&](double time) { return gap_at(time) > 0; });
-      found[vertex].push_back(std::abs(gap_at(low)) < std::abs(gap_at(high)) ? low : high);
-    }
-    return found;
-  }
-
- private:
-  const std::vector<double>& evaluate(const std::vector<int>& cone, double time) {
-    values_[time_] = time;
-    graph_.evaluate(cone, values_);
-    return values_;
-  }
-
-  /// The difference of a comparison's sides, or a function's argument.
-  double gap(int vertex) const {
-    const auto [a, b, c] = graph_[vertex].operands;
-    return values_[a] - (compares(graph_[vertex].op) ? values_[b] : 0);
-  }
-
-  const ExpressionGraph& graph_;
-  int time_;
-  std::vector<double> values_;
-  double end_;
-};
-
-std::vector<double> scan_times(double end, double period) {
-  const int count = static_cast<int>(std::clamp(16 * end / period, 4096.0, 4e6));
-  std::vector<double> times(count + 1);
-  for (int k = 0; k <= count; ++k) times[k] = end * k / count;
-  return times;
-}
+/// The share by which a stage keeps clear of a breakpoint.
+constexpr double clearance = 1e-14;
+constexpr double samples_in_period = 8;
+constexpr double most_samples = 2e6;
 
 void sort_times(std::vector<double>& times) {
   std::sort(times.begin(), times.end());
   times.erase(std::unique(times.begin(), times.end()), times.end());
 }
 
+void append(std::vector<double>& times, const std::vector<double>& more) {
+  times.insert(times.end(), more.begin(), more.end());
+}
+
+/// What each vertex of a graph reads.
+struct Dependences {
+  Dependences(const ExpressionGraph& graph, const std::vector<Given<double>>& parameters)
+      : time(graph.reading([](const std::string& name) { return name == "t"; })),
+        place(graph.reading([](const std::string& name) { return name == "x" || name == "y" || name == "z"; })),
+        state(graph.reading([&](const std::string& name) {
+          const auto is_it = [&](const Given<double>& parameter) { return parameter.name == name; };
+          return !contains({"t", "x", "y", "z"}, name) && std::none_of(parameters.begin(), parameters.end(), is_it);
+        })) {}
+
+  /// Whether it is a given function of time, and perhaps of place.
+  bool is_signal(int vertex) const { return time[vertex] && !state[vertex]; }
+
+  std::vector<bool> time, place, state;
+};
+
+/// Even samples, and the times at which anything in the signals passes 0 or peaks. However a pulse is written, it lies
+/// at one of the latter.
+struct Scan {
+  Scan(const ExpressionGraph& graph, Timeline& timeline, const std::vector<int>& signals, double end) {
+    std::vector<Marker> markers;
+    for (const int vertex : signals) {
+      const Op op = graph[vertex].op;
+      if (op == Op::add || op == Op::subtract || op == Op::log || op == Op::sin || op == Op::cos)
+        markers.push_back({vertex, Marker::value});
+      if (op == Op::sin || op == Op::cos) markers.push_back({vertex, Marker::slope});
+      if (op == Op::min || op == Op::max || compares(op)) markers.push_back({vertex, Marker::difference});
+    }
+    period = timeline.shortest_period(signals);
+    const bool is_too_fast = samples_in_period * end / period > most_samples;
+    const int count = static_cast<int>(is_too_fast ? 4096 : std::max(samples_in_period * end / period, 4096.0));
+    for (int k = 0; k <= count; ++k) times.push_back(end * k / count);
+    times.push_back(end * (1 + 1e-9));  // For a switch at the very end.
+    // What is found first makes the second pass meet a window such as abs(t - a) < w.
+    for (int pass = 0; pass < 2; ++pass) {
+      append(events, timeline.crossings(markers, times));
+      sort_times(events);
+      append(times, events);
+      sort_times(times);
+    }
+  }
+
+  std::vector<double> times, events;
+  double period;
+};
+
+/// The parts of the equations' expressions that read t but no field, split at sums and at constant factors.
+std::vector<int> drives_of(const ExpressionGraph& graph, const Dependences& reads, std::vector<int> pending) {
+  std::vector<bool> is_seen(graph.size());
+  std::vector<int> drives;
+  while (!pending.empty()) {
+    const int vertex = pending.back();
+    pending.pop_back();
+    if (!reads.time[vertex] || is_seen[vertex]) continue;
+    is_seen[vertex] = true;
+    const Op op = graph[vertex].op;
+    const auto& operands = graph[vertex].operands;
+    const bool is_scaled = (op == Op::multiply && !reads.time[operands[0]]) ||
+                           ((op == Op::multiply || op == Op::divide) && !reads.time[operands[1]]);
+    if (reads.state[vertex] || is_scaled || op == Op::add || op == Op::subtract || op == Op::negate) {
+      pending.insert(pending.end(), operands.begin(), operands.begin() + operand_count(op));
+      continue;
+    }
+    // A jump that moves through the domain is the mesh's to resolve.
+    const std::vector<int> cone = graph.cone({vertex});
+    const auto is_moving_jump = [&](int part) {
+      return compares(graph[part].op) && reads.time[part] && reads.place[part];
+    };
+    if (std::none_of(cone.begin(), cone.end(), is_moving_jump)) drives.push_back(vertex);
+  }
+  return drives;
+}
+
+/// Places waypoints wherever steps of a given length would not resolve one drive.
+class Resolver {
+ public:
+  Resolver(const ExpressionGraph& graph, Timeline& timeline, int drive, const Scan& scan, double end)
+      : timeline_(timeline), drive_(drive), cone_(graph.cone({drive})), end_(end) {
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (const double time : scan.times) {
+      if (const double value = at(time); std::isfinite(value)) {
+        least = std::min(least, value);
+        most = std::max(most, value);
+      }
+    }
+    range_ = most - least;
+  }
+
+  /// An event counts if, within a step around it, the drive departs from a straight line by this share of its range.
+  void add(const std::vector<double>& events, const TimeSettings& time, double step, double share) {
+    std::vector<double> nodes;
+    for (const double event : events) {
+      const double low = std::max(event - step / 2, 0.0);
+      const double high = std::min(event + step / 2, end_);
+      const double line = at(low) + (at(high) - at(low)) * (event - low) / (high - low);
+      if (!(std::max(std::abs(at(event) - line), bend(low, high)) > share * range_) || breakpoint_at(time, event))
+        continue;
+      // Where windows overlap, their events make the nodes.
+      const bool is_apart = nodes.empty() || nodes.back() < low;
+      if (!is_apart) nodes.pop_back();
+      if (is_apart) nodes.push_back(low);
+      nodes.insert(nodes.end(), std::upper_bound(events.begin(), events.end(), nodes.back()),
+                   std::lower_bound(events.begin(), events.end(), high));
+      nodes.push_back(high);
+    }
+    sort_times(nodes);
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      waypoints.push_back(nodes[k]);
+      if (k > 0 && nodes[k] - nodes[k - 1] <= step * (1 + 1e-9)) bisect(nodes[k - 1], nodes[k], time);
+    }
+  }
+
+  std::vector<double> waypoints;
+
+ private:
+  double at(double time) { return timeline_.evaluate(cone_, time)[drive_]; }
+
+  double bend(double low, double high) {
+    const double first = at(low);
+    const double last = at(high);
+    double largest = 0;
+    for (const double share : {0.29, 0.62})
+      largest = std::fmax(largest, std::abs(at(low + share * (high - low)) - first - share * (last - first)));
+    return largest;
+  }
+
+  /// Steps end at a breakpoint anyway, so each side of one is taken by itself.
+  void bisect(double low, double high, const TimeSettings& time) {
+    constexpr double most_bend = 0.03;
+    if (high - low < 1e-10 * high || high - low < 1e-16 * end_) return;
+    const auto within = std::upper_bound(time.breakpoints.begin(), time.breakpoints.end(), low * (1 + same_time));
+    const bool has_breakpoint = within != time.breakpoints.end() && *within < high * (1 - same_time);
+    if (!has_breakpoint && bend(time_after_switch(time, low), time_before_switch(time, high)) <= most_bend * range_)
+      return;
+    const double middle = waypoints.emplace_back(has_breakpoint ? *within : (low + high) / 2);
+    bisect(low, middle, time);
+    bisect(middle, high, time);
+  }
+
+  Timeline& timeline_;
+  int drive_;
+  std::vector<int> cone_;
+  double end_, range_;
+};
+
+std::vector<int> signals_in(const ExpressionGraph& graph, const Dependences& reads, const std::vector<int>& roots) {
+  std::vector<int> signals = graph.cone(roots);
+  signals.erase(std::remove_if(signals.begin(), signals.end(), [&](int vertex) { return !reads.is_signal(vertex); }),
+                signals.end());
+  return signals;
+}
+
+void find_breakpoints(const ExpressionGraph& graph, const Dependences& reads, const std::vector<int>& roots,
+                      Problem& problem) {
+  std::vector<int> switches;
+  std::vector<Marker> markers;
+  for (const int vertex : signals_in(graph, reads, roots)) {
+    if (compares(graph[vertex].op) && !reads.place[vertex])
+      markers.push_back({switches.emplace_back(vertex), Marker::difference});
+  }
+  if (switches.empty()) return;
+  Timeline timeline(graph, problem.parameters, {}, problem.time.end);
+  const Scan scan(graph, timeline, signals_in(graph, reads, switches), problem.time.end);
+  append(problem.time.breakpoints, timeline.crossings(markers, scan.times));
+  sort_times(problem.time.breakpoints);
+}
+
+/// A Time Step is the user's choice, and gives way only to what it would miss outright.
+void find_waypoints(const ExpressionGraph& graph, const Dependences& reads, int drive, Problem& problem) {
+  constexpr int places = 5;
+  TimeSettings& time = problem.time;
+  const auto& [lower, upper] = problem.mesh.bounds;
+  for (int k = 0; k < (reads.place[drive] ? places : 1); ++k) {
+    Position place{};
+    for (int d = 0; d < 3; ++d) place[d] = lower[d] + (upper[d] - lower[d]) * k / (places - 1);
+    Timeline timeline(graph, problem.parameters, place, time.end);
+    const Scan scan(graph, timeline, signals_in(graph, reads, {drive}), time.end);
+    if (samples_in_period * time.end / scan.period > most_samples) {
+      time.longest = std::min(time.longest.value_or(time.end), scan.period / samples_in_period);
+      return;
+    }
+    const double step =
+        std::min({time.step.value_or(time.end), time.longest.value_or(time.end), problem.output.interval});
+    Resolver resolver(graph, timeline, drive, scan, time.end);
+    resolver.add(scan.events, time, step, time.step ? 0.25 : 0.05);
+    append(time.waypoints, resolver.waypoints);
+    // A rectifier conducts only near the crests of its voltage.
+    const Op op = graph[drive].op;
+    if (!time.step && !reads.place[drive] && (op == Op::sin || op == Op::cos))
+      append(time.waypoints, timeline.crossings({{drive, Marker::slope}}, scan.times));
+  }
+}
+
 }  // namespace
 
+std::optional<double> breakpoint_at(const TimeSettings& settings, double time) {
+  const std::vector<double>& times = settings.breakpoints;
+  const auto found = std::lower_bound(times.begin(), times.end(), time * (1 - same_time));
+  return found != times.end() && *found <= time * (1 + same_time) ? std::optional(*found) : std::nullopt;
+}
+
+double time_before_switch(const TimeSettings& settings, double time) {
+  const std::optional<double> breakpoint = breakpoint_at(settings, time);
+  return breakpoint ? std::min(time, *breakpoint) - clearance * time : time;
+}
+
+double time_after_switch(const TimeSettings& settings, double time) {
+  const std::optional<double> breakpoint = breakpoint_at(settings, time);
+  return breakpoint ? std::max(time, *breakpoint) + clearance * (time > 0 ? time : 1e-6 * settings.end) : time;
+}
+
 void find_time_scales(const ExpressionGraph& graph, const std::vector<int>& of_equations,
-                      const std::vector<int>& of_output, const std::vector<Given<double>>& parameters,
-                      TimeSettings& time) {
+                      const std::vector<int>& of_output, Problem& problem) {
   constexpr double steps_in_run = 200;
-  constexpr double steps_in_period = 16;
-  constexpr std::size_t most_peaks = 16;
+  TimeSettings& time = problem.time;
   sort_times(time.breakpoints);
-  const std::optional<int> t = graph.find("t");
-  if (!t || time.is_steady) return;
-  const std::vector<bool> reads_time = graph.reading([](const std::string& name) { return name == "t"; });
-  const std::vector<bool> reads_more = graph.reading([&](const std::string& name) {
-    return name != "t" && std::none_of(parameters.begin(), parameters.end(), [&](const auto& p) { return p.name == name; });
-  });
-  Timeline timeline(graph, *t, parameters, time.end);
-
-  const std::vector<int> equations = graph.cone(of_equations);
-  time.drives_equations = std::binary_search(equations.begin(), equations.end(), *t);
-  if (time.drives_equations && !time.step && !time.longest) {
-    // Error control sees an oscillation by itself.
-    const double period = time.cfl ? timeline.shortest_period(equations) : std::numeric_limits<double>::infinity();
-    time.longest = std::min(time.end / steps_in_run, period / steps_in_period);
-  }
-
-  // A pulse of any width peaks where the argument of a square, an abs or a step function is 0.
+  if (!graph.find("t") || time.is_steady) return;
+  const Dependences reads(graph, problem.parameters);
   std::vector<int> roots = of_equations;
   roots.insert(roots.end(), of_output.begin(), of_output.end());
-  std::vector<int> watched;
-  for (const int vertex : graph.cone(roots)) {
-    const Op op = graph[vertex].op;
-    const bool may_peak = op == Op::square || op == Op::abs || op == Op::tanh || op == Op::erf || op == Op::cosh;
-    if (reads_time[vertex] && !reads_more[vertex] && (compares(op) || may_peak)) watched.push_back(vertex);
-  }
-  if (watched.empty()) return;
-  std::vector<double> times = scan_times(time.end, timeline.shortest_period(graph.cone(watched)));
-  // What is found first makes the second scan meet a window such as abs(t - a) < w.
-  for (const auto& entry : timeline.crossings(watched, times))
-    times.insert(times.end(), entry.second.begin(), entry.second.end());
-  sort_times(times);
-  for (const auto& [vertex, found] : timeline.crossings(watched, times)) {
-    const bool is_pulse = !time.step && found.size() <= most_peaks &&
-                          std::binary_search(equations.begin(), equations.end(), vertex);
-    if (compares(graph[vertex].op) || is_pulse) time.breakpoints.insert(time.breakpoints.end(), found.begin(), found.end());
-  }
-  sort_times(time.breakpoints);
+  find_breakpoints(graph, reads, roots, problem);
+  time.drives_equations =
+      std::any_of(of_equations.begin(), of_equations.end(), [&](int root) { return reads.time[root]; });
+  if (time.drives_equations && !time.step && !time.longest) time.longest = time.end / steps_in_run;
+  for (const int drive : drives_of(graph, reads, of_equations)) find_waypoints(graph, reads, drive, problem);
+  sort_times(time.waypoints);
 }
 
 }  // namespace larmor

@@ -46,7 +46,8 @@ void Vocabulary::limit_slopes(const Names& in_hcurl, const Names& in_hdiv, const
   }
 }
 
-void Vocabulary::refuse_missing_slopes(const Section& section, const std::string& key, const Expression& expression) const {
+void Vocabulary::refuse_missing_slopes(const Section& section, const std::string& key,
+                                       const Expression& expression) const {
   for (const std::string& name : expression.variables) refuse_if_missing(section, key, expression, name);
 }
 
@@ -76,7 +77,8 @@ Dependence Vocabulary::dependence_of(const Expression& expression) const {
 
 bool Vocabulary::reads(const Expression& expression, const std::function<bool(const std::string&)>& test) const {
   const std::vector<int> cone = graph_.cone({graph_.add(expression)});
-  return std::any_of(cone.begin(), cone.end(), [&](int v) { return graph_[v].op == Op::variable && test(graph_[v].variable); });
+  return std::any_of(cone.begin(), cone.end(),
+                     [&](int v) { return graph_[v].op == Op::variable && test(graph_[v].variable); });
 }
 
 std::vector<Given<double>> Vocabulary::read_definitions(const Section& section, const Names& parameters) {

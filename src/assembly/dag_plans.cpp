@@ -39,7 +39,7 @@ std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, bool di
     const int rows = block.width * frame.points();
     const int value = block.kind == Block::input                   ? inputs.at(block.operand)
                       : block.kind == Block::position              ? planner.position(frame, false)
- : block.kind == Block::outside_position ? planner.position(frame, true)
+                      : block.kind == Block::outside_position      ? planner.position(frame, true)
                       : block.kind == Block::normal                ? frame.normal
                       : block.kind == Block::inverse_width         ? planner.inverse_width(frame)
                       : block.kind == Block::outside_inverse_width ? planner.inverse_width(planner.outside(frame))

@@ -109,6 +109,7 @@ Form::Form(std::string name, const Model& model, const std::vector<Term>& terms,
 
 void Form::add_sweep(std::vector<Stage> stages, int side) {
   const Mesh& mesh = inputs_->domain()->mesh;
+  for (const Stage& stage : stages) dags_.insert(stage.dag);
   Workset cells{needs_ghost_cells(stages) ? mesh.contributing_cells() : mesh.owned_cells};
   if (side != Mesh::no_side) {
     std::vector<int> list;
@@ -123,9 +124,7 @@ void Form::add_sweep(std::vector<Stage> stages, int side) {
 
 std::set<Coupling> Form::couplings() const {
   std::set<Coupling> all;
-  for (const Sweep& sweep : sweeps_) {
-    for (const Stage& stage : sweep.stages) all.merge(stage.dag->couplings());
-  }
+  for (const auto& dag : dags_) all.merge(dag->couplings());
   return all;
 }
 

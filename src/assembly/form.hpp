@@ -38,7 +38,7 @@ class Form {
     instant.parameter == Instant::no_parameter ? add(instant, u, result) : add_derivative(instant, u, v, result);
   }
 
-  /// The entries of the Jacobian at a point that the wiring allows to be nonzero anywhere.
+  /// The entries of the Jacobian at a point that the wiring allows to be nonzero, on any rank.
   std::set<Coupling> couplings() const;
 
   const KernelPtr& kernel() const { return kernel_; }
@@ -58,7 +58,8 @@ class Form {
   LayoutPtr inputs_, outputs_;
   bool has_mass_ = false;
   std::vector<Sweep> sweeps_;
-  mutable Programs values_, derivatives_;  ///< Planned at first use; some forms are only linearised.
+  std::set<std::shared_ptr<const Dag>> dags_;  ///< Also those of sides that this rank does not touch.
+  mutable Programs values_, derivatives_;      ///< Planned at first use; some forms are only linearised.
 };
 
 /// Adds quantities to the variables of a strong field in L2, each to the one in its place.

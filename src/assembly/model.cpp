@@ -25,8 +25,14 @@ Term Term::transport_part() const {
   return part;
 }
 
+bool Term::adds_to(const std::string& variable) const {
+  return std::any_of(cell.begin(), cell.end(), [&](const Node& node) { return node.adds_to(variable); }) ||
+         std::any_of(boundary.begin(), boundary.end(),
+                     [&](const BoundaryNode& side) { return side.node.adds_to(variable); });
+}
+
 bool Term::has_source() const {
-  return nature == Nature::source || (is_users() && !local_part().cell.empty());
+  return nature == Nature::source || has_boundary_source || (is_users() && !local_part().cell.empty());
 }
 
 Term Term::local_part() const { return {name, fluxes_or_not(cell, false), fluxes_or_not(reduced, false)}; }

@@ -16,12 +16,12 @@ struct BoundaryNode {
 
 /// What a term is, as far as steps and sides depend on it.
 enum class Nature {
-  source,      ///< Anything that a user writes. It may make a field grow, and its rate may change at once.
-  diffusion,   ///< A user's flux of derivatives.
-  advection,   ///< A user's other flux. Its speed, if one is given, may be wrong.
-  flow,        ///< A built-in flux, whose speed is known.
-  oscillation, ///< Built in. It keeps energy, and its rate changes no faster than the fields do.
-  relaxation   ///< Built in, with a user's coefficient. It only damps.
+  source,       ///< Anything that a user writes. It may make a field grow, and its rate may change at once.
+  diffusion,    ///< A user's flux of derivatives.
+  advection,    ///< A user's other flux. Its speed, if one is given, may be wrong.
+  flow,         ///< A built-in flux, whose speed is known.
+  oscillation,  ///< Built in. It keeps energy, and its rate changes no faster than the fields do.
+  relaxation    ///< Built in, with a user's coefficient. It only damps.
 };
 
 /// A part of the equations that can be made explicit or implicit as a whole.
@@ -35,10 +35,13 @@ struct Term {
   std::string carried{};        ///< For such a flux: the block that it moves.
   Weighing weighing = Weighing::term;
   Nature nature = Nature::source;
+  bool has_boundary_source = false;    ///< Whether a user gives its flux on a side.
   bool reads_boundary_states = false;  ///< As every transport term does.
 
   /// Whether it couples the unknowns of L2 fields at different points.
   bool is_transport() const { return !interior_face.empty(); }
+  /// Whether it has a part in a variable's equation, in the cells or on a side.
+  bool adds_to(const std::string& variable) const;
   bool is_users() const { return nature < Nature::flow; }
   /// Whether it has a user's source, perhaps beside a flux.
   bool has_source() const;

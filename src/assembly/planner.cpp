@@ -80,7 +80,8 @@ step::Metric Planner::metric(const Site& site, int face) {
     for (const auto& weight : mesh.weights_at(domain_.affine ? mesh.shape.centre() : site.points[q]))
       slopes.insert(slopes.end(), weight.begin() + 1, weight.end());
   }
-  add(step::ComputeMetric{table(slopes), domain_.device_mean_determinants.data(), mesh.dimension(), domain_.geometry->size(), coordinates(face), result});
+  add(step::ComputeMetric{table(slopes), domain_.device_mean_determinants.data(), mesh.dimension(),
+                          domain_.geometry->size(), coordinates(face), result});
   return result;
 }
 

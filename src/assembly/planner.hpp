@@ -14,7 +14,7 @@ struct Frame {
   Site site;
   step::Metric metric;
   int measure;
-  int normal;  ///< On a face.
+  int normal;         ///< On a face.
   bool has_own_side;  ///< Whether positions are drawn just inside the cell.
   /// [point][node]. If given, they stand for the polynomials of L2 in its values, and in its test functions.
   std::optional<Table> l2_values{}, l2_tests{};

@@ -84,7 +84,8 @@ Program plan(const Model& model, const LayoutPtr& layout, const Names& quantitie
 Position off_the_faces(const Domain& domain, const Position& reference) {
   const CellShape& shape = domain.mesh.shape;
   const Site point = Site::scattered({reference});
-  const bool is_on_face = shape.excess(point.drawn_towards(shape.centre(), -2 * domain.face_clearance).points.front()) > 0;
+  const bool is_on_face =
+      shape.excess(point.drawn_towards(shape.centre(), -2 * domain.face_clearance).points.front()) > 0;
   return is_on_face ? domain.just_inside(point).points.front() : reference;
 }
 

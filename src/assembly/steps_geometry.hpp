@@ -95,7 +95,7 @@ struct GatherMetric {
 };
 
 struct ComputeMetric {
-  const double* slopes;  ///< [point][node][axis] of the nodes' weights.
+  const double* slopes;             ///< [point][node][axis] of the nodes' weights.
   const double* mean_determinants;  ///< By cell, if the metric has a row for them.
   int dimension, nodes, coordinates;
   Metric metric;

@@ -46,7 +46,8 @@ class Communicator {
   void stream_to_root(const std::vector<double>& values,
                       const std::function<void(const std::vector<double>&)>& take) const;
 
-  /// Runs `work` with files on the root alone, and hands every rank the text that it returns or the error that it throws.
+  /// Runs `work` with files on the root alone, and hands every rank the text that it returns or the error that it
+  /// throws.
   std::string on_root(const std::function<std::string()>& work) const;
 
   /// Runs `work` on every rank. If it throws on any, all throw an error of this type with the first message.

@@ -27,7 +27,8 @@ class ExpressionGraph {
   std::vector<int> cone(const std::vector<int>& roots) const;
   /// For each vertex, whether it needs a variable that passes the test.
   std::vector<bool> reading(const std::function<bool(const std::string&)>& test) const;
-  /// Sets the values of a cone's operations and constants from those of its variables. `values` has one for each vertex.
+  /// Sets the values of a cone's operations and constants from those of its variables. `values` has one for each
+  /// vertex.
   void evaluate(const std::vector<int>& cone, std::vector<double>& values) const;
   /// The vertex of a variable, if anything reads it.
   std::optional<int> find(const std::string& variable) const;

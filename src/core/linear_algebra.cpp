@@ -200,6 +200,13 @@ void multiply_entries(const Array& a, const Array& b, Array& product) {
       KOKKOS_LAMBDA(std::ptrdiff_t i) { result[i] = left[i] * right[i]; });
 }
 
+void keep_excess(double level, Array& x) {
+  double* values = write(x);
+  Kokkos::parallel_for(
+      "larmor::keep_excess", Range(0, local_size(x)),
+      KOKKOS_LAMBDA(std::ptrdiff_t i) { values[i] = values[i] > level ? values[i] - level : 0; });
+}
+
 void divide_entries(const Array& a, const Array& b, Array& quotient) {
   const double* left = read(a);
   const double* right = read(b);

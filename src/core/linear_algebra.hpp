@@ -72,6 +72,8 @@ void fill(Array& x, double value);
 /// Values in [-1, 1) that depend only on the seed and the global index.
 void fill_random(Array& x, std::uint64_t seed);
 void multiply_entries(const Array& a, const Array& b, Array& product);
+/// x = max(x - level, 0), and 0 for NaN.
+void keep_excess(double level, Array& x);
 void divide_entries(const Array& a, const Array& b, Array& quotient);
 
 /// The inner product of `x` with each of `others`.

@@ -16,8 +16,10 @@ void FiniteVolumes::begin(double time, double dt, Array& start) {
   Array& interface_rates = *work_.forcing;
   const double steps = std::max(1.0, std::ceil(dt * crossing_rate(time, start) / courant_number));
   if (!(steps <= most_steps))
-    throw Failure(Reason::unstable, text("the speed of the waves of ", fields_.front()->name,
-                        " is too great for the step, or undefined at the values that it has reached"), "Check its Wave Speed, if it has one");
+    throw Failure(Reason::unstable,
+                  text("the speed of the waves of ", fields_.front()->name,
+                       " is too great for the step, or undefined at the values that it has reached"),
+                  "Check its Wave Speed, if it has one");
   temper(start);
   for (const FieldPtr& field : fields_) clear_troubled(*field, interface_rates);
   interface_.add({time}, start, interface_rates);

@@ -48,7 +48,8 @@ class Fronts {
   void note_stage(const StageShare& stage, const TermTest& acts) const;
   void finish(const State& old, double time, double dt, State& next) const;
   void excuse(Array& error) const;
-  /// Given what the captured fluxes of the polynomials take in through the sides during the step, makes it what has entered.
+  /// Given what the captured fluxes of the polynomials take in through the sides during the step, makes it what has
+  /// entered.
   void replace_inflow(Array& inflow) const;
 
  private:

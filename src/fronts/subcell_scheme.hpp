@@ -23,7 +23,7 @@ struct SubcellWorkspace {
   SubcellMesh mesh;
   ArrayPtr forcing;       ///< The constant rates of the troubled cells during a step.
   ArrayPtr stage, rates;  ///< For any use. The former holds the old state when a step begins.
-  ArrayPtr inflow;  ///< What sub-cells have taken in through the sides during a step. Null if there are no sides.
+  ArrayPtr inflow;        ///< What sub-cells have taken in through the sides during a step. Null if there are no sides.
 };
 
 /// Says whether a term, by name, is on the side whose stage is being noted.

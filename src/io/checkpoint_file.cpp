@@ -32,7 +32,8 @@ CellTable marks_of(const Mesh& mesh) {
 CellTable outer_faces_of(const Mesh& mesh) {
   CellTable bits{1, std::vector<double>(mesh.owned_cells)};
   for (int cell = 0; cell < mesh.owned_cells; ++cell) {
-    for (int face = 0; face < mesh.shape.faces(); ++face) bits.values[cell] += mesh.side(cell, face) == Mesh::no_side ? 0 : 1 << face;
+    for (int face = 0; face < mesh.shape.faces(); ++face)
+      bits.values[cell] += mesh.side(cell, face) == Mesh::no_side ? 0 : 1 << face;
   }
   return bits;
 }
@@ -112,7 +113,8 @@ CheckpointFile::CheckpointFile(const Communicator& comm, std::string path) : com
     version_ = description_.at("version").get<int>();
     if (is_known()) cells_ = description_.at("cells").get<std::int64_t>();
   });
-  if (!is_known()) refuse(text("is of version ", version_, ", and this Larmor reads versions 1 to ", checkpoint_version));
+  if (!is_known())
+    refuse(text("is of version ", version_, ", and this Larmor reads versions 1 to ", checkpoint_version));
 }
 
 void CheckpointFile::refuse(const std::string& why) const {

@@ -87,7 +87,7 @@ struct ScalarTerm {
   std::string name;
   std::optional<VectorExpression> flux{};
   std::optional<Expression> source{}, wave_speed{};
-  bool diffuses = false;  ///< Whether it is in HGrad, with a flux that reads a derivative.
+  bool diffuses = false;          ///< Whether it is in HGrad, with a flux that reads a derivative.
   bool may_carry_tracer = false;  ///< Whether its speed reads no field, and its flux none but its own.
   bool is_off = false;
 };
@@ -106,6 +106,7 @@ struct ScalarBlock {
 struct PoissonBlock {
   std::string name;
   Expression source{};
+  bool reads_state = false, reads_potential = false;  ///< The source does.
   std::vector<Condition> conditions{};
 };
 

@@ -72,7 +72,8 @@ Budgets::Budgets(const Model& model, LayoutPtr layout, const Plasma& plasma, boo
   // The Lorentz force and collisions only pass energy on.
   for (const Term& term : model.terms) {
     const auto is_its_term = [&](const SolidBlock& solid) { return term.name == of(solid.name, "penalty"); };
-    if (term.nature != Nature::source && std::none_of(plasma.solids.begin(), plasma.solids.end(), is_its_term)) continue;
+    if (term.nature != Nature::source && std::none_of(plasma.solids.begin(), plasma.solids.end(), is_its_term))
+      continue;
     Term& part = sources.emplace_back(Term{term.name});
     std::copy_if(term.cell.begin(), term.cell.end(), std::back_inserter(part.cell),
                  [&](const Node& node) { return gives_mass_or_energy(node, fluids_); });
@@ -84,7 +85,8 @@ Budgets::Budgets(const Model& model, LayoutPtr layout, const Plasma& plasma, boo
   if (!plasma.maxwell) return;
   cells_ = make_layout(make_field(quantity::cell_sum, std::make_shared<Space>(model.domain, Family::l2, 0)));
   Model with_powers = model;
-  for (const auto& [entry, term] : field_powers(with_powers, *plasma.maxwell)) add_account({entry, {}, {}}, with_powers, {term});
+  for (const auto& [entry, term] : field_powers(with_powers, *plasma.maxwell))
+    add_account({entry, {}, {}}, with_powers, {term});
 }
 
 void Budgets::add_account(Account account, const Model& model, const std::vector<Term>& terms) {
@@ -138,7 +140,8 @@ double Budgets::entered(const State& state, const std::string& budget, const std
   double sum = budget == "charge" ? 0 : scalar_or_zero(state, of(budget, entry));
   for (const FluidBlock& fluid : fluids_) {
     const std::string mass = of(fluid.name, "mass");
-    const double from_floor = entry == "sources" ? scalar_or_zero(state, floor_columns(fluid).at(budget == "energy" ? 1 : 0)) : 0;
+    const double from_floor =
+        entry == "sources" ? scalar_or_zero(state, floor_columns(fluid).at(budget == "energy" ? 1 : 0)) : 0;
     if (budget == "charge") sum += fluid.charge / fluid.mass * (scalar_or_zero(state, of(mass, entry)) + from_floor);
     if (budget == "energy" || budget == mass) sum += from_floor;
   }
@@ -151,9 +154,14 @@ double Budgets::explained(const State& state, const std::string& budget) const {
   return sum;
 }
 
+void Budgets::close(State& state, const Totals& totals) const {
+  for (const std::string& budget : budgets_) state.scalars[of(budget, "remainder")] = remainder(state, totals, budget);
+}
+
 void Budgets::open(State& state, const Totals& totals) const {
   for (const std::string& budget : budgets_)
-    state.scalars.try_emplace(of(budget, "start"), totals.at(budget) - explained(state, budget));
+    state.scalars[of(budget, "start")] =
+        totals.at(budget) - explained(state, budget) - scalar_or_zero(state, of(budget, "remainder"));
 }
 
 double Budgets::remainder(const State& state, const Totals& totals, const std::string& budget) const {

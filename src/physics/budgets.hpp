@@ -21,7 +21,9 @@ class Budgets {
   std::vector<double> row(const State& state, const Totals& totals) const;
   /// What the scheme has made of a total, beyond all that is accounted for.
   double remainder(const State& state, const Totals& totals, const std::string& budget) const;
-  /// Counts remainders from this state, unless it knows an earlier start.
+  /// Leaves the remainders among the scalars, for a state that may be changed by other means than a step.
+  void close(State& state, const Totals& totals) const;
+  /// Counts them on from there, or from 0, in this state.
   void open(State& state, const Totals& totals) const;
 
   // The parts of a step, which are collective.

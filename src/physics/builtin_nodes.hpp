@@ -29,6 +29,7 @@ using BuiltinNodes = TypeList<
     // Equations of a deck
     ScalarFaceFlux, FreeOutflow, LeastSquaresPoisson,
     // Diagnostics
-    CrossingRate, PoyntingFlux, MagneticNorms, ScreeningCharge, GaussResidual, FluidTotals, FieldTotals, FluidSizes, FieldSizes>;
+    CrossingRate, PoyntingFlux, MagneticNorms, ScreeningCharge, GaussResidual, FluidTotals, FieldTotals, FluidSizes,
+    FieldSizes>;
 
 }  // namespace larmor

@@ -7,8 +7,8 @@
 namespace larmor {
 
 /// Rusanov's flux for a conservation law in L2: the mean of both sides' fluxes, and the faster speed times half the
-/// jump. A tracer, whose flux is the same multiple of speed times value on both sides, takes each side's own speed. That
-/// is the upwind flux where the speed jumps, and keeps the jump in the tracer that goes with it.
+/// jump. A tracer, whose flux is the same multiple of speed times value on both sides, takes each side's own speed.
+/// That is the upwind flux where the speed jumps, and keeps the jump in the tracer that goes with it.
 struct ScalarFaceFlux {
   double may_be_tracer;
   In<Vector> normal;
@@ -24,7 +24,8 @@ struct ScalarFaceFlux {
     const Real other = dot(at[outside_flux], at[normal]);
     const Real carried = fabs(at[speed]) * at[value];
     const Real carried_outside = fabs(at[outside_speed]) * at[outside_value];
-    const bool is_tracer = may_be_tracer != 0 && fabs(own * carried_outside - other * carried) <= 1e-6 * fabs(own * carried_outside);
+    const bool is_tracer =
+        may_be_tracer != 0 && fabs(own * carried_outside - other * carried) <= 1e-6 * fabs(own * carried_outside);
     const Real fastest = larger(Real(fabs(at[speed])), Real(fabs(at[outside_speed])));
     const Real damping = is_tracer ? Real(carried - carried_outside) : Real(fastest * (at[value] - at[outside_value]));
     at[gain] -= 0.5 * (own + other + damping);

@@ -14,8 +14,8 @@ namespace {
 
 using quantity::of;
 
-/// For each reactant, the product that it becomes: the pairing whose masses differ least. Masses within a factor 1.5 count
-/// as equal, and among equals the written order holds.
+/// For each reactant, the product that it becomes: the pairing whose masses differ least. Masses within a factor 1.5
+/// count as equal, and among equals the written order holds.
 std::vector<std::size_t> pair_by_mass(const std::vector<double>& reactants, const std::vector<double>& products) {
   const auto mismatch = [&](const std::vector<std::size_t>& partners) {
     double sum = 0;

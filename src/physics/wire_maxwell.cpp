@@ -26,13 +26,16 @@ Node side_node(Model& model, const MaxwellBlock& maxwell, const Condition& condi
       fixes_electric_field(condition) ? of(maxwell.name, "B") : define_vector(model, maxwell.name, condition, "B");
   return build_node(of(maxwell.name, condition.kind),
                     [=, block = maxwell.name, absorbs = condition.kind == "absorbing" ? 1.0 : 0.0](const Wiring& wire) {
-                      return Boundary{{absorbs, wire(quantity::normal), wire(of(block, "permittivity")),
-                                       wire(of(block, "permeability")), wire(of(block, "E")), wire(outside_e), wire(outside_b)},
-                                      wire(result)};
+                      return Boundary{
+                          {absorbs, wire(quantity::normal), wire(of(block, "permittivity")),
+                           wire(of(block, "permeability")), wire(of(block, "E")), wire(outside_e), wire(outside_b)},
+                          wire(result)};
                     });
 }
 
-bool passes_no_energy(const Condition& condition) { return condition.kind == "conductor" || condition.kind == "symmetry"; }
+bool passes_no_energy(const Condition& condition) {
+  return condition.kind == "conductor" || condition.kind == "symmetry";
+}
 
 Term curl_term(Model& model, const MaxwellBlock& maxwell) {
   const std::string e = of(maxwell.name, "E");
@@ -93,8 +96,8 @@ void add_maxwell(Model& model, const MaxwellBlock& maxwell) {
                               quantity::charge, quantity::unsigned_charge),
        make_node<MagneticNorms>(of(maxwell.name, "norms"), b, quantity::divergence(b), quantity::inverse_width,
                                 quantity::magnetic_field_squared, quantity::divergence_squared),
-       make_node<FieldSizes>(of(maxwell.name, "sizes"), Model::least_size, mu, quantity::total_energy, size_of(model, maxwell.name, e),
-                             size_of(model, maxwell.name, b))});
+       make_node<FieldSizes>(of(maxwell.name, "sizes"), Model::least_size, mu, quantity::total_energy,
+                             size_of(model, maxwell.name, e), size_of(model, maxwell.name, b))});
   model.define(of(maxwell.name, "charge_density"), Expression::over("a", {quantity::charge}));
   if (maxwell.external_field) model.define(of(maxwell.name, "external B"), *maxwell.external_field);
   model.terms.push_back(curl_term(model, maxwell));
@@ -148,12 +151,14 @@ std::map<std::string, Term> field_powers(Model& model, const MaxwellBlock& maxwe
     own.name += " (power)";
     term.boundary.push_back({condition.sides, side_node<PoyntingFlux>(model, maxwell, own, quantity::cell_sum)});
   }
-  for (const auto& [name, acts] : {std::pair{"drive", maxwell.current.has_value()}, {"conduction", maxwell.conductivity.has_value()}}) {
+  for (const auto& [name, acts] :
+       {std::pair{"drive", maxwell.current.has_value()}, {"conduction", maxwell.conductivity.has_value()}}) {
     if (!acts) continue;
     const std::string term = of(maxwell.name, name);
     Names factors;
     for (int axis = 0; axis < 3; ++axis)
-      factors.insert(factors.end(), {component_name(current_of(term), axis), component_name(of(maxwell.name, "E"), axis)});
+      factors.insert(factors.end(),
+                     {component_name(current_of(term), axis), component_name(of(maxwell.name, "E"), axis)});
     const std::string power = model.define(term + " power", Expression::over("-a*b - c*d - e*f", factors));
     powers[name] = {term, {supply_node(term, power, quantity::cell_sum, 1)}};
   }

@@ -63,8 +63,8 @@ void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, 
   term.carried = scalar.name;
   term.crossing_rate =
       model.define(term.name + ": crossing rate", Expression::over("abs(a)*b", {speed, quantity::inverse_width}));
-  term.interior_face = {make_node<ScalarFaceFlux>(term.name, given.may_carry_tracer ? 1.0 : 0.0, quantity::normal, u, outside(u), speed, outside(speed),
-                                                  flux, outside(flux), u)};
+  term.interior_face = {make_node<ScalarFaceFlux>(term.name, given.may_carry_tracer ? 1.0 : 0.0, quantity::normal, u,
+                                                  outside(u), speed, outside(speed), flux, outside(flux), u)};
   term.boundary.push_back({sides_of_kind(scalar.conditions, "prescribed"), term.interior_face.front()});
 }
 
@@ -77,7 +77,8 @@ void add_scalar(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) 
   } else {
     add_continuous(model, scalar.name, "u", scalar.conditions);
   }
-  add_own_size(model, scalar.name, u, Expression::over("a^2 + least", {u}, {{"least", scalar.size * scalar.size + Model::least_size}}));
+  add_own_size(model, scalar.name, u,
+               Expression::over("a^2 + least", {u}, {{"least", scalar.size * scalar.size + Model::least_size}}));
   std::optional<std::size_t> first_flux;
   for (const ScalarTerm& given : scalar.terms) {
     Term term{of(scalar.name, given.name)};
@@ -93,6 +94,7 @@ void add_scalar(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) 
     const std::string outward = define_scalar(model, scalar.name, condition, condition.gives("u") ? "u" : "flux");
     Term& term =
         first_flux ? model.terms[*first_flux] : model.terms.emplace_back(Term{of(scalar.name, condition.name)});
+    term.has_boundary_source = true;
     term.boundary.push_back(
         {condition.sides,
          supply_node(term.name, model.define("minus " + outward, Expression::over("-a", {outward})), u, 1)});
@@ -129,8 +131,7 @@ void add_poisson(Model& model, const PoissonBlock& poisson) {
   add_own_size(model, poisson.name, q, Expression::over("a/area", {model.sizes.at(phi)}, {{"area", area}}));
   Term term{of(poisson.name, "least squares")};
   term.weighing = Weighing::constraint;
-  term.cell = {make_node<LeastSquaresPoisson>(term.name, area, q, quantity::gradient(phi),
-                                              quantity::divergence(q),
+  term.cell = {make_node<LeastSquaresPoisson>(term.name, area, q, quantity::gradient(phi), quantity::divergence(q),
                                               source, phi, q, q)};
   model.constraints.push_back(term);
 }

@@ -24,7 +24,8 @@ LinearOperator sparse_lu(const MatrixPtr& matrix) {
   try {
     solver->symbolicFactorization().numericFactorization();
   } catch (const std::runtime_error&) {
-    throw Failure(Reason::linear_solve_failed, "the implicit solve failed: a matrix of its preconditioner is singular or not finite");
+    throw Failure(Reason::linear_solve_failed,
+                  "the implicit solve failed: a matrix of its preconditioner is singular or not finite");
   }
   return [solver](const Array& b, Array& x) { solver->solve(&x, &b); };
 }

@@ -46,7 +46,7 @@ double CellMasses::contrast(const Communicator& comm) const {
   Kokkos::MinMaxScalar<double> range{};
   Kokkos::parallel_reduce(
       "larmor::range of cell masses", range_over(values),
-      KOKKOS_LAMBDA(std::ptrdiff_t cell, Kokkos::MinMaxScalar<double>& found) {
+      KOKKOS_LAMBDA(std::ptrdiff_t cell, Kokkos::MinMaxScalar<double> & found) {
         found.min_val = std::fmin(found.min_val, values(cell));
         found.max_val = larger(found.max_val, values(cell));
       },

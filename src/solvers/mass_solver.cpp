@@ -81,8 +81,9 @@ void MassSolver::solve(Array& x, double tolerance) {
   }
   const Krylov::Outcome outcome = krylov_.solve(mass, jacobi, *in_, *out_, tolerance);
   if (!outcome.converged) {
-    throw Failure(std::isnan(outcome.reduction) ? Reason::not_finite : Reason::linear_solve_failed, text("the rate of ", weak_->fields().front()->name,
-                        std::isnan(outcome.reduction) ? " is not finite" : " could not be found from its mass matrix"));
+    throw Failure(std::isnan(outcome.reduction) ? Reason::not_finite : Reason::linear_solve_failed,
+                  text("the rate of ", weak_->fields().front()->name,
+                       std::isnan(outcome.reduction) ? " is not finite" : " could not be found from its mass matrix"));
   }
   work_.mass_solves += outcome.iterations > 0 ? 1 : 0;
   work_.mass_iterations += outcome.iterations;

@@ -126,8 +126,7 @@ void Scaling::compute(const Sizes& sizes, const std::map<std::string, CellMasses
     const Field& field = *layout_->fields()[f];
     std::vector<double> by_copy;
     for (const auto& [name, width] : field.variables) {
-      by_copy.insert(by_copy.end(), width / field.element().width(Derivative::value),
-                     sizes.at(name));
+      by_copy.insert(by_copy.end(), width / field.element().width(Derivative::value), sizes.at(name));
     }
     const Part& part = parts_[f];
     Kokkos::deep_copy(part.sizes, Kokkos::View<const double*, Kokkos::HostSpace>(by_copy.data(), by_copy.size()));

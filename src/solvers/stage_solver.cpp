@@ -68,7 +68,8 @@ void StageSolver::build_preconditioner(const Array& u) {
   contrast_ = 1;
   for (const FieldPtr& field : layout_->fields()) {
     if (field->space->family() != Family::hgrad) continue;
-    contrast_ = std::max(contrast_, preconditioner_.cell_masses().at(field->name).contrast(layout_->domain()->mesh.comm));
+    contrast_ =
+        std::max(contrast_, preconditioner_.cell_masses().at(field->name).contrast(layout_->domain()->mesh.comm));
   }
   reuse_.note_build(instant_);
   ++work_.preconditioner_builds;
@@ -171,7 +172,8 @@ void StageSolver::find_update(const Array& u, double tolerance) {
     work_.linear_iterations += outcome.iterations;
     if (outcome.converged || outcome.reduction < loosest_linear_tolerance) return reuse_.note_solve(outcome);
     if (fresh) {
-      fail(Reason::linear_solve_failed, std::isnan(outcome.reduction)
+      fail(Reason::linear_solve_failed,
+           std::isnan(outcome.reduction)
                ? "GMRES met a value that is not finite"
                : text("GMRES left ", outcome.reduction, " of its residual after ", outcome.iterations, " iterations"));
     }
@@ -211,7 +213,8 @@ StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
   double expected = nonlinearity_;
   for (int step = 0; step == 0 || size > target; ++step) {
     if (step == most_newton_steps) {
-      fail(Reason::newton_failed, text("Newton's method left ", size / first, " of the residual after ", step, " steps"));
+      fail(Reason::newton_failed,
+           text("Newton's method left ", size / first, " of the residual after ", step, " steps"));
     }
     // Solve no further than the target, nor than the nonlinear terms are expected to undo.
     const double tolerance = settings_.linear_tolerance.value_or(
@@ -309,7 +312,8 @@ void StageSolver::solve_roughly(const Instant& instant, const Array& b, const Si
 }
 
 void StageSolver::fail(Reason reason, const std::string& what) const {
-  throw Failure(reason, text("the implicit solve failed: ", what, ", worst in ", layout_->place_of_largest(*residual_)));
+  throw Failure(reason,
+                text("the implicit solve failed: ", what, ", worst in ", layout_->place_of_largest(*residual_)));
 }
 
 }  // namespace larmor

@@ -10,7 +10,7 @@ namespace larmor {
 /// How an attempt at a step has ended. It is the same on every rank.
 struct StepStatus {
   std::optional<Failure> failure{};  ///< If there is no new state.
-  std::optional<double> error{};  ///< The estimated error over the tolerance, if there is one.
+  std::optional<double> error{};     ///< The estimated error over the tolerance, if there is one.
   /// Whether the result, or a stage on the way, broke a law that a more robust method may keep.
   bool is_unphysical = false;
   /// Whether a robust method of first order has stood in for the deck's.

@@ -30,30 +30,27 @@ Assumptions::Assumptions(const Problem& problem, const Equations& equations, con
   };
   for (const auto& coefficient : problem.changing_coefficients) watch_range(coefficient.name);
   for (const ReactionBlock& reaction : problem.physics.reactions) {
-    if (reaction.table_rates.size() < 2 || equations.treatment(of(reaction.name, "reaction")) == Treatment::off) continue;
+    if (reaction.table_rates.size() < 2 || equations.treatment(of(reaction.name, "reaction")) == Treatment::off)
+      continue;
     tables_.push_back(&reaction);
     watch_range(of(reaction.name, "argument"));
   }
   for (const PoissonBlock& poisson : problem.physics.potentials) {
-    if (!model.field(of(poisson.name, "phi"))->space->fixed_sides().empty()) continue;
+    // A source that reads the potential, as screening does, sets its level instead.
+    if (poisson.reads_potential || !model.field(of(poisson.name, "phi"))->space->fixed_sides().empty()) continue;
     closed_potentials_.push_back(&poisson);
     model.define(unsigned_source(poisson), Expression::over("abs(a)", {of(poisson.name, "source")}));
-    requests.insert(requests.end(), {{of(poisson.name, "source"), Summary::integral}, {unsigned_source(poisson), Summary::integral}});
+    requests.insert(requests.end(),
+                    {{of(poisson.name, "source"), Summary::integral}, {unsigned_source(poisson), Summary::integral}});
   }
   if (!requests.empty()) monitor_.emplace(model, equations.layout, requests);
 }
 
-void Assumptions::start(const Moment& now) {
-  accept_charge();
-  check(now, 0, true);
-}
-
-void Assumptions::check(const Moment& now, std::int64_t step, bool is_last) {
-  if (monitor_) monitor_->measure(now.time, *now.fields);
+void Assumptions::check(const Moment& now, std::int64_t step, bool is_last, double first_gauss_residual) {
+  check_net_sources(now);
   check_bounds();
   check_tables();
-  check_net_sources(now);
-  check_charge();
+  check_charge(first_gauss_residual);
   if (is_last || step % 8 == 0 || step < 8) fluxes_.check(now);
 }
 
@@ -62,10 +59,11 @@ void Assumptions::check_bounds() const {
   constexpr double undershoot = 1e-3;
   for (const auto& [name, bound, where] : problem_.changing_coefficients) {
     const double least = monitor_.value()(name, Summary::smallest);
-    if (bound == Bound::positive ? least > 0 : least >= -undershoot * monitor_.value()(name, Summary::largest)) continue;
+    if (bound == Bound::positive ? least > 0 : least >= -undershoot * monitor_.value()(name, Summary::largest))
+      continue;
     throw Failure(Reason::coefficient_out_of_range,
-                  text(where, bound == Bound::positive ? ": it must be positive" : ": it cannot be negative", ", but is ", least,
-                       " in the cell at ", monitor_.value().place(name, Summary::smallest)));
+                  text(where, bound == Bound::positive ? ": it must be positive" : ": it cannot be negative",
+                       ", but is ", least, " in the cell at ", monitor_.value().place(name, Summary::smallest)));
   }
 }
 
@@ -81,39 +79,43 @@ void Assumptions::check_tables() const {
                           : first > 0             ? value < first / reach
                                                   : value < first - (reach - 1) * (last - first);
       if (!is_far || ends_flat(reaction->table_rates, end == Summary::largest)) continue;
-      throw Failure(Reason::table_out_of_range,
-                    text("the Rate Table of ", reaction->name, " goes from ", first, " to ", last, ", and its Table Argument is ",
-                         value, " in the cell at ", monitor_.value().place(argument, end)),
-                    "Check the argument's units, or extend the table. Two equal rates at an end say that it stays so");
+      throw Failure(
+          Reason::table_out_of_range,
+          text("the Rate Table of ", reaction->name, " goes from ", first, " to ", last, ", and its Table Argument is ",
+               value, " in the cell at ", monitor_.value().place(argument, end)),
+          "Check the argument's units, or extend the table. Two equal rates at an end say that it stays so");
     }
   }
 }
 
 /// What is small against the terms of the source, such as the charges of two species, is taken for their error.
-void Assumptions::check_net_sources(const Moment& now) const {
+void Assumptions::check_net_sources(const Moment& now, bool is_guess) {
   constexpr double most_share = 1e-2;
   constexpr double most_share_of_terms = 1e-4;
+  if (monitor_) monitor_->measure(now.time, *now.fields);
   for (const PoissonBlock* poisson : closed_potentials_) {
     const std::string source = of(poisson->name, "source");
     const double net = monitor_.value()(source);
     if (std::abs(net) <= most_share * monitor_.value()(unsigned_source(*poisson))) continue;
-    const CellSums sums(equations_.model, equations_.layout, {source, {supply_node(source, source, quantity::cell_sum, 1)}});
+    const CellSums sums(equations_.model, equations_.layout,
+                        {source, {supply_node(source, source, quantity::cell_sum, 1)}});
     const ArrayPtr shaken = zeros_like(*now.fields);
     fill_random(*shaken, 1);
     multiply_entries(*now.fields, *shaken, *shaken);
-    const double terms = norm(sums.measure_derivative({now.time}, *now.fields, *shaken)) * std::sqrt(problem_.mesh.cells);
-    if (std::abs(net) <= most_share_of_terms * terms) continue;
+    const double terms =
+        norm(sums.measure_derivative({now.time}, *now.fields, *shaken)) * std::sqrt(problem_.mesh.cells);
+    if (std::abs(net) <= most_share_of_terms * terms || (is_guess && poisson->reads_state)) continue;
     throw Failure(Reason::net_source, text("the Source of ", poisson->name, " adds up to ", net,
                                            ", and no side lets that out, so there is no solution"));
   }
 }
 
 /// With a drive or conduction, the charge may have come by that current.
-void Assumptions::check_charge() const {
+void Assumptions::check_charge(double first_gauss_residual) const {
   constexpr double most_from_sources = 1e-4;
   constexpr double most_from_floors = 1e-3;
   const auto& maxwell = problem_.physics.maxwell;
-  const double excess = diagnostics_.gauss_residual() - first_gauss_residual_;
+  const double excess = diagnostics_.gauss_residual() - first_gauss_residual;
   if (!maxwell || excess <= most_from_sources || maxwell->current || maxwell->conductivity) return;
   Names causes;
   for (const FluidBlock& fluid : problem_.physics.fluids) {
@@ -125,8 +127,9 @@ void Assumptions::check_charge() const {
     if (fluid.least_number > 0 && excess > most_from_floors) causes.push_back("the Density Floor of " + fluid.name);
   }
   if (causes.empty()) return;
-  throw Failure(Reason::net_charge, text(joined(causes, " or "), " makes charge that no current brings, so Gauss's law is off by ",
-                                         std::setprecision(2), excess));
+  throw Failure(Reason::net_charge,
+                text(joined(causes, " or "), " makes charge that no current brings, so Gauss's law is off by ",
+                     std::setprecision(2), excess));
 }
 
 }  // namespace larmor

@@ -34,7 +34,8 @@ Kokkos::MinMaxScalar<double> range_of_rows(const Workset& cells, int first_row, 
 
 FluxChecks::FluxChecks(const Problem& problem, const Equations& equations, const Scaling& scaling)
     : equations_(equations), scaling_(scaling) {
-  for (const ScalarBlock& scalar : problem.physics.scalars) scalar.is_discontinuous ? add_advection(scalar) : add_diffusion(scalar);
+  for (const ScalarBlock& scalar : problem.physics.scalars)
+    scalar.is_discontinuous ? add_advection(scalar) : add_diffusion(scalar);
 }
 
 void FluxChecks::add_diffusion(const ScalarBlock& scalar) {
@@ -66,7 +67,8 @@ void FluxChecks::add_advection(const ScalarBlock& scalar) {
     if (!term.flux || term.is_off || !scalar.captures_shocks) continue;
     const std::string name = of(scalar.name, term.name);
     const std::set<Coupling> couplings =
-        Form(name, model, {{name, model.term(name).transport_part().cell}}, equations_.layout, equations_.layout).couplings();
+        Form(name, model, {{name, model.term(name).transport_part().cell}}, equations_.layout, equations_.layout)
+            .couplings();
     const auto reads_other_scalar = [&](const Coupling& entry) {
       const Field& field = *entry.from.operand.field;
       return field.is_l2() && field.copies() == 1 && field.name != variable;
@@ -93,7 +95,9 @@ void FluxChecks::check(const Diffusion& diffusion, const Moment& now) const {
   for (const PointMatrices& matrices : diffusion.linearisation.matrices()) {
     for (const PointMatrices::Stage& stage : matrices.stages) {
       for (const auto& [entry, row] : stage.rows) {
-        if (entry.to < entry.from || entry.from < entry.to || !is_gradient(entry.to) || entry.to.component >= mesh.dimension()) continue;
+        if (entry.to < entry.from || entry.from < entry.to || !is_gradient(entry.to) ||
+            entry.to.component >= mesh.dimension())
+          continue;
         const auto range = range_of_rows(matrices.cells, row, stage.site.size());
         extremes = {std::max(extremes[0], range.max_val), std::max(extremes[1], -range.min_val)};
       }
@@ -101,9 +105,11 @@ void FluxChecks::check(const Diffusion& diffusion, const Moment& now) const {
   }
   mesh.comm.max(extremes);
   if (extremes[0] <= (diffusion.is_degenerate ? 0.25 : 1e-9) * extremes[1]) return;
-  throw Failure(Reason::coefficient_out_of_range,
-                text("the diffusion coefficient of ", joined(diffusion.terms), " is negative, down to ", std::setprecision(3), -extremes[0]),
-                "Diffusion cannot run backwards. A flux is minus the coefficient times the gradient; bound that by max(..., 0)");
+  throw Failure(
+      Reason::coefficient_out_of_range,
+      text("the diffusion coefficient of ", joined(diffusion.terms), " is negative, down to ", std::setprecision(3),
+           -extremes[0]),
+      "Diffusion cannot run backwards. A flux is minus the coefficient times the gradient; bound that by max(..., 0)");
 }
 
 void FluxChecks::check(const Advection& advection, const Moment& now) const {
@@ -117,14 +123,16 @@ void FluxChecks::check(const Advection& advection, const Moment& now) const {
   std::vector<double> slopes(speeds.size());
   for (const CellSums& flux : advection.fluxes) {
     const std::vector<double> along = to_host(flux.measure_derivative({now.time}, *now.fields, *unit));
-    for (std::size_t cell = 0; cell < along.size(); ++cell) slopes[cell] = std::fmax(slopes[cell], std::abs(along[cell]));
+    for (std::size_t cell = 0; cell < along.size(); ++cell)
+      slopes[cell] = std::fmax(slopes[cell], std::abs(along[cell]));
   }
   const double fastest = mesh.comm.max(slopes.empty() ? 0 : *std::max_element(slopes.begin(), slopes.end()));
   std::string flaw;
   for (std::size_t cell = 0; cell < speeds.size() && flaw.empty(); ++cell) {
     if (slopes[cell] - leeway * std::abs(speeds[cell]) <= least_share * fastest) continue;
-    flaw = text("the Wave Speed of ", advection.term, " is ", std::setprecision(2), std::abs(speeds[cell]) / slopes[cell],
-                " times the flux's own speed in the cell at ", cell_place(mesh, static_cast<int>(cell)), ", and there is a front");
+    flaw = text("the Wave Speed of ", advection.term, " is ", std::setprecision(2),
+                std::abs(speeds[cell]) / slopes[cell], " times the flux's own speed in the cell at ",
+                cell_place(mesh, static_cast<int>(cell)), ", and there is a front");
   }
   if (flaw = mesh.comm.first_of(flaw); !flaw.empty())
     throw Failure(Reason::unstable, flaw, "Give a Wave Speed of at least |dFlux/du|");

@@ -16,7 +16,8 @@ double distortion(const Mesh& mesh, int cell, const std::vector<NodeWeights>& at
   double largest = 0;
   for (int corner = 0; corner < mesh.shape.corners(); ++corner) {
     const auto tangents = map_point(mesh, cell, at_corners[corner]).tangents;
-    for (int axis = 0; axis < 3; ++axis) largest = std::max(largest, length(tangents[axis] - centre[axis]) / length(centre[axis]));
+    for (int axis = 0; axis < 3; ++axis)
+      largest = std::max(largest, length(tangents[axis] - centre[axis]) / length(centre[axis]));
   }
   return largest;
 }
@@ -28,14 +29,16 @@ void refuse_twisted_hexahedra(const Problem& problem, const Domain& domain) {
   const bool has_vector_elements = problem.physics.maxwell || !problem.physics.potentials.empty();
   if (problem.order > 1 || mesh.dimension() < 3 || mesh.shape.simplex || !has_vector_elements) return;
   std::vector<NodeWeights> at_corners;
-  for (int corner = 0; corner < mesh.shape.corners(); ++corner) at_corners.push_back(mesh.weights_at(mesh.shape.corner(corner)));
+  for (int corner = 0; corner < mesh.shape.corners(); ++corner)
+    at_corners.push_back(mesh.weights_at(mesh.shape.corner(corner)));
   at_corners.push_back(mesh.weights_at(mesh.shape.centre()));
   double sum = 0;
   for (int cell = 0; cell < mesh.owned_cells; ++cell) sum += std::pow(distortion(mesh, cell, at_corners), 2);
   const double typical = std::sqrt(mesh.comm.sum(sum) / problem.mesh.cells);
   if (typical <= most_distortion) return;
-  throw InputError(text(problem.mesh.where, ": opposite edges of these hexahedra differ by about ", std::setprecision(2),
-                        200 * typical, "%, and on such cells vector fields of Order 1 do not converge. Use Order 2, or tetrahedra"));
+  throw InputError(text(problem.mesh.where, ": opposite edges of these hexahedra differ by about ",
+                        std::setprecision(2), 200 * typical,
+                        "%, and on such cells vector fields of Order 1 do not converge. Use Order 2, or tetrahedra"));
 }
 
 /// How much of a body the nodes see.
@@ -56,8 +59,9 @@ Presence presence_of(const Equations& equations, const SolidBlock& solid, double
   for (std::size_t use = 0; use < mesh.corners.size(); ++use) {
     if (is_filled[use / mesh.shape.corners()] == 0) wetted.insert(mesh.corners[use].vertex);
   }
-  const bool has_core = std::any_of(mesh.corners.begin(), mesh.corners.begin() + std::ptrdiff_t{mesh.owned_cells} * mesh.shape.corners(),
-                                    [&](const Corner& corner) { return wetted.count(corner.vertex) == 0; });
+  const bool has_core =
+      std::any_of(mesh.corners.begin(), mesh.corners.begin() + std::ptrdiff_t{mesh.owned_cells} * mesh.shape.corners(),
+                  [&](const Corner& corner) { return wetted.count(corner.vertex) == 0; });
   return mesh.comm.max(has_core ? 1 : 0) > 0 ? Presence::thick : Presence::thin;
 }
 
@@ -65,13 +69,16 @@ Presence presence_of(const Equations& equations, const SolidBlock& solid, double
 void refuse_thin_solid(const Problem& problem, const Equations& equations, const SolidBlock& solid) {
   const int times = problem.time.drives_equations ? 9 : 1;
   Presence best = Presence::none;
-  for (int k = 0; k < times && best != Presence::thick; ++k) best = std::max(best, presence_of(equations, solid, problem.time.end * k / 8));
+  for (int k = 0; k < times && best != Presence::thick; ++k)
+    best = std::max(best, presence_of(equations, solid, problem.time.end * k / 8));
   if (best == Presence::thick) return;
-  const auto level_set = std::find_if(problem.coefficients.begin(), problem.coefficients.end(),
-                                      [&](const auto& given) { return given.name == quantity::of(solid.name, "level set"); });
+  const auto level_set = std::find_if(problem.coefficients.begin(), problem.coefficients.end(), [&](const auto& given) {
+    return given.name == quantity::of(solid.name, "level set");
+  });
   throw InputError(text(level_set->where,
-                        best == Presence::none ? ": it is negative at no node of the mesh, so the body would do nothing"
-                                  : ": the body is nowhere two whole cells thick, so fluid would pass through it",
+                        best == Presence::none
+                            ? ": it is negative at no node of the mesh, so the body would do nothing"
+                            : ": the body is nowhere two whole cells thick, so fluid would pass through it",
                         ". Make it thicker, or refine the mesh"));
 }
 
@@ -80,7 +87,8 @@ void refuse_thin_solid(const Problem& problem, const Equations& equations, const
 void refuse_what_the_mesh_cannot_resolve(const Problem& problem, const Equations& equations) {
   refuse_twisted_hexahedra(problem, *equations.model.domain);
   for (const SolidBlock& solid : problem.physics.solids) {
-    if (equations.treatment(quantity::of(solid.name, "penalty")) != Treatment::off) refuse_thin_solid(problem, equations, solid);
+    if (equations.treatment(quantity::of(solid.name, "penalty")) != Treatment::off)
+      refuse_thin_solid(problem, equations, solid);
   }
 }
 

@@ -43,15 +43,18 @@ Sizes ErrorNorm::variation_with(const Array& fields) const {
   return at_least(scaling_.mean_squares(*scratch_), variation_);
 }
 
-/// The fluids and fields of a plasma have comparable sizes, and one that hardly takes part need not be followed closely.
+/// The fluids and fields of a plasma have comparable sizes, and one that hardly takes part need not be followed
+/// closely.
 Sizes ErrorNorm::variations(const Array& fields, const Sizes& sizes) const {
   constexpr double share_of_peers = 0.03;
   const double over_round_off = std::max(1e-9, 1e-12 / tolerance_);
   Sizes shares = at_least(yardstick_.relative(variation_with(fields), sizes), yardstick_.noise_shares(sizes));
   double of_peers = 0;
-  for (const auto& [block, share] : shares) of_peers = yardstick_.may_vanish(block) ? of_peers : std::max(of_peers, share);
+  for (const auto& [block, share] : shares)
+    of_peers = yardstick_.may_vanish(block) ? of_peers : std::max(of_peers, share);
   for (auto& [block, share] : shares)
-    share = std::min(1.0, std::max({share, over_round_off, yardstick_.may_vanish(block) ? 0 : share_of_peers * of_peers}));
+    share =
+        std::min(1.0, std::max({share, over_round_off, yardstick_.may_vanish(block) ? 0 : share_of_peers * of_peers}));
   return shares;
 }
 
@@ -90,8 +93,8 @@ double ErrorNorm::of(Array& error, const Moment& old, const Array& next, double 
       if (after > 1.5 * before.at(block)) by_size.erase(block);
     }
   }
-  const double worst = std::max(largest_of(by_size) / tolerance_,
-                                of_sensitivities(error, next, sizes, largest_of(shares), is_brief));
+  const double worst =
+      std::max(largest_of(by_size) / tolerance_, of_sensitivities(error, next, sizes, largest_of(shares), is_brief));
   if (is_brief || worst > 1) return worst;
 
   const auto by_variation = [&](Sizes errors) {

@@ -36,9 +36,6 @@ class RateProbe {
   /// By variable, the largest mean square of its rate at any of the times, if only the boundary values changed.
   Sizes strongest_drive(const Moment& now, const std::vector<double>& times);
 
-  /// With these the 2-norm of a vector is that of its variables relative to their sizes.
-  ArrayPtr weights(const Sizes& sizes) const;
-
  private:
   struct Probed {
     Form form;
@@ -46,6 +43,8 @@ class RateProbe {
   };
 
   const Probed& form_of(const Names& terms);
+  /// With these the 2-norm of a vector is that of its variables relative to their sizes.
+  ArrayPtr weights(const Sizes& sizes) const;
   /// result = J v
   void differentiate(const Names& terms, const Moment& now, const Array& v, Array& result);
 

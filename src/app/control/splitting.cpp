@@ -37,7 +37,8 @@ double Splitting::bound(std::size_t term) const {
 double Splitting::rate(std::size_t term, bool relieved) const {
   const double measured = rates_.measured[term];
   const double then = rates_.bounds[term];
-  if (measured > scatter * then) return bound(term) + measured - then;
+  if (measured > scatter * then)
+    return terms_[term].has_source() ? bound(term) + measured - then : std::max(bound(term), measured);
   return relieved && measured > 0 ? bound(term) * std::min(1.0, measured / then) : bound(term);
 }
 
@@ -46,7 +47,8 @@ double Splitting::explicit_rate(const Sides& sides, bool relieved) const {
   Sizes fluxes;
   double others = rates_.joint;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
-    if (sides[i] == Treatment::explicitly) (has_speed(terms_[i]) ? fluxes[terms_[i].carried] : others) += rate(i, relieved);
+    if (sides[i] == Treatment::explicitly)
+      (has_speed(terms_[i]) ? fluxes[terms_[i].carried] : others) += rate(i, relieved);
   }
   return largest_of(fluxes) + others;
 }
@@ -71,8 +73,10 @@ double Splitting::allowed_step() const {
 
 bool Splitting::may_have_sudden_rates() const {
   for (std::size_t i = 0; i < terms_.size(); ++i) {
-    const bool may_be_explicit = equations_.requested[i] == Treatment::explicitly || equations_.requested[i] == Treatment::automatic;
-    if (may_be_explicit && terms_[i].nature != Nature::oscillation && (!has_speed(terms_[i]) || terms_[i].has_source())) return true;
+    const bool may_be_explicit =
+        equations_.requested[i] == Treatment::explicitly || equations_.requested[i] == Treatment::automatic;
+    if (may_be_explicit && terms_[i].nature != Nature::oscillation && (!has_speed(terms_[i]) || terms_[i].has_source()))
+      return true;
   }
   return false;
 }
@@ -85,7 +89,8 @@ const Term& Splitting::fastest_term() const {
   return terms_[fastest.value()];
 }
 
-/// Galerkin's advection and the built-in oscillations have no damping. A user's term may be damped by the others.
+/// Galerkin's advection and the built-in oscillations have no damping of their own. A user's waves may have that of
+/// diffusion.
 double Splitting::demand(const Names& terms, const Moment& now, Nature nature) const {
   constexpr double nearly_undamped = M_PI * 95 / 180;
   std::complex<double> eigenvalue = probe_.fastest(terms, now);
@@ -93,19 +98,31 @@ double Splitting::demand(const Names& terms, const Moment& now, Nature nature) c
   if (modulus == 0 || !std::isfinite(modulus)) return modulus;
   if (nature == Nature::oscillation || nature == Nature::advection || std::arg(eigenvalue) < nearly_undamped)
     eigenvalue = {0, modulus};
-  const double most_growth = problem_.time.step ? 0.5 : 0.02;
-  const double limit = problem_.time.tableau.stability_limit(eigenvalue, problem_.time.end, most_growth);
-  const bool may_be_damped = nature != Nature::oscillation && equations_.names_of_active().size() > terms.size();
-  return modulus * limit_ / std::max(limit, may_be_damped ? limit_ / 4 : 0);
+  const double most_growth = problem_.time.step ? 1 : 0.02;
+  const auto limit_for = [&](std::complex<double> z) {
+    return problem_.time.tableau.stability_limit(z, problem_.time.end, most_growth);
+  };
+  double limit = limit_for(eigenvalue);
+  const Names diffusion = equations_.names_where(
+      [&](const Term& term, Treatment) { return term.nature == Nature::diffusion && !contains(terms, term.name); });
+  if (limit < limit_ / 2 && nature != Nature::oscillation && !diffusion.empty()) {
+    // The fastest waves are about half as short as those that diffuse fastest.
+    const double damping = std::abs(probe_.fastest(diffusion, now)) / 4;
+    if (std::isfinite(damping)) limit = limit_for(std::polar(modulus, std::arg(std::complex(-damping, modulus))));
+  }
+  return modulus * limit_ / limit;
 }
 
-/// An infinite derivative, as that of a root at 0, tells nothing of the step. It only sends an automatic term to the solver.
+/// An infinite derivative, as that of a root at 0, tells nothing of the step. It only sends an automatic term to the
+/// solver.
 void Splitting::measure(std::size_t term, const Moment& now) {
   const Term& measured = terms_[term];
   const bool is_mixed = measured.nature == Nature::advection && (has_speed(measured) || measured.has_source());
   double found = demand({measured.name}, now, is_mixed ? Nature::source : measured.nature);
   if (!std::isfinite(found))
-    found = equations_.requested[term] == Treatment::automatic && chooses() && !problem_.time.cfl ? std::numeric_limits<double>::max() : 0;
+    found = equations_.requested[term] == Treatment::automatic && chooses() && !problem_.time.cfl
+                ? std::numeric_limits<double>::max()
+                : 0;
   rates_.bounds[term] = bound(term);
   rates_.measured[term] = measured.nature == Nature::flow ? std::min(found, bound(term)) : found;
 }
@@ -115,7 +132,8 @@ void Splitting::measure_terms(const Moment& now) {
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     rates_.measured[i] = rates_.bounds[i] = 0;
     const Treatment requested = equations_.requested[i];
-    const bool goes_by_speed = terms_[i].nature == Nature::flow || (now.has_front && has_speed(terms_[i]) && !terms_[i].has_source());
+    const bool goes_by_speed =
+        terms_[i].nature == Nature::flow || (now.has_front && has_speed(terms_[i]) && !terms_[i].has_source());
     if ((requested == Treatment::explicitly || requested == Treatment::automatic) && !goes_by_speed) measure(i, now);
   }
 }
@@ -136,7 +154,8 @@ void Splitting::measure_together(const Moment& now) {
     const double together = demand(names, now, Nature::source);
     const double sum = explicit_rate(coupled);
     if (std::isfinite(together) && together > scatter * sum) rates_.joint = together - sum;
-    // A system's waves cross the fluxes of all its fields, so that one of them alone cannot show that the bound is high.
+    // A system's waves cross the fluxes of all its fields, so that one of them alone cannot show that the bound is
+    // high.
     for (std::size_t i = 0; i < terms_.size(); ++i) {
       if (coupled[i] == Treatment::explicitly && has_speed(terms_[i]) && rates_.measured[i] < rates_.bounds[i])
         rates_.measured[i] = std::max(rates_.measured[i], std::min(together, rates_.bounds[i]));
@@ -156,7 +175,8 @@ double Splitting::signature(const Moment& now) const {
   Names watched;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const Term& term = terms_[i];
-    const bool is_known = term.nature == Nature::oscillation || (has_speed(term) && !term.has_source() && rate(i) == bound(i));
+    const bool is_known =
+        term.nature == Nature::oscillation || (has_speed(term) && !term.has_source() && rate(i) == bound(i));
     if (equations_.treatments[i] == Treatment::explicitly && !is_known) watched.push_back(term.name);
   }
   return watched.empty() ? 0 : probe_.signature(watched, now);
@@ -173,15 +193,20 @@ bool Splitting::is_stale(const Moment& now, double dt) {
 
 bool Splitting::chooses() const {
   const Sides& requested = equations_.requested;
-  return problem_.time.tableau.implicit_part && std::count(requested.begin(), requested.end(), Treatment::automatic) > 0;
+  return problem_.time.tableau.implicit_part &&
+         std::count(requested.begin(), requested.end(), Treatment::automatic) > 0;
 }
 
 /// Where the deck gives no step, fluxes set it, but for those so much faster than the rest that solving for them pays.
-void Splitting::choose_pacemakers(const std::vector<std::size_t>& automatic, Sides& sides) const {
+/// So does it for advection whose stable step is far under what accuracy asks for.
+void Splitting::choose_pacemakers(const std::vector<std::size_t>& automatic, double wanted, Sides& sides) const {
   constexpr double worth_solving = 20;
   double pace = explicit_rate(sides);
   for (const std::size_t i : automatic) {
     if (terms_[i].nature != Nature::flow && terms_[i].nature != Nature::advection) continue;
+    const bool holds_back = problem_.time.tolerance && terms_[i].nature == Nature::advection && rate(i) > pace &&
+                            2 * rate(i) * wanted > worth_solving * limit_;
+    if (holds_back) continue;
     if (pace == 0) pace = rate(i);
     if (rate(i) <= worth_solving * pace) sides[i] = Treatment::explicitly;
   }
@@ -197,7 +222,7 @@ Splitting::Sides Splitting::place(double wanted) const {
     if (sides[i] == Treatment::automatic) automatic.push_back(i);
   }
   std::stable_sort(automatic.begin(), automatic.end(), [&](std::size_t a, std::size_t b) { return rate(a) < rate(b); });
-  if (!problem_.time.step) choose_pacemakers(automatic, sides);
+  if (!problem_.time.step) choose_pacemakers(automatic, wanted, sides);
 
   // Slowest first, terms become explicit while they shorten no step much. One that is explicit has more leeway, so that
   // it does not flip back and forth.
@@ -225,12 +250,14 @@ void Splitting::settle_sides(const Moment& now, double wanted) {
   if (chooses()) sides = place(wanted);
   measure_together(now);
   const double pace = explicit_rate(sides) - rates_.joint;
-  const bool is_too_fast = problem_.time.cfl ? pace > 0 && rates_.joint > 20 * pace
-                                             : rates_.joint > 0.3 * pace && (pace + rates_.joint) * wanted > safety * limit_;
+  const bool is_too_fast = problem_.time.cfl
+                               ? pace > 0 && rates_.joint > 20 * pace
+                               : rates_.joint > 0.3 * pace && (pace + rates_.joint) * wanted > safety * limit_;
   if (!chooses() || !is_too_fast) return;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const bool sets_pace = !problem_.time.step && terms_[i].nature == Nature::advection;
-    if (equations_.requested[i] == Treatment::automatic && terms_[i].is_users() && !sets_pace) sides[i] = Treatment::implicitly;
+    if (equations_.requested[i] == Treatment::automatic && terms_[i].is_users() && !sets_pace)
+      sides[i] = Treatment::implicitly;
   }
   measure_together(now);
 }
@@ -240,7 +267,7 @@ void Splitting::review(const Moment& now, double wanted) {
   settle_sides(now, wanted);
 }
 
-std::optional<double> Splitting::overrun(const Moment& next, double dt, double wanted) {
+std::optional<double> Splitting::overrun(const Moment& next, double dt, double wanted, bool is_result) {
   const Rates before = rates_;
   const Sides sides = equations_.treatments;
   const bool is_measured = is_stale(next, dt);
@@ -250,10 +277,11 @@ std::optional<double> Splitting::overrun(const Moment& next, double dt, double w
   }
   const double stable = limit_ / explicit_rate(sides, true);
   if (dt <= (next.has_front ? most_overrun_at_front : most_overrun) * stable) {
-    if (is_measured && chooses()) settle_sides(next, wanted);
+    if (is_measured && is_result && chooses()) settle_sides(next, wanted);
     return std::nullopt;
   }
-  // The result may be far from any solution, so its rates are not kept. But a term that it shows to be stiff is solved for.
+  // The result may be far from any solution, so its rates are not kept. But a term that it shows to be stiff is solved
+  // for.
   const Sides placed = chooses() && !problem_.time.cfl && !next.has_front ? place(wanted) : sides;
   rates_ = before;
   for (std::size_t i = 0; i < sides.size(); ++i) {
@@ -281,7 +309,8 @@ void Splitting::restore(const Placements& earlier, const Notes& notes) {
   Sides sides;
   for (const Term& term : terms_) {
     if (earlier.count(term.name) == 0) return;
-    sides.push_back(earlier.at(term.name).side);
+    const Treatment requested = equations_.requested[sides.size()];
+    if (sides.emplace_back(earlier.at(term.name).side) != requested && requested != Treatment::automatic) return;
   }
   const double fresh_rate = explicit_rate(sides);
   for (std::size_t i = 0; i < terms_.size(); ++i) {
@@ -324,7 +353,7 @@ void Splitting::print_table(std::ostream& out, const Moment& now, double dt) con
       << std::endl;
 }
 
-void Splitting::judge(const Console& console, const Moment& now, double dt) const {
+void Splitting::judge(const Console& console, const Moment& now, double dt, bool may_refuse) const {
   constexpr double hopeless = 10;
   constexpr double most_cut = 100;
   const TimeSettings& time = problem_.time;
@@ -333,7 +362,8 @@ void Splitting::judge(const Console& console, const Moment& now, double dt) cons
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const Term& term = terms_[i];
     const bool sets_pace = !time.step && !has_speed(term) && rate(i) * dt > 0.01 * limit_;
-    if (equations_.treatments[i] != Treatment::explicitly || (rate(i, true) * dt <= safety * limit_ && !sets_pace)) continue;
+    if (equations_.treatments[i] != Treatment::explicitly || (rate(i, true) * dt <= safety * limit_ && !sets_pace))
+      continue;
     const double estimate = std::abs(probe_.fastest({term.name}, now));
     if (estimate > 0 && rates_.measured[i] > most_cut * estimate) {
       throw InputError(text(time.where_method, ": ", time.tableau.name, " makes undamped waves grow, and ", term.name,
@@ -345,7 +375,7 @@ void Splitting::judge(const Console& console, const Moment& now, double dt) cons
   }
   const std::string limit = text(time.where_step, std::setprecision(3), ": ", time.tableau.name,
                                  " is stable up to a rate times step of ", limit_);
-  if (fastest * dt > hopeless) {
+  if (may_refuse && fastest * dt > hopeless) {
     throw InputError(text(limit, ", which these explicit terms pass: ", joined(too_fast),
                           ". Make them implicit, or take steps of at most ", std::setprecision(3), allowed_step()));
   }

@@ -24,9 +24,9 @@ class Splitting {
 
   /// Measures the rates again, and places the automatic terms for steps of `wanted` unless the deck gives a CFL number.
   void review(const Moment& now, double wanted);
-  /// Judges a step by the rates of its result, which are measured if they may have risen. Returns the longest step
-  /// that is worth trying in its place, or nothing if it stands. Terms may have changed sides.
-  std::optional<double> overrun(const Moment& next, double dt, double wanted);
+  /// Judges a step by the rates of its result or of a stage, which are measured if they may have risen. Returns the
+  /// longest step that is worth trying in its place, or nothing if it stands. Terms may have changed sides.
+  std::optional<double> overrun(const Moment& next, double dt, double wanted, bool is_result);
 
   /// The deck's own step: its Time Step, or its CFL number times the stable step.
   double asked_step() const;
@@ -49,8 +49,8 @@ class Splitting {
   /// For each term: its side, its rate, that times `dt`, and the stable step if it changed sides.
   void print_table(std::ostream& out, const Moment& now, double dt) const;
   /// Tells of explicit terms that are too fast for the step that the deck asks for, and throws an InputError if they
-  /// are hopeless.
-  void judge(const Console& console, const Moment& now, double dt) const;
+  /// are hopeless and it `may_refuse`.
+  void judge(const Console& console, const Moment& now, double dt, bool may_refuse) const;
 
  private:
   using Sides = std::vector<Treatment>;
@@ -76,7 +76,7 @@ class Splitting {
 
   bool chooses() const;
   Sides place(double wanted) const;
-  void choose_pacemakers(const std::vector<std::size_t>& automatic, Sides& sides) const;
+  void choose_pacemakers(const std::vector<std::size_t>& automatic, double wanted, Sides& sides) const;
   void settle_sides(const Moment& now, double wanted);
 
   const Problem& problem_;

@@ -2,36 +2,36 @@
 
 #include <iomanip>
 
+#include "app/time_scales.hpp"
 #include "timeint/schedule.hpp"
 
 namespace larmor {
-namespace {
-
-/// Times that differ by a smaller share are one.
-constexpr double same_time = 1e-12;
-/// The share by which a stage keeps clear of a breakpoint.
-constexpr double clearance = 1e-14;
-
-}  // namespace
 
 StepController::StepController(const Problem& problem, Equations& equations, Machinery& machinery,
                                const Diagnostics& diagnostics)
-    : problem_(problem), stages_(machinery.stages), probe_(equations, machinery), splitting_(problem, equations, diagnostics, probe_) {
+    : problem_(problem),
+      stages_(machinery.stages),
+      probe_(equations, machinery),
+      splitting_(problem, equations, diagnostics, probe_),
+      growth_(problem, equations, machinery.scaling, probe_) {
   if (problem.time.is_steady) return;
   if (problem.time.tolerance) {
     error_norm_.emplace(problem, equations, machinery.scaling, probe_);
     control_.for_accuracy = 1e-3 * problem.time.end;
   }
+  if (!problem.time.step && !problem.time.thresholds.empty()) threshold_watch_.emplace(problem, equations);
   if (TrendWatch::is_needed(problem, equations)) trend_watch_.emplace(problem, equations, machinery.scaling, probe_);
 }
 
 double StepController::wanted_step() const {
   const TimeSettings& time = problem_.time;
-  return std::min({time.step.value_or(control_.for_accuracy), time.longest.value_or(time.end), problem_.output.interval});
+  return std::min({time.step.value_or(headroom_ * control_.for_accuracy), time.longest.value_or(time.end),
+                   problem_.output.interval});
 }
 
 void StepController::review(const Moment& now) {
-  splitting_.review({just_after(now.time), now.unknowns, now.sizes, now.has_front}, wanted_step());
+  splitting_.review({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes, now.has_front},
+                    wanted_step());
   stages_.want(trend_watch_ && splitting_.may_have_sudden_rates());
 }
 
@@ -39,10 +39,29 @@ void StepController::start(const Moment& now) {
   review(now);
   if (error_norm_) error_norm_->start(now);
   if (trend_watch_) trend_watch_->start(now);
+  limit_growth(now);
+}
+
+void StepController::note_new_state(const Moment& now) {
+  review(now);
+  if (trend_watch_) trend_watch_->forget_trend();
+  limit_growth(now);
+}
+
+/// A method of order p errs by about z^(p + 1) / 40 for the rate times step z.
+void StepController::limit_growth(const Moment& now) {
+  const TimeSettings& time = problem_.time;
+  const double most = time.tolerance ? std::min(0.5, 4 * std::pow(*time.tolerance, 1.0 / time.tableau.order)) : 0.5;
+  const double usual = std::min(usual_step(StepControl::unlimited), time.end);
+  const double next = std::min(usual, control_.for_accuracy);
+  const double rate = growth_.rate({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes}, most / next);
+  for_this_state_ = std::max(most / rate, 1e-3 * next);
 }
 
 void StepController::resume(const Moment& now, Memory memory) {
   control_ = memory.control;
+  if (!error_norm_ && !trend_watch_) control_.for_accuracy = StepControl::unlimited;
+  headroom_ = memory.notes["steps"].try_emplace("headroom", 1).first->second;
   if (memory.fields.is_null()) {
     start(now);
   } else {
@@ -53,10 +72,11 @@ void StepController::resume(const Moment& now, Memory memory) {
   }
   splitting_.restore(memory.terms, memory.notes);
   caution_ = memory.notes["steps"].try_emplace("caution", 1).first->second;
+  limit_growth(now);
 }
 
 StepController::Memory StepController::memory() {
-  Memory memory{control_, splitting_.placements(), {{"steps", {{"caution", caution_}}}}, {}};
+  Memory memory{control_, splitting_.placements(), {{"steps", {{"caution", caution_}, {"headroom", headroom_}}}}, {}};
   splitting_.save(memory.notes);
   if (error_norm_) {
     error_norm_->save(memory.notes);
@@ -69,39 +89,28 @@ StepController::Memory StepController::memory() {
   return memory;
 }
 
-std::optional<double> StepController::breakpoint_at(double time) const {
-  const std::vector<double>& times = problem_.time.breakpoints;
-  const double slack = same_time * std::max(time, 1e-100 * problem_.time.end);
-  const auto found = std::lower_bound(times.begin(), times.end(), time - slack);
-  return found != times.end() && *found <= time + slack ? std::optional(*found) : std::nullopt;
-}
-
-double StepController::just_after(double time) const {
-  const std::optional<double> breakpoint = breakpoint_at(time);
-  if (!breakpoint) return time;
-  return std::max(time, *breakpoint) + clearance * (time > 0 ? time : 1e-6 * problem_.time.end);
-}
-
 double StepController::next_stop(double time, double until) const {
-  const std::vector<double>& times = problem_.time.breakpoints;
-  const auto next = std::upper_bound(times.begin(), times.end(), just_after(time) * (1 + same_time));
-  return next != times.end() && *next < until * (1 - same_time) ? *next : until;
+  for (const std::vector<double>* times : {&problem_.time.breakpoints, &problem_.time.waypoints}) {
+    const auto next =
+        std::upper_bound(times->begin(), times->end(), time_after_switch(problem_.time, time) * (1 + same_time));
+    if (next != times->end() && *next < until * (1 - same_time)) until = *next;
+  }
+  return until;
 }
 
-double StepController::usual_step(double most) const {
-  const TimeSettings& time = problem_.time;
-  return std::min({caution_ * splitting_.allowed_step(), most, time.longest.value_or(StepControl::unlimited),
-                   problem_.output.interval});
+double StepController::longest_step(double most) const {
+  return std::min({caution_ * splitting_.allowed_step(), most, problem_.time.longest.value_or(most)});
 }
+
+double StepController::usual_step(double most) const { return std::min(longest_step(most), problem_.output.interval); }
 
 StepController::Plan StepController::plan(double time, double until, double most) const {
   const double stop = next_stop(time, until);
-  const double longest = std::min({caution_ * splitting_.allowed_step(), most, problem_.time.longest.value_or(most)});
-  const double dt = (stop - time) / steps_to_cover(stop - time, control_.longest(longest));
+  const double even = (stop - time) / steps_to_cover(stop - time, control_.longest(longest_step(most)));
+  const double dt = for_this_state_ >= even ? even : std::min(for_this_state_, (stop - time) * (1 - 1e-3));
   const double end = dt == stop - time ? stop : time + dt;
-  const double start = std::min(just_after(time), time + 0.25 * dt);
-  const std::optional<double> breakpoint = breakpoint_at(end);
-  const double margin = breakpoint ? std::min(end - std::min(end, *breakpoint) + clearance * end, 0.25 * dt) : 0;
+  const double start = std::min(time_after_switch(problem_.time, time), time + 0.25 * dt);
+  const double margin = std::min(end - time_before_switch(problem_.time, end), 0.25 * dt);
   return {dt, end, start, dt - (start - time) - margin};
 }
 
@@ -116,12 +125,21 @@ void StepController::note_error(double dt, const StepStatus& status, bool is_fir
   constexpr double unknown_error = 0.3;
   // The first error is measured against a variation that goes as the step itself.
   const int order = std::max(1, problem_.time.tableau.order - (is_first && status.is_inexact() ? 1 : 0));
-  if (error_norm_) control_.judge(dt, status.error.value_or(unknown_error), order);
+  if (!error_norm_) return;
+  const double error = status.error.value_or(unknown_error);
+  control_.judge(dt, error, order);
+  headroom_ = std::clamp(dt * std::pow(error, -1.0 / order) / control_.for_accuracy, 1.0, 20.0);
 }
 
 bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
   // A jump in time, or a stiff relaxation, is abrupt at every length. Steps are not cut further than this for it.
   const double shortest = 1e-3 * std::min(usual_step(StepControl::unlimited), problem_.time.end);
+  if (const double share = threshold_watch_ ? threshold_watch_->share_until_reached(old, next) : 1;
+      share < 1 && dt > 1e-10 * problem_.time.end) {
+    for_this_state_ = std::min(share, 0.99) * dt;
+    control_.for_accuracy = std::min(control_.for_accuracy, dt);
+    return false;
+  }
   if (trend_watch_) {
     const bool is_limited = control_.for_accuracy < 2 * dt;
     const double excess = trend_watch_->excess(old, next, dt, is_limited);
@@ -132,20 +150,21 @@ bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
   // A term can be stiff within a step and at neither end, as a valve is that throws the state back under its threshold.
   if (trend_watch_ && trend_watch_->departs()) {
     for (const StageLog::Stage& stage : stages_.stages()) {
-      if (stage.time > old.time && !is_stable_at({stage.time, *stage.fields, next.sizes, next.has_front}, dt)) return false;
+      if (stage.time > old.time && !is_stable_at({stage.time, *stage.fields, next.sizes, next.has_front}, dt, false))
+        return false;
     }
   }
-  return is_stable_at(next, dt);
+  return is_stable_at(next, dt, true);
 }
 
-bool StepController::is_stable_at(const Moment& moment, double dt) {
-  const std::optional<double> instead = splitting_.overrun(moment, dt, wanted_step());
+bool StepController::is_stable_at(const Moment& moment, double dt, bool is_result) {
+  const std::optional<double> instead = splitting_.overrun(moment, dt, wanted_step(), is_result);
   if (instead && *instead < dt) control_.after_failure = *instead;
   return !instead;
 }
 
-/// Backward Euler takes (omega dt)^2 of an oscillation's energy. If the step nearly resolves that, a shorter one needs no
-/// fallback. What a few halvings do not cure is stepped over.
+/// Backward Euler takes (omega dt)^2 of an oscillation's energy. If the step nearly resolves that, a shorter one needs
+/// no fallback. What a few halvings do not cure is stepped over.
 bool StepController::accepts_damping(double share, double dt, double most) {
   constexpr double most_share = 1e-4;
   if (!(share > most_share) || dt < 0.2 * std::min(usual_step(most), control_.for_accuracy)) return true;
@@ -171,9 +190,10 @@ void StepController::refuse_crawl() const {
   if (!time.step || splitting_.allowed_step() >= least_share * std::min(*time.step, problem_.output.interval)) return;
   const Term& term = splitting_.fastest_term();
   if (term.nature == Nature::flow) return;
-  throw Failure(Reason::step_too_short,
-                text("the explicit term ", term.name, " has become so fast that it needs steps of ", splitting_.allowed_step()),
-                "Make it implicit or auto, or look for a solution that grows without bound");
+  throw Failure(
+      Reason::step_too_short,
+      text("the explicit term ", term.name, " has become so fast that it needs steps of ", splitting_.allowed_step()),
+      "Make it implicit or auto, or look for a solution that grows without bound");
 }
 
 void StepController::note_success(const Moment& now, double dt, std::int64_t number, double most) {
@@ -187,9 +207,10 @@ void StepController::note_success(const Moment& now, double dt, std::int64_t num
   const bool is_early_review = number >= 8 && number < steps_between_reviews && (number & (number - 1)) == 0;
   if (!unstable.empty()) {
     answer_instability(now, unstable, dt);
-  } else if (is_early_review || number % steps_between_reviews == 0 || breakpoint_at(now.time)) {
+  } else if (is_early_review || number % steps_between_reviews == 0 || breakpoint_at(problem_.time, now.time)) {
     review(now);
   }
+  limit_growth(now);
   refuse_crawl();
 }
 

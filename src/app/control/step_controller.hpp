@@ -1,7 +1,9 @@
 #pragma once
 
 #include "app/control/error_norm.hpp"
+#include "app/control/local_growth.hpp"
 #include "app/control/splitting.hpp"
+#include "app/control/threshold_watch.hpp"
 #include "app/control/trend_watch.hpp"
 #include "timeint/step.hpp"
 #include "timeint/step_control.hpp"
@@ -34,8 +36,9 @@ class StepController {
 
   /// Chooses the sides. The diagnostics must have measured this state, as for every Moment given here but `old`.
   void review(const Moment& now);
-  /// Does that, and forgets the solution's past.
+  /// These do that too: for a run's first state, for one that a program has put in, and for a saved one.
   void start(const Moment& now);
+  void note_new_state(const Moment& now);
   void resume(const Moment& now, Memory memory);
   Memory memory();
 
@@ -57,11 +60,12 @@ class StepController {
  private:
   double usual_step(double most) const;
   double wanted_step() const;
-  std::optional<double> breakpoint_at(double time) const;
-  /// The next breakpoint, or `until`.
+  /// The next breakpoint or waypoint, or `until`.
   double next_stop(double time, double until) const;
-  double just_after(double time) const;
-  bool is_stable_at(const Moment& moment, double dt);
+  bool is_stable_at(const Moment& moment, double dt, bool is_result);
+  void limit_growth(const Moment& now);
+  /// What stability and the deck allow, and no more than `most`.
+  double longest_step(double most) const;
   void answer_instability(const Moment& now, const std::string& block, double dt);
   void refuse_crawl() const;
 
@@ -71,7 +75,12 @@ class StepController {
   Splitting splitting_;
   std::optional<ErrorNorm> error_norm_;
   std::optional<TrendWatch> trend_watch_;
+  std::optional<ThresholdWatch> threshold_watch_;
+  LocalGrowth growth_;
+  double for_this_state_ = StepControl::unlimited;  ///< The limit from growth or a threshold, on the next step alone.
   StepControl control_;
+  double headroom_ =
+      1;                ///< The factor by which the last error would have allowed more than the controller's next step.
   double caution_ = 1;  ///< The share of the allowed step that is left since the solution has shown an instability.
 };
 

@@ -11,9 +11,13 @@ bool drives(const Term& term) { return term.has_source() || term.nature == Natur
 
 bool TrendWatch::is_needed(const Problem& problem, const Equations& equations) {
   return !problem.time.tolerance &&
-         !equations.names_where([&](const Term& term, Treatment) {
-           return term.is_users() || (term.nature == Nature::relaxation && problem.rule_for(term.name).value_or(Treatment::implicitly) != Treatment::implicitly);
-         }).empty();
+         !equations
+              .names_where([&](const Term& term, Treatment) {
+                return term.is_users() ||
+                       (term.nature == Nature::relaxation &&
+                        problem.rule_for(term.name).value_or(Treatment::implicitly) != Treatment::implicitly);
+              })
+              .empty();
 }
 
 TrendWatch::TrendWatch(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe)
@@ -25,18 +29,20 @@ TrendWatch::TrendWatch(const Problem& problem, const Equations& equations, const
       trend_(equations.layout->make_array()),
       change_(equations.layout->make_array()),
       defect_(equations.layout->make_array()) {
-  for (const std::string& name : equations.names_where([](const Term& term, Treatment) { return drives(term); })) {
-    const std::vector<Node>& nodes = equations.model.term(name).cell;
-    for (const auto& entry : equations.model.blocks) {
-      if (std::any_of(nodes.begin(), nodes.end(), [&](const Node& node) { return node.adds_to(entry.first); }))
-        driven_blocks_.push_back(entry.second);
+  for (const std::string& name : equations.names_where([](const Term&term, Treatment) { return drives(term); })) {
+    for (const auto& [variable, block] : equations.model.blocks) {
+      if (equations.model.term(name).adds_to(variable)) driven_blocks_.push_back(block);
     }
   }
 }
 
-void TrendWatch::start(const Moment& now) {
+void TrendWatch::forget_trend() {
   fill(*trend_, 0);
   for (Sizes* past : {&curvatures_, &streaks_, &gains_}) past->clear();
+}
+
+void TrendWatch::start(const Moment& now) {
+  forget_trend();
   yardstick_.forget();
   yardstick_.note(now.sizes);
   if (problem_.time.cfl) yardstick_.foresee(now, problem_.time);
@@ -81,7 +87,8 @@ double TrendWatch::growth_rate(const Moment& now, double worth_verifying) {
     copy(*change_, *own);
     scaling_.clear([&](const std::string& other) { return other != name; }, *own);
     probe_.apply(terms, now, *own, *product);
-    growth = std::fmax(growth, std::min(overlaps.at(name), scaling_.mean_products(*own, *product).at(name)) / entry.second);
+    growth =
+        std::fmax(growth, std::min(overlaps.at(name), scaling_.mean_products(*own, *product).at(name)) / entry.second);
   }
   return overlap > aligned * std::sqrt(square) * std::sqrt(image) ? std::fmax(growth, overlap / square) : growth;
 }
@@ -97,10 +104,12 @@ double TrendWatch::excess(const Moment& old, const Moment& next, double dt, bool
   const double by_defect = problem_.time.cfl ? std::sqrt(defect_over_limit(old, next, dt)) : 0;
   departs_ = false;
   for (const auto& [name, square] : scaling_.mean_squares(*change_))
-    departs_ = departs_ || defects_.at(name) > departure * departure * std::max(square, round_off * round_off * sizes_.at(name));
+    departs_ = departs_ ||
+               defects_.at(name) > departure * departure * std::max(square, round_off * round_off * sizes_.at(name));
   const Names sources = equations_.names_where(
       [](const Term& term, Treatment side) { return side == Treatment::implicitly && term.has_source(); });
-  if (by_defect > 1 || !(departs_ || expects_growth) || sources.empty() || !probe_.reads_state(sources)) return by_defect;
+  if (by_defect > 1 || !(departs_ || expects_growth) || sources.empty() || !probe_.reads_state(sources))
+    return by_defect;
   const Moment before{next.time, old.unknowns, sizes_};
   return std::max(by_defect, growth_rate(before, 0.3 * most_growth / dt) * dt / most_growth);
 }

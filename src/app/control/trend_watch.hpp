@@ -15,6 +15,7 @@ class TrendWatch {
   static bool is_needed(const Problem& problem, const Equations& equations);
 
   void start(const Moment& now);
+  void forget_trend();
   /// The factor by which a step was too long; under 1 if it was not. Growth is looked for where the step departs from
   /// the trend, or if `expects_growth`.
   double excess(const Moment& old, const Moment& next, double dt, bool expects_growth);

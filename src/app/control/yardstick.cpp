@@ -23,13 +23,15 @@ void Yardstick::note(const Sizes& sizes) {
 /// A rate S that acts for the whole run T, against the fastest decay there is, makes S / (1 / T + that rate).
 void Yardstick::foresee(const Moment& now, const TimeSettings& time) {
   constexpr int samples = 200;
-  constexpr std::size_t most_breakpoints = 100;
+  constexpr std::size_t most_marks = 100;
   constexpr double share = 1e-4;
   if (!time.drives_equations || vanishing_blocks_.empty()) return;
   std::vector<double> times;
   for (int k = 0; k < samples; ++k) times.push_back(now.time + (time.end - now.time) * (k + 0.618) / samples);
-  for (std::size_t k = 0; k < std::min(time.breakpoints.size(), most_breakpoints); ++k)
-    times.push_back(std::min(time.breakpoints[k] * (1 + 1e-12), time.end));
+  for (const std::vector<double>* marks : {&time.breakpoints, &time.waypoints}) {
+    for (std::size_t k = 0; k < std::min(marks->size(), most_marks); ++k)
+      times.push_back(std::min((*marks)[k] * (1 + 1e-12), time.end));
+  }
   const double duration = 1 / (1 / time.end + std::abs(probe_.fastest(equations_.names_of_active(), now)));
   if (!(duration > 0)) return;
   Sizes factors = blocks_.relative(probe_.strongest_drive(now, times), now.sizes);

@@ -29,7 +29,9 @@ class Yardstick {
   bool may_vanish(const std::string& block) const { return contains(vanishing_blocks_, block); }
 
   void save(Notes& notes) const { notes.insert({{"floor of sizes", floor_}, {"floor for noise", noise_floor_}}); }
-  void load(Notes& notes) { std::tie(floor_, noise_floor_) = std::tie(notes["floor of sizes"], notes["floor for noise"]); }
+  void load(Notes& notes) {
+    std::tie(floor_, noise_floor_) = std::tie(notes["floor of sizes"], notes["floor for noise"]);
+  }
 
  private:
   const Equations& equations_;

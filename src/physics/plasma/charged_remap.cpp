@@ -187,7 +187,8 @@ void ChargedVolumes::add_inflow(const FrontData& data, const Entries<double>& po
           if (!edge.is_boundary() || sides[edge.side] == SideKind::wall || !data.reach.has_edge(e)) return;
           const Face& face = faces[e];
           Moments lost = face.carried;
-          lost.energy += face.drag.energy + face.pressure * (face.swept + driven_volume(data, e, ratio, fall_of(potential, edge)));
+          lost.energy +=
+              face.drag.energy + face.pressure * (face.swept + driven_volume(data, e, ratio, fall_of(potential, edge)));
           inflow[node].add(-1 / data.graph.volumes[node], lost);
         });
       });

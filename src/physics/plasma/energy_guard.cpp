@@ -64,7 +64,8 @@ StepStatus EnergyGuard::attempt(const State& old, double time, double dt, State&
     return monitor_(quantity::total_energy);
   };
   const double before = old.scalars.count(known_energy) > 0 ? old.scalars.at(known_energy) : energy_of(old);
-  // The error of a resolved oscillation swings both ways. To pay for each rise and keep each fall would cool the plasma.
+  // The error of a resolved oscillation swings both ways. To pay for each rise and keep each fall would cool the
+  // plasma.
   constexpr double fading = 0.95;
   constexpr double most_credit = 1e-3;
   double& credit = next.scalars["energy lately lost"];
@@ -81,7 +82,8 @@ StepStatus EnergyGuard::attempt(const State& old, double time, double dt, State&
   constexpr double most_in_all = 1e-2;
   const double in_all = next.scalars["energy made"] += gain / before;
   if (in_all > most_in_all)
-    return {Failure(Reason::energy_gain, text("the steps have made energy, ", in_all, " of all, so a front is not resolved"))};
+    return {Failure(Reason::energy_gain,
+                    text("the steps have made energy, ", in_all, " of all, so a front is not resolved"))};
   if (gain > std::max(most_taken_ * heat, most_unpaid * before)) {
     status.failure.emplace(Reason::energy_gain, text("the step makes energy, ", gain / before, " of all"));
     status.is_unphysical = true;

@@ -10,8 +10,9 @@ namespace larmor {
 bool is_passive(const Physics& physics);
 
 /// Another step of a passive plasma, which then makes no energy: the heat of all fluids pays in
-/// proportion for any gain beyond what was lately lost. A gain that is too large for that fails the step as unphysical. Runge-Kutta methods make one where they
-/// step over an oscillation, since the work summed over their stages is not what the fields have lost.
+/// proportion for any gain beyond what was lately lost. A gain that is too large for that fails the step as unphysical.
+/// Runge-Kutta methods make one where they step over an oscillation, since the work summed over their stages is not
+/// what the fields have lost.
 class EnergyGuard final : public Step {
  public:
   /// The scalar in which it leaves the energy of the new state. Whoever changes that state must erase it.

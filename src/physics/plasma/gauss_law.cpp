@@ -13,7 +13,8 @@ namespace {
 constexpr double round_off = 1e-14;
 
 LayoutPtr potentials_for(const DomainPtr& domain, const std::vector<int>& sides) {
-  return make_layout(make_field(quantity::potential, std::make_shared<Space>(domain, Family::hgrad, domain->order, sides)));
+  return make_layout(
+      make_field(quantity::potential, std::make_shared<Space>(domain, Family::hgrad, domain->order, sides)));
 }
 
 /// The permittivity at the quadrature points, and a small multiple of it, as stored rows.
@@ -111,7 +112,8 @@ double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed,
     const auto outcome =
         gmres.solve([&](const Array& x, Array& y) { multiply(multigrid.matrix(), x, y); },
                     [&](const Array& r, Array& z) { multigrid.apply(r, z); }, *potential, *potential, tolerance);
-    if (!outcome.converged) throw Failure(Reason::linear_solve_failed, "the potential that makes E obey Gauss's law could not be found");
+    if (!outcome.converged)
+      throw Failure(Reason::linear_solve_failed, "the potential that makes E obey Gauss's law could not be found");
     edges_->copy_fields(*layout_, changed, *field);
     multiply(*gradient, *potential, *field, -1, 1);
     layout_->copy_fields(*edges_, *field, changed);

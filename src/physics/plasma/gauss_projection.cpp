@@ -267,7 +267,8 @@ const Entries<double>& GaussProjection::solve(const FrontData& data, bool roughl
   const Krylov::Outcome outcome =
       krylov_.solve([this](const Array& x, Array& y) { multiply(x, y); }, copy, *right_side_, *right_side_,
                     std::min(0.5, (roughly ? rough_tolerance : tolerance_) * first_norm_ / size));
-  if (!outcome.converged) throw Failure(Reason::front_failed, "the potential that keeps Gauss's law at a front could not be found");
+  if (!outcome.converged)
+    throw Failure(Reason::front_failed, "the potential that keeps Gauss's law at a front could not be found");
   const double* update = read(*right_side_);
   reach_.for_nodes(
       "larmor::update potential", KOKKOS_LAMBDA(int node) { potential.owned[node] += scales[node] * update[node]; });

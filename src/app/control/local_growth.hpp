@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/control/rate_probe.hpp"
+
+namespace larmor {
+
+/// Finds where a source makes a scalar or a density grow by itself. A seed there may be far too small for any norm to
+/// see, and an implicit stage that is too long for it damps it or changes its sign.
+class LocalGrowth {
+ public:
+  /// Brings a trial mode nearer to the one that grows fastest, given a time in which none grows much.
+  using Smoothing = std::function<void(double, Array&)>;
+
+  LocalGrowth(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe);
+
+  /// A lower bound on the fastest growth rate of those over `least`, or 0. It is the Rayleigh quotient, under all
+  /// terms, of the sources' own rate dS/du where that is over `least`; so diffusion that holds a thin layer down is
+  /// allowed for.
+  double rate(const Moment& now, double least, const Smoothing& smooth = {}) const;
+
+ private:
+  const Scaling& scaling_;
+  RateProbe& probe_;
+  Names sources_, terms_, variables_;
+};
+
+}  // namespace larmor
