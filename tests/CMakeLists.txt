@@ -47,3 +47,4 @@ foreach(topic decks fields fronts interruptions plot)
   set_tests_properties(program.${topic} PROPERTIES TIMEOUT ${limit} ENVIRONMENT
     "${open_mpi};LARMOR=$<TARGET_FILE:larmor>;MPIEXEC=${MPIEXEC_EXECUTABLE};PYTHONPATH=${PROJECT_SOURCE_DIR}/plot:${PROJECT_SOURCE_DIR}/verification")
 endforeach()
+set_tests_properties(program.decks PROPERTIES PROCESSORS 3)

@@ -196,5 +196,21 @@ TEST(Restart, OpensACheckpointOfVersion1) {
   }
 }
 
+/// The fixture is what its deck wrote at half its final time. The history beside it is that of the unbroken run.
+TEST(Restart, OpensACheckpointOfVersion2) {
+  const std::string fixture = LARMOR_SOURCE "/tests/fixtures/version-2";
+  const auto folder = std::make_shared<Folder>();
+  ASSERT_EQ(call({"run", fixture + ".yaml", "--set", "Time/Stop When=step > 0", "--output", *folder / "out"}).status,
+            0);
+  folder->write("out/checkpoint.h5", read_input_file(Communicator(), fixture + ".h5"));
+  folder->write("out/released.csv", read_input_file(Communicator(), fixture + "-history.csv"));
+  Outcome rest =
+      call({"run", fixture + ".yaml", "--set", "Initial Conditions/a.p=5", "--output", *folder / "out", "--restart"});
+  rest.folder = folder;
+  ASSERT_EQ(rest.errors, "");
+  for (const auto& [name, column] : without_work(rest.table("released")))
+    EXPECT_NEAR(rest.history().at(name).back(), column.back(), 1e-6) << name;
+}
+
 }  // namespace
 }  // namespace larmor::test

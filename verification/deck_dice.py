@@ -4,6 +4,7 @@ It is written in the units L, T, M, Q and N (a number density), in the place X, 
 and with the sign `flip` of a mirror across x. So its Definitions alone put it into other units or another place.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -91,7 +92,8 @@ def add_gas_sources(draft: Draft, gas: Deck) -> None:
     if draft.maybe(0.3, "gravity"):
         sources["gravity"] = {"Acceleration_x": f"flip*V/T*{draft.number(0.01, 0.1)}*{draft.in_time()}"}
     if draft.maybe(0.3, "heating"):
-        sources["heating"] = {"Energy": f"P/T*{draft.number(0.01, 0.1)}*(1 + 0.5*{draft.wave()})*abs({draft.in_time()})"}
+        power = f"P/T*{draft.number(0.01, 0.1)}*(1 + 0.5*{draft.wave()})"
+        sources["heating"] = {"Energy": f"{power}*abs({draft.in_time()})"}
     draft.movable += [f"gas.{name}" for name in sources]
     if draft.maybe(0.2, "a heat bath"):
         sources["bath"] = {"Energy": f"{draft.number(0.3, 1e6)}/T*gas.n*(0.1*M*V^2 - gas.T)"}
@@ -102,7 +104,7 @@ def add_gas_sources(draft: Draft, gas: Deck) -> None:
 def add_gas(draft: Draft) -> None:
     draft.features.append("gas")
     draft.has_jump = draft.maybe(0.15, "a shock")
-    density = "X < 0.5 ? 1 : 0.3" if draft.has_jump else f"1 + {draft.number(1e-3, 0.1)}*{draft.hump()}"
+    density = "X < 0.487 ? 1 : 0.3" if draft.has_jump else f"1 + {draft.number(1e-3, 0.1)}*{draft.hump()}"
     gas = add_fluid(draft, "gas", 1, density, 0.1, draft.number(1e-3, 0.03))
     compare_fluid(draft, "gas")
     gas["Face Flux"] = draft.dice.choice(["Rusanov", "HLLC"])
@@ -113,7 +115,7 @@ def add_gas(draft: Draft) -> None:
         gas["Heat Conductivity"] = f"N*L*V*{draft.number(1e-3, 0.1)}"
         wall = draft.dice.choice([wall, {"gas": "no-slip"}, {"gas": "slip", "gas.T": "0.1*M*V^2*(1 + 0.1*S)"}])
     inlet = {"gas": "prescribed", "gas.n": "N", "gas.p": "0.1*P*(1 + 0.1*S^2)", "gas.u_x": 0}
-    draft.side("gas", draft.dice.choice([wall, wall, inlet]), draft.dice.choice([wall, wall, "outflow"]))
+    draft.side("gas", draft.dice.choice([wall, wall, inlet]), draft.dice.choice([wall, wall, {"gas": "outflow"}]))
     if not draft.maybe(0.4, "a second gas"):
         return
     add_fluid(draft, "trace", 1, f"{draft.number(1e-8, 1)}*(1 + 0.1*{draft.hump()})", 0.1, 0)
@@ -221,7 +223,7 @@ def add_tracer(draft: Draft) -> None:
         draft.has_jump = scalar["Shock Capturing"] = True
     add_reactions(draft, scalar, "w")
     draft.physics["w"] = scalar
-    draft.initial["w.u"] = "U*(X < 0.5 ? 1 : 0.2)" if "Shock Capturing" in scalar else f"U*(0.5 + 0.3*{draft.hump()})"
+    draft.initial["w.u"] = "U*(X < 0.487 ? 1 : 0.2)" if "Shock Capturing" in scalar else f"U*(0.5 + 0.3*{draft.hump()})"
     draft.side("w", {"w": "prescribed", "w.u": "U*(0.5 + 0.2*S^2)"}, "outflow")
     draft.fields["w"] = "w.u/U"
     draft.movable.append("w.part*")
@@ -233,7 +235,8 @@ def add_potential(draft: Draft) -> None:
     draft.features.append("potential")
     draft.physics["v"] = {"Type": "Mixed Poisson", "Source": "c.u/L^2"}
     draft.physics["c"]["drift"] = {"Flux_x": f"L*V*{draft.number(0.01, 0.3)}*v.q_x"}
-    draft.side("v", {"v": "prescribed", "v.phi": 0}, draft.dice.choice(["insulated", {"v": "prescribed", "v.phi": "U"}]))
+    far: list[Deck] = [{"v": "insulated"}, {"v": "prescribed", "v.phi": "U"}]
+    draft.side("v", {"v": "prescribed", "v.phi": 0}, draft.dice.choice(far))
     draft.fields["v"] = "v.phi/U"
     draft.movable.append("c.drift")
 
@@ -246,7 +249,8 @@ def draw_time(draft: Draft) -> Deck:
         methods.append("SSP3_433")  # Its last stage is not its result, so it is of first order on stiff problems.
     method = dice.choice(methods)
     draft.features.append(f"{method} by {control}")
-    value = {"Time Step": f"T/{dice.choice([30, 50]) * (3 if 'plasma' in draft.features else 1)}", "CFL": dice.choice([0.5, 0.8, 0.95]), "Tolerance": 1e-4}
+    steps = dice.choice([30, 50]) * (3 if "plasma" in draft.features else 1)
+    value = {"Time Step": f"T/{steps}", "CFL": dice.choice([0.5, 0.8, 0.95]), "Tolerance": 1e-4}
     time = {"Final Time": "T", "Method": method, control: value[control]}
     # CFL steps over implicit waves, and these are compared.
     return time | ({"Longest Step": "T/30"} if control == "CFL" and "em" in draft.physics else {})
@@ -266,8 +270,10 @@ def draw(seed: int) -> tuple[Deck, Draft]:
         mesh["Cell Type"] = "simplex"
     if not draft.is_steady:
         resolves_waves = dimension == 1 and order > 1
-        for add in dice.choice([[], [], [add_gas], [add_gas], [add_light], [add_gas, add_light],
-                                [add_plasma if resolves_waves else add_gas]]):
+        choices: list[list[Callable[[Draft], None]]] = [
+            [], [], [add_gas], [add_gas], [add_light], [add_gas, add_light],
+            [add_plasma if resolves_waves else add_gas]]
+        for add in dice.choice(choices):
             add(draft)
         if dice.random() < 0.3:
             add_tracer(draft)

@@ -9,9 +9,11 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,11 +42,30 @@ def read_table(path: Path) -> Table:
     return {name: [float(row[k]) for row in rows] for k, name in enumerate(header)}
 
 
+class Cores:
+    """Ranks that share a core with another run wait for each other very long, so each run takes its own."""
+
+    def __init__(self, count: int) -> None:
+        self.count, self.free, self.queue = count, threading.Semaphore(count), threading.Lock()
+
+    @contextmanager
+    def taken(self, ranks: int) -> Iterator[None]:
+        wanted = min(ranks, self.count)
+        with self.queue:
+            for _ in range(wanted):
+                self.free.acquire()
+        try:
+            yield
+        finally:
+            self.free.release(wanted)
+
+
 @dataclass
 class Runner:
     larmor: str
     mpiexec: str
     folder: Path
+    cores: Cores
     patience: float = 300
 
     def __call__(self, name: str, deck: Deck, *flags: str, ranks: int = 1) -> Result:
@@ -54,8 +75,9 @@ class Runner:
         launcher = [self.mpiexec, "-n", str(ranks)] if ranks > 1 else []
         environment = os.environ | {"TMPDIR": str(self.folder)}  # Open MPI's runs race for a shared one.
         try:
-            done = subprocess.run([*launcher, self.larmor, "run", path, "--output", output, *flags],
-                                  capture_output=True, text=True, timeout=self.patience, env=environment)
+            with self.cores.taken(ranks):
+                done = subprocess.run([*launcher, self.larmor, "run", path, "--output", output, *flags],
+                                      capture_output=True, text=True, timeout=self.patience, env=environment)
         except subprocess.TimeoutExpired as error:
             raise Stopped(f"{name}: no end in {self.patience} s") from error
         if done.returncode != 0:
@@ -63,7 +85,8 @@ class Runner:
         line = read_table(output / "line.csv")
         first, last = ({key: [v for v, t in zip(column, line["t"]) if t == time] for key, column in line.items()}
                        for time in (line["t"][0], line["t"][-1]))
-        return Result(read_table(output / "history.csv"), first, last, json.loads((output / "summary.json").read_text()))
+        summary = json.loads((output / "summary.json").read_text())
+        return Result(read_table(output / "history.csv"), first, last, summary)
 
 
 def changed(deck: Deck, **lists: Deck) -> Deck:
@@ -95,6 +118,7 @@ def other_split(deck: Deck, draft: Draft, base: Result) -> Deck:
     side = next(side for term, side in base.summary["terms"].items() if term.startswith(pattern.rstrip("*")))
     moved = changed(deck, Terms={pattern: "implicit" if side == "explicit" else "explicit"})
     if moved["Time"].pop("CFL", None):
+        moved["Time"].pop("Longest Step", None)
         moved["Time"]["Time Step"] = f"T/{max(base.summary['steps'], 40)}"
     return moved
 
@@ -121,7 +145,8 @@ def difference(draft: Draft, a: Result, b: Result) -> tuple[float, str]:
 
 def broken_budgets(draft: Draft, history: Table) -> Iterator[str]:
     """The fields' energy is not linear in them, so its remainder has the error of the steps."""
-    limits = {"gauss": 1e-5, "div_b": 1e-9} if "em" in draft.physics else {}
+    newton = 1e-6 * len(history["t"])  # Each step may leave the solver's tolerance.
+    limits = {"gauss": newton, "div_b": 1e-9} if "em" in draft.physics else {}
     for column in history:
         budget = column.removesuffix(".remainder")
         if budget != column and budget != "charge":
@@ -130,7 +155,7 @@ def broken_budgets(draft: Draft, history: Table) -> Iterator[str]:
     if "charge.remainder" in history:
         limits["charge.remainder"] = 1e-5 * float(draft.physics["ion"]["Charge"].removesuffix("*Q"))
     for column, limit in limits.items():
-        if not (worst := max(map(abs, history[column]))) <= limit:
+        if not (worst := max(abs(value) for value in history[column])) <= limit:
             yield f"{column} is {worst:.2g}"
 
 
@@ -156,11 +181,11 @@ def flaws_of(deck: Deck, draft: Draft, run: Runner) -> Iterator[str]:
             yield f"{group} differs by {gap:.2g} with {name}"
 
 
-def judge(seed: int, larmor: str, mpiexec: str, folder: Path) -> tuple[str, str]:
+def judge(seed: int, larmor: str, mpiexec: str, folder: Path, cores: Cores) -> tuple[str, str]:
     """The verdict, which is 'right', 'WRONG' or 'STOPS', and a line on it."""
     deck, draft = draw(seed)
     try:
-        flaws = list(flaws_of(with_samples(deck, draft), draft, Runner(larmor, mpiexec, folder / str(seed))))
+        flaws = list(flaws_of(with_samples(deck, draft), draft, Runner(larmor, mpiexec, folder / str(seed), cores)))
         verdict = "WRONG" if flaws else "right"
     except Stopped as error:
         verdict, flaws = "STOPS", [str(error)]
@@ -176,9 +201,10 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the decks and results")
     options = parser.parse_args()
     verdicts: Counter[str] = Counter()
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
-        folder = options.keep or Path(scratch)
-        for verdict, line in pool.map(lambda seed: judge(seed, options.larmor, options.mpiexec, folder), options.seeds):
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2 * options.jobs) as pool:
+        folder, cores = options.keep or Path(scratch), Cores(options.jobs)
+        for verdict, line in pool.map(lambda seed: judge(seed, options.larmor, options.mpiexec, folder, cores),
+                                      options.seeds):
             print(line, flush=True)
             verdicts[verdict] += 1
     print(f"{verdicts['right']} of {len(options.seeds)} are right, {verdicts['WRONG']} wrong, {verdicts['STOPS']} stop")

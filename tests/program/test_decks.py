@@ -9,5 +9,6 @@ import random_decks
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_random_deck_agrees_with_itself(seed, tmp_path):
-    verdict, line = random_decks.judge(seed, os.environ["LARMOR"], os.environ["MPIEXEC"], tmp_path)
+    cores = random_decks.Cores(1)
+    verdict, line = random_decks.judge(seed, os.environ["LARMOR"], os.environ["MPIEXEC"], tmp_path, cores)
     assert verdict == "right", line

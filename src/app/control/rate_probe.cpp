@@ -84,6 +84,15 @@ std::complex<double> RateProbe::fastest(const Names& terms, const Moment& now) {
   return std::polar(std::exp(log_growth / averaged), angle_of_dominant(iterates, growths[0], growths[1]));
 }
 
+double RateProbe::squared_rate_of_state(const Names& terms, const Moment& now) {
+  const ArrayPtr once = zeros_like(*now.fields);
+  const ArrayPtr twice = zeros_like(*once);
+  apply(terms, now, *now.fields, *once);
+  apply(terms, now, *once, *twice);
+  multiply_entries(*weights(now.sizes), *twice, *twice);
+  return norm(*twice) / std::sqrt(machinery_.scaling.volume());
+}
+
 double RateProbe::signature(const Names& terms, const Moment& now) {
   if (!reads_state(terms)) return 0;
   const ArrayPtr weight = weights(now.sizes);

@@ -29,6 +29,8 @@ class RateProbe {
   void apply(const Names& terms, const Moment& now, const Array& v, Array& result);
   /// The eigenvalue of largest modulus, by power iteration.
   std::complex<double> fastest(const Names& terms, const Moment& now);
+  /// The size of A^2 u over that of u: the square of the rate of those modes that the state holds.
+  double squared_rate_of_state(const Names& terms, const Moment& now);
   /// A cheap number of the order of that modulus, which rises if the terms get faster anywhere.
   double signature(const Names& terms, const Moment& now);
   /// By variable, the mean square of the rate at which round-off in the other blocks changes one.

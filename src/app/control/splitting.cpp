@@ -98,11 +98,16 @@ double Splitting::demand(const Names& terms, const Moment& now, Nature nature) c
   if (modulus == 0 || !std::isfinite(modulus)) return modulus;
   if (nature == Nature::oscillation || nature == Nature::advection || std::arg(eigenvalue) < nearly_undamped)
     eigenvalue = {0, modulus};
-  const double most_growth = problem_.time.step ? 1 : 0.02;
+  double most_growth = problem_.time.step ? 1 : 0.02;
   const auto limit_for = [&](std::complex<double> z) {
     return problem_.time.tableau.stability_limit(z, problem_.time.end, most_growth);
   };
   double limit = limit_for(eigenvalue);
+  // Waves that are absent but for round-off may grow more before they overrule the deck's step.
+  if (limit < limit_ / 2 && problem_.time.step && probe_.squared_rate_of_state(terms, now) < 1e-9 * modulus * modulus) {
+    most_growth = 10;
+    limit = limit_for(eigenvalue);
+  }
   const Names diffusion = equations_.names_where(
       [&](const Term& term, Treatment) { return term.nature == Nature::diffusion && !contains(terms, term.name); });
   if (limit < limit_ / 2 && nature != Nature::oscillation && !diffusion.empty()) {
