@@ -127,6 +127,8 @@ TEST(Pulses, AreMetHoweverTheyAreWritten) {
       {"exp(-((t - 17.3 - 1e-3*x)/0.01)^2)", 0.01 * std::sqrt(M_PI)},
       {"max(0, cos(0.5*t - 1) - 0.9999)", 8 * 2 * 2 * (std::sin(std::acos(0.9999)) - 0.9999 * std::acos(0.9999))},
       {"sin(0.5*t - 1) > 0.99999", 8 * 2 * 2 * std::acos(0.99999)},
+      {"t > 17.3 ? exp((17.3 - t)/0.01) : 0", 0.01},
+      {"exp(-t/0.01)", 0.01},
       {"1 - cos(4*pi*t)", 100}};
   for (const auto& [source, gain] : pulses) {
     for (const std::string control : {"Time/Tolerance=1e-4;", "Time/Time Step=1;"})

@@ -57,6 +57,7 @@ struct Scan {
     const int count = static_cast<int>(is_too_fast ? 4096 : std::max(samples_in_period * end / period, 4096.0));
     for (int k = 0; k <= count; ++k) times.push_back(end * k / count);
     times.push_back(end * (1 + 1e-9));  // For a switch at the very end.
+    events.push_back(0);                // A pulse may start with the run.
     // What is found first makes the second pass meet a window such as abs(t - a) < w.
     for (int pass = 0; pass < 2; ++pass) {
       append(events, timeline.crossings(markers, times));
@@ -117,11 +118,9 @@ class Resolver {
   void add(const std::vector<double>& events, const TimeSettings& time, double step, double share) {
     std::vector<double> nodes;
     for (const double event : events) {
-      const double low = std::max(event - step / 2, 0.0);
-      const double high = std::min(event + step / 2, end_);
-      const double line = at(low) + (at(high) - at(low)) * (event - low) / (high - low);
-      if (!(std::max(std::abs(at(event) - line), bend(low, high)) > share * range_) || breakpoint_at(time, event))
-        continue;
+      if (!(departure_around(event, step / 2, time) > share * range_)) continue;
+      const double low = std::max(event - step, 0.0);
+      const double high = std::min(event + step, end_);
       // Where windows overlap, their events make the nodes.
       const bool is_apart = nodes.empty() || nodes.back() < low;
       if (!is_apart) nodes.pop_back();
@@ -133,7 +132,7 @@ class Resolver {
     sort_times(nodes);
     for (std::size_t k = 0; k < nodes.size(); ++k) {
       waypoints.push_back(nodes[k]);
-      if (k > 0 && nodes[k] - nodes[k - 1] <= step * (1 + 1e-9)) bisect(nodes[k - 1], nodes[k], time);
+      if (k > 0 && nodes[k] - nodes[k - 1] <= 2 * step) bisect(nodes[k - 1], nodes[k], time);
     }
   }
 
@@ -151,9 +150,18 @@ class Resolver {
     return largest;
   }
 
-  /// Steps end at a breakpoint anyway, so each side of one is taken by itself.
+  /// Steps end at a breakpoint anyway, so here and below each side of one is taken by itself.
+  double departure_around(double event, double reach, const TimeSettings& time) {
+    const double low = std::max(event - reach, 0.0);
+    const double high = std::min(event + reach, end_);
+    if (breakpoint_at(time, event))
+      return std::max(bend(low, time_before_switch(time, event)), bend(time_after_switch(time, event), high));
+    const double line = at(low) + (at(high) - at(low)) * (event - low) / (high - low);
+    return std::max(std::abs(at(event) - line), bend(low, high));
+  }
+
   void bisect(double low, double high, const TimeSettings& time) {
-    constexpr double most_bend = 0.03;
+    constexpr double most_bend = 0.01;
     if (high - low < 1e-10 * high || high - low < 1e-16 * end_) return;
     const auto within = std::upper_bound(time.breakpoints.begin(), time.breakpoints.end(), low * (1 + same_time));
     const bool has_breakpoint = within != time.breakpoints.end() && *within < high * (1 - same_time);
@@ -238,7 +246,7 @@ double time_after_switch(const TimeSettings& settings, double time) {
 
 void find_time_scales(const ExpressionGraph& graph, const std::vector<int>& of_equations,
                       const std::vector<int>& of_output, Problem& problem) {
-  constexpr double steps_in_run = 200;
+  constexpr double steps_in_run = 120;
   TimeSettings& time = problem.time;
   sort_times(time.breakpoints);
   if (!graph.find("t") || time.is_steady) return;

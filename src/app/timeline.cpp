@@ -49,6 +49,7 @@ double Timeline::read(const Marker& marker) const {
 std::vector<double> Timeline::crossings(const std::vector<Marker>& markers, const std::vector<double>& times) {
   std::vector<int> vertices;
   std::vector<std::vector<int>> cones;
+  cones.reserve(markers.size());
   for (const Marker& marker : markers) cones.push_back(graph_.cone({vertices.emplace_back(marker.vertex)}));
   const std::vector<int> whole = graph_.cone(vertices);
   std::vector<double> before(markers.size());

@@ -29,6 +29,7 @@ void refuse_twisted_hexahedra(const Problem& problem, const Domain& domain) {
   const bool has_vector_elements = problem.physics.maxwell || !problem.physics.potentials.empty();
   if (problem.order > 1 || mesh.dimension() < 3 || mesh.shape.simplex || !has_vector_elements) return;
   std::vector<NodeWeights> at_corners;
+  at_corners.reserve(mesh.shape.corners() + 1);
   for (int corner = 0; corner < mesh.shape.corners(); ++corner)
     at_corners.push_back(mesh.weights_at(mesh.shape.corner(corner)));
   at_corners.push_back(mesh.weights_at(mesh.shape.centre()));

@@ -97,9 +97,10 @@ double ErrorNorm::of(Array& error, const Moment& old, const Array& next, double 
       std::max(largest_of(by_size) / tolerance_, of_sensitivities(error, next, sizes, largest_of(shares), is_brief));
   if (is_brief || worst > 1) return worst;
 
-  const auto by_variation = [&](Sizes errors) {
-    for (auto& [block, value] : errors) value /= shares.at(block) * tolerance_;
-    return largest_of(errors);
+  const auto by_variation = [&](const Sizes& errors) {
+    double largest = 0;
+    for (const auto& [block, value] : errors) largest = std::max(largest, value / (shares.at(block) * tolerance_));
+    return largest;
   };
   // Stiff modes that are stepped over have errors of their own amplitude, which is no reason to resolve them.
   constexpr double worth_damping = 0.3;

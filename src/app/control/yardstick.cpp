@@ -26,8 +26,8 @@ void Yardstick::foresee(const Moment& now, const TimeSettings& time) {
   constexpr std::size_t most_marks = 100;
   constexpr double share = 1e-4;
   if (!time.drives_equations || vanishing_blocks_.empty()) return;
-  std::vector<double> times;
-  for (int k = 0; k < samples; ++k) times.push_back(now.time + (time.end - now.time) * (k + 0.618) / samples);
+  std::vector<double> times(samples);
+  for (int k = 0; k < samples; ++k) times[k] = now.time + (time.end - now.time) * (k + 0.618) / samples;
   for (const std::vector<double>* marks : {&time.breakpoints, &time.waypoints}) {
     for (std::size_t k = 0; k < std::min(marks->size(), most_marks); ++k)
       times.push_back(std::min((*marks)[k] * (1 + 1e-12), time.end));
