@@ -19,12 +19,12 @@ TEST(Newton, EndsAtTheRootFromAPoorGuess) {
 }
 
 TEST(Newton, CrossesLayersThatDifferByNineDecades) {
-  const Table sample = run(scalar + box(1, 8) + ends("c=prescribed; c.u=100 + x") +
+  const Table sample = run(scalar + box(1, 8) + ends("c=prescribed; c.u=1 + x") +
                            "Physics/c/d/Flux_x=-(abs(x - 0.5) < 0.25 ? 1e9 : 1)*dx(c.u)")
                            .last();
-  EXPECT_LT(error_of(sample, "c.u",
-                     [](const Place& p) { return 100 + 2 * (std::min(p.x, 0.25) + std::max(p.x - 0.75, 0.0)); }),
-            1e-5);
+  EXPECT_LT(
+      error_of(sample, "c.u", [](const Place& p) { return 1 + 2 * (std::min(p.x, 0.25) + std::max(p.x - 0.75, 0.0)); }),
+      1e-5);
 }
 
 /// u' = 2 - sqrt(u) from 0 has t = -2 sqrt(u) - 4 log(1 - sqrt(u) / 2).

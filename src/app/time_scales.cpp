@@ -116,11 +116,12 @@ class Resolver {
 
   /// An event counts if, within a step around it, the drive departs from a straight line by this share of its range.
   void add(const std::vector<double>& events, const TimeSettings& time, double step, double share) {
+    const double window = 4 * step;  // For the tails.
     std::vector<double> nodes;
     for (const double event : events) {
       if (!(departure_around(event, step / 2, time) > share * range_)) continue;
-      const double low = std::max(event - step, 0.0);
-      const double high = std::min(event + step, end_);
+      const double low = std::max(event - window, 0.0);
+      const double high = std::min(event + window, end_);
       // Where windows overlap, their events make the nodes.
       const bool is_apart = nodes.empty() || nodes.back() < low;
       if (!is_apart) nodes.pop_back();
@@ -132,7 +133,7 @@ class Resolver {
     sort_times(nodes);
     for (std::size_t k = 0; k < nodes.size(); ++k) {
       waypoints.push_back(nodes[k]);
-      if (k > 0 && nodes[k] - nodes[k - 1] <= 2 * step) bisect(nodes[k - 1], nodes[k], time);
+      if (k > 0 && nodes[k] - nodes[k - 1] <= 2 * window) bisect(nodes[k - 1], nodes[k], time);
     }
   }
 
