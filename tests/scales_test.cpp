@@ -18,9 +18,9 @@ TEST(Newton, EndsAtTheRootFromAPoorGuess) {
   }
 }
 
-TEST(Newton, CrossesLayersThatDifferByNineDecades) {
+TEST(Newton, FindsTheLevelOfALayerThatConductsFarBetter) {
   const Table sample = run(scalar + box(1, 8) + ends("c=prescribed; c.u=1 + x") +
-                           "Physics/c/d/Flux_x=-(abs(x - 0.5) < 0.25 ? 1e9 : 1)*dx(c.u)")
+                           "Physics/c/d/Flux_x=-(abs(x - 0.5) < 0.25 ? 1e12 : 1)*dx(c.u)")
                            .last();
   EXPECT_LT(
       error_of(sample, "c.u", [](const Place& p) { return 1 + 2 * (std::min(p.x, 0.25) + std::max(p.x - 0.75, 0.0)); }),
@@ -55,6 +55,13 @@ TEST(Steady, FindsZeroAndSaysIfThereIsNone) {
   const std::string deck = rod + ends("c=flux; c.flux=c.u") + "Initial Conditions/c.u=1e9;";
   EXPECT_NEAR(final_value(deck, "top"), 0, 1e-4);
   expect_failure(rod + ends("c=insulated") + "Physics/c/heating/Source=1", "no_steady_state", "no steady state");
+}
+
+TEST(Steady, ReachesAnInsulatorBesideAMetal) {
+  const std::string deck = scalar + box(1, 8) + ends("c=flux; c.flux=(x < 0.5 ? K : 1e7)*(c.u - 1 - x)") +
+                           "Physics/c/d/Flux_x=-(x < 0.5 ? K : 1)*dx(c.u); Initial Conditions/c.u=1;";
+  EXPECT_NEAR(final_value("Definitions/K=1e13;" + deck, "total"), 1.25, 1e-5);
+  expect_failure("Definitions/K=1e18;" + deck, "coefficient_out_of_range", "varies by more than");
 }
 
 TEST(Steady, FindsABalanceThatIsLostBesideDiffusion) {

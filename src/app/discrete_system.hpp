@@ -49,6 +49,7 @@ class DiscreteSystem final : public SplitSystem {
   void constrain(double time, Array& u) override;
   void solve_stage(double time, double a, const Array& b, Array& u) override { solve(*stages_, {time, -a}, b, u); }
 
+  double contrast() const { return stages_->contrast(); }
   /// Solves G(time, u) = 0, starting from u.
   void solve_steady(double time, Array& u);
   /// Takes from an estimated error what the next stages will damp: x = (M - a G'(u))^-1 M x, after Shampine.

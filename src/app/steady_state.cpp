@@ -134,6 +134,8 @@ void SteadySearch::march(Array& u, bool follows_growth) {
   double step = rates.fast == 0 ? 1 : 10 / rates.fast;
   double growth = 10;
   Sizes last_changes;
+  constexpr double most_contrast = 1e30;
+  double last_contrast = 1;
   int calm_steps = 0;
   int at_longest = 0;
   yardstick_.note(machinery_.sizes);
@@ -168,7 +170,11 @@ void SteadySearch::march(Array& u, bool follows_growth) {
     calm_steps = restless == now.end() ? calm_steps + 1 : 0;
     // The rates of nonlinear terms move with the state.
     if (calm_steps == 2 || step >= longest() || (rates.fast == 0 && count % 4 == 0)) rates = rates_at(u);
-    const bool seems_steady = calm_steps >= 2 && (step * rates.slow >= long_enough || rates.slow == 0);
+    // A term's rate is that of its fastest cells. While the contrast grows, others have not yet been reached.
+    const bool has_slower_cells =
+        system_.contrast() > 1.3 * std::exchange(last_contrast, system_.contrast()) && last_contrast < most_contrast;
+    const bool seems_steady =
+        calm_steps >= 2 && !has_slower_cells && (step * rates.slow >= long_enough || rates.slow == 0);
     const std::string unbalanced =
         seems_steady || step >= longest()
             ? balance_.restore(time_, machinery_.sizes, problem_.solver.nonlinear_tolerance, *column_of(u, 0))
@@ -176,9 +182,10 @@ void SteadySearch::march(Array& u, bool follows_growth) {
     if (seems_steady && unbalanced.empty()) return;
     if (!unbalanced.empty())
       failure = text("the sources of ", unbalanced, " and its fluxes through the sides do not add up to 0");
-    if (step >= longest()) ++at_longest;
+    if (step >= longest() && !has_slower_cells) ++at_longest;
     // Past that length round-off may show, so steps go on growing only while the change is far more.
-    step = largest_of(now) > 1e-2 ? step * growth : std::max(step, std::min(step * growth, longest()));
+    step =
+        largest_of(now) > 1e-2 || has_slower_cells ? step * growth : std::max(step, std::min(step * growth, longest()));
     growth = std::min(10.0, 1.5 * growth);
   }
   const auto& fluids = problem_.physics.fluids;

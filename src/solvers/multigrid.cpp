@@ -62,13 +62,13 @@ ArrayPtr free_vertices(const Layout& vertices, const std::vector<FieldPtr>& fiel
   return make_array(vertices.map(), free);
 }
 
-/// Cuts fixed unknowns off from the others. The diagonal grows a little, so that no coarse matrix is singular.
-void prepare(const MatrixEntries& matrix, int rows, const Ghosted& free) {
+/// Cuts fixed unknowns off from the others. The diagonal grows by a share.
+void prepare(const MatrixEntries& matrix, int rows, const Ghosted& free, double shift) {
   Kokkos::parallel_for(
       "larmor::hold vertices", Range(0, rows), KOKKOS_LAMBDA(int row) {
         for (std::size_t k = matrix.offsets[row]; k < matrix.offsets[row + 1]; ++k) {
           const int column = matrix.columns[k];
-          matrix.values[k] *= column == row ? 1 + 1e-11 : free.owned == nullptr ? 1 : *free.at(row) * *free.at(column);
+          matrix.values[k] *= column == row ? 1 + shift : free.owned == nullptr ? 1 : *free.at(row) * *free.at(column);
         }
       });
 }
@@ -138,8 +138,11 @@ VertexMultigrid::VertexMultigrid(const KernelPtr& kernel, const std::vector<Fiel
 void VertexMultigrid::update() {
   cycle_ = nullptr;
   form_.update();
+  // Without Dirichlet values the coarse matrix may be singular. With them, a shift would only pin the level of a region
+  // that conducts far better than what surrounds it.
+  const double shift = layout_->fields().front()->space->fixed_sides().empty() ? 1e-11 : 0;
   prepare(entries(*form_.matrix()), layout_->owned_size(),
-          free_.is_null() ? Ghosted{} : layout_->with_ghosts(*free_, 0));
+          free_.is_null() ? Ghosted{} : layout_->with_ghosts(*free_, 0), shift);
   cycle_ = algebraic_multigrid(form_.matrix(), layout_->fields().front()->copies(), is_diffusion_, muelu_);
 }
 

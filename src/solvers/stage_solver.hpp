@@ -20,6 +20,8 @@ class StageSolver {
   void solve_derivative(int parameter, const Array& b, const Array& u, Array& v);
   /// Solves the equations for `v`, linearised at `u`, to two digits. It starts from `v`.
   void solve_roughly(const Instant& instant, const Array& b, const Sizes& sizes, const Array& u, Array& v);
+  /// The ratio of the stiffest cell to the least stiff, for any field in HGrad, as of the last solve.
+  double contrast() const { return contrast_; }
   const Instant& last_instant() const { return instant_; }
 
  private:

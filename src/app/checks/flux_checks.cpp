@@ -34,6 +34,9 @@ Kokkos::MinMaxScalar<double> range_of_rows(const Workset& cells, int first_row, 
 
 FluxChecks::FluxChecks(const Problem& problem, const Equations& equations, const Scaling& scaling)
     : equations_(equations), scaling_(scaling) {
+  const Mesh& mesh = equations.model.domain->mesh;
+  const double width = std::pow(scaling.volume() / problem.mesh.cells, 1.0 / mesh.dimension());
+  if (!problem.time.is_steady) negligible_diffusivity_ = width * width / problem.time.end;
   for (const ScalarBlock& scalar : problem.physics.scalars)
     scalar.is_discontinuous ? add_advection(scalar) : add_diffusion(scalar);
 }
@@ -91,7 +94,7 @@ void FluxChecks::check(const Moment& now) const {
 void FluxChecks::check(const Diffusion& diffusion, const Moment& now) const {
   const Mesh& mesh = equations_.model.domain->mesh;
   diffusion.linearisation.update({now.time}, *now.fields);
-  std::vector<double> extremes{0, 0};  // How far it goes below 0, and above.
+  std::vector<double> extremes{-HUGE_VAL, 0};  // Minus the least, and the largest.
   for (const PointMatrices& matrices : diffusion.linearisation.matrices()) {
     for (const PointMatrices::Stage& stage : matrices.stages) {
       for (const auto& [entry, row] : stage.rows) {
@@ -104,6 +107,15 @@ void FluxChecks::check(const Diffusion& diffusion, const Moment& now) const {
     }
   }
   mesh.comm.max(extremes);
+  // The level of a good conductor within a poor one is set by a sum in which the former's terms cancel.
+  constexpr double most_contrast = 1e14;
+  if (const double least = std::max(-extremes[0], negligible_diffusivity_);
+      !diffusion.is_degenerate && least > 0 && extremes[1] > most_contrast * least) {
+    throw Failure(Reason::coefficient_out_of_range,
+                  text("the diffusion coefficient of ", joined(diffusion.terms), " varies by more than ", most_contrast,
+                       ", which round-off hides"),
+                  "Bound the ratio to 1e12, which conducts and insulates as well");
+  }
   if (extremes[0] <= (diffusion.is_degenerate ? 0.25 : 1e-9) * extremes[1]) return;
   throw Failure(
       Reason::coefficient_out_of_range,

@@ -36,6 +36,7 @@ class FluxChecks {
 
   const Equations& equations_;
   const Scaling& scaling_;
+  double negligible_diffusivity_ = 0;  ///< That which crosses a cell in the whole run.
   std::vector<Diffusion> diffusions_;
   std::vector<Advection> advections_;
 };
