@@ -44,6 +44,7 @@ class BlockReader {
                                vocabulary_.read_if_given(source, "Energy", Dependence::state),
                                vocabulary_.read_vector(source, "Momentum", Dependence::state),
                                vocabulary_.read_vector(source, "Acceleration", Dependence::state)});
+      fluid.sources.back().changes = changes(fluid.sources.back());
     }
   }
 
@@ -108,6 +109,15 @@ class BlockReader {
 
  private:
   Section open(const std::string& name, const std::string& type) const { return checked(physics_.list(name), type); }
+
+  bool changes(const FluidSource& source) const {
+    std::vector<Expression> parts{source.mass.value_or(Expression{}), source.energy.value_or(Expression{})};
+    for (const VectorExpression& vector :
+         {source.momentum.value_or(VectorExpression{}), source.acceleration.value_or(VectorExpression{})})
+      parts.insert(parts.end(), vector.begin(), vector.end());
+    return std::any_of(parts.begin(), parts.end(),
+                       [&](const Expression& part) { return vocabulary_.dependence_of(part) >= Dependence::time; });
+  }
 
   std::vector<int> fluids(const Section& block, const std::string& key) const {
     Names names;

@@ -35,6 +35,7 @@ struct Term {
   std::string carried{};        ///< For such a flux: the block that it moves.
   Weighing weighing = Weighing::term;
   Nature nature = Nature::source;
+  bool has_fixed_rate = false;         ///< Whether its Jacobian is known to stay as it is, as that of gravity does.
   bool has_boundary_source = false;    ///< Whether a user gives its flux on a side.
   bool reads_boundary_states = false;  ///< As every transport term does.
 

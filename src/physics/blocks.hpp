@@ -26,6 +26,7 @@ struct FluidSource {
   std::string name;
   std::optional<Expression> mass{}, energy{};
   std::optional<VectorExpression> momentum{}, acceleration{};
+  bool changes = true;  ///< Whether any of them reads the time or the state.
 };
 
 struct FluidBlock {

@@ -78,6 +78,7 @@ Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condi
 Term source_term(Model& model, const FluidBlock& fluid, const FluidSource& source) {
   const FluidNames is(fluid.name);
   Term term{of(fluid.name, source.name)};
+  term.has_fixed_rate = !source.changes;
   const auto supply = [&](const std::string& what, const auto& value, const std::string& variable, int width) {
     if (value)
       term.cell.push_back(supply_node(term.name, model.define(term.name + ": " + what, *value), variable, width));

@@ -15,6 +15,7 @@ constexpr double most_overrun = 1.25;
 constexpr double most_overrun_at_front = 3;
 
 bool has_speed(const Term& term) { return !term.crossing_rate.empty(); }
+bool has_tame_rate(const Term& term) { return term.nature == Nature::oscillation || term.has_fixed_rate; }
 
 }  // namespace
 
@@ -75,8 +76,7 @@ bool Splitting::may_have_sudden_rates() const {
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const bool may_be_explicit =
         equations_.requested[i] == Treatment::explicitly || equations_.requested[i] == Treatment::automatic;
-    if (may_be_explicit && terms_[i].nature != Nature::oscillation && (!has_speed(terms_[i]) || terms_[i].has_source()))
-      return true;
+    if (may_be_explicit && !has_tame_rate(terms_[i]) && (!has_speed(terms_[i]) || terms_[i].has_source())) return true;
   }
   return false;
 }
@@ -180,8 +180,7 @@ double Splitting::signature(const Moment& now) const {
   Names watched;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const Term& term = terms_[i];
-    const bool is_known =
-        term.nature == Nature::oscillation || (has_speed(term) && !term.has_source() && rate(i) == bound(i));
+    const bool is_known = has_tame_rate(term) || (has_speed(term) && !term.has_source() && rate(i) == bound(i));
     if (equations_.treatments[i] == Treatment::explicitly && !is_known) watched.push_back(term.name);
   }
   return watched.empty() ? 0 : probe_.signature(watched, now);
