@@ -5,7 +5,7 @@
 namespace larmor {
 
 /// Gives Maxwell's absorbing sides the initial fields as those outside, in each component that the deck does not give.
-/// Beside an incoming wave, only a uniform initial component counts as ambient. It may add to the definitions.
+/// It may add to the definitions.
 void keep_ambient_fields(Problem& problem);
 
 }  // namespace larmor

@@ -13,8 +13,7 @@ struct Explanation {
 constexpr std::array<Explanation, 17> explanations{
     {{"not_finite",
       "Look for a solution that grows without bound, or for an expression that is undefined there. Beside a jump a "
-      "field "
-      "undershoots, so a root or a power of it needs abs or max"},
+      "field undershoots, so a root or a power of it needs abs or max"},
      {"not_positive", "A finer mesh may resolve the flow there"},
      {"coefficient_out_of_range", "Bound its expression, as with max(..., 0)"},
      {"table_out_of_range", "Check the units of the argument, or extend the table"},

@@ -79,9 +79,8 @@ class StepController {
   LocalGrowth growth_;
   double for_this_state_ = StepControl::unlimited;  ///< The limit from growth or a threshold, on the next step alone.
   StepControl control_;
-  double headroom_ =
-      1;                ///< The factor by which the last error would have allowed more than the controller's next step.
-  double caution_ = 1;  ///< The share of the allowed step that is left since the solution has shown an instability.
+  double headroom_ = 1;  ///< The step that the last error would have allowed, over the controller's next one.
+  double caution_ = 1;   ///< The share of the allowed step that is left since the solution has shown an instability.
 };
 
 }  // namespace larmor

@@ -9,10 +9,10 @@ namespace larmor {
 /// Whether no side, source or drive can give the problem energy.
 bool is_passive(const Physics& physics);
 
-/// Another step of a passive plasma, which then makes no energy: the heat of all fluids pays in
-/// proportion for any gain beyond what was lately lost. A gain that is too large for that fails the step as unphysical.
-/// Runge-Kutta methods make one where they step over an oscillation, since the work summed over their stages is not
-/// what the fields have lost.
+/// Wraps the step of a passive plasma so that it makes no energy: the heat of all fluids pays in proportion for any
+/// gain beyond what was lately lost. A gain that is too large for that fails the step as unphysical. Runge-Kutta
+/// methods make one where they step over an oscillation, since the work summed over their stages is not what the fields
+/// lost.
 class EnergyGuard final : public Step {
  public:
   /// The scalar in which it leaves the energy of the new state. Whoever changes that state must erase it.

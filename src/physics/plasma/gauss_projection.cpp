@@ -12,6 +12,7 @@ constexpr int most_iterations = 20'000;
 constexpr double rough_tolerance = 1e-3;
 /// Relative to the diagonal. A closed set of cells leaves the potential's constant free, and this fixes it.
 constexpr double shift = 1e-12;
+constexpr int chebyshev_steps = 6;
 
 /// Gauss's law for every function of HGrad. Where electric flux can pass a side, it counts that.
 Form whole_residual(Model model, const Plasma& plasma, const LayoutPtr& layout, const LayoutPtr& potentials) {
@@ -80,6 +81,16 @@ KOKKOS_INLINE_FUNCTION double relaxation(const FrontData& data, int cell, int di
   return smaller(most, rise * share_of_fluids * share_of_fluids);
 }
 
+/// The row of a node in the scaled matrix, without its diagonal and negated, times x.
+KOKKOS_INLINE_FUNCTION double from_neighbours(const SubcellGraph& graph, const GaussProjection::Entry* couplings,
+                                              const Ghosted& x, int cell, int k) {
+  const GaussProjection::Entry* of_cell = couplings + std::size_t(cell) * graph.slots_per_cell;
+  double sum = 0;
+  for (int slot = graph.first_slots[k]; slot < graph.first_slots[k + 1]; ++slot)
+    sum += of_cell[slot].weight * *x.at(of_cell[slot].node);
+  return sum;
+}
+
 /// The displacement that a unit of potential drives over an edge.
 KOKKOS_INLINE_FUNCTION double capacitance(const FrontData& data, const int* is_grounded, const Edge& edge) {
   const double first = data.medium[edge.ends[0]].permittivity;
@@ -114,6 +125,7 @@ GaussProjection::GaussProjection(SubcellWorkspace& work, const Plasma& plasma, M
       potential_(work.model.domain, work.model.domain->order),
       scales_(work.model.domain, work.model.domain->order),
       right_side_(potential_.layout()->make_array()),
+      iterate_(potential_.layout()->make_array()),
       krylov_(potential_.layout()->map(), Krylov::Method::conjugate_gradients, most_iterations) {
   // In a cell HGrad and L2 have the same polynomials, so this table is square.
   const Table at_nodes =
@@ -215,14 +227,41 @@ void GaussProjection::multiply(const Array& x, Array& y) const {
   double* result = write(y);
   reach_.for_cells(
       "larmor::graph Laplacian", KOKKOS_LAMBDA(int cell) {
-        const Entry* of_cell = couplings + std::size_t(cell) * graph.slots_per_cell;
-        for (int k = 0; k < graph.nodes_per_cell; ++k) {
-          double sum = 0;
-          for (int slot = graph.first_slots[k]; slot < graph.first_slots[k + 1]; ++slot)
-            sum += of_cell[slot].weight * *values.at(of_cell[slot].node);
-          result[cell * graph.nodes_per_cell + k] -= sum;
-        }
+        for (int k = 0; k < graph.nodes_per_cell; ++k)
+          result[cell * graph.nodes_per_cell + k] -= from_neighbours(graph, couplings, values, cell, k);
       });
+}
+
+/// Chebyshev's iteration from z = 0, as in Saad's "Iterative Methods for Sparse Linear Systems", algorithm 12.1. A
+/// graph Laplacian with a unit diagonal has no eigenvalue over 2, so the polynomial is positive on all of them. A step
+/// is one kernel and needs no sum over ranks, where one of conjugate gradients has five and two sums.
+void GaussProjection::precondition(const Array& r, Array& z) const {
+  constexpr double highest = 2 + shift, lowest = highest / (chebyshev_steps * chebyshev_steps);
+  constexpr double centre = (highest + lowest) / 2, radius = (highest - lowest) / 2;
+  const SubcellGraph graph = work_.mesh.graph();
+  const Entry* couplings = couplings_.data();
+  const double* right_side = read(r);
+  // Each iterate overwrites the one before its predecessor, and the last lands in z.
+  Array *latest = &z, *earlier = iterate_.get();
+  if (chebyshev_steps % 2 == 0) std::swap(latest, earlier);
+  combine({{1 / centre, &r}}, *latest);
+  fill(*earlier, 0);
+  double rho = radius / centre;
+  for (int step = 1; step < chebyshev_steps; ++step) {
+    const double next_rho = 1 / (2 * centre / radius - rho);
+    const double inertia = next_rho * rho, gain = 2 * next_rho / radius;
+    const Ghosted x = potential_.layout()->with_ghosts(*latest, 1);
+    double* y = write(*earlier);
+    reach_.for_nodes(
+        "larmor::Chebyshev step", KOKKOS_LAMBDA(int node) {
+          const double residual =
+              right_side[node] - (1 + shift) * x.owned[node] +
+              from_neighbours(graph, couplings, x, graph.cell_of(node), node % graph.nodes_per_cell);
+          y[node] = x.owned[node] + inertia * (x.owned[node] - y[node]) + gain * residual;
+        });
+    std::swap(latest, earlier);
+    rho = next_rho;
+  }
 }
 
 const Entries<double>& GaussProjection::solve(const FrontData& data, bool roughly) {
@@ -264,9 +303,9 @@ const Entries<double>& GaussProjection::solve(const FrontData& data, bool roughl
 
   const double size = norm(*right_side_);
   first_norm_ = std::max(first_norm_, size);
-  const Krylov::Outcome outcome =
-      krylov_.solve([this](const Array& x, Array& y) { multiply(x, y); }, copy, *right_side_, *right_side_,
-                    std::min(0.5, (roughly ? rough_tolerance : tolerance_) * first_norm_ / size));
+  const Krylov::Outcome outcome = krylov_.solve(
+      [this](const Array& x, Array& y) { multiply(x, y); }, [this](const Array& r, Array& z) { precondition(r, z); },
+      *right_side_, *right_side_, std::min(0.5, (roughly ? rough_tolerance : tolerance_) * first_norm_ / size));
   if (!outcome.converged)
     throw Failure(Reason::front_failed, "the potential that keeps Gauss's law at a front could not be found");
   const double* update = read(*right_side_);

@@ -39,6 +39,8 @@ class GaussProjection {
 
   /// The operator of the solve, which is scaled to a unit diagonal.
   void multiply(const Array& x, Array& y) const;
+  /// z = p(A) r for that operator A, with a polynomial p that is near 1/x on the upper part of the spectrum.
+  void precondition(const Array& r, Array& z) const;
 
  private:
   SubcellWorkspace& work_;
@@ -55,7 +57,7 @@ class GaussProjection {
   DeviceArray<double> surplus_, displaced_;
   DeviceArray<Entry> couplings_;  ///< [cell][slot]
   Distributed<double> potential_, scales_;
-  ArrayPtr right_side_;
+  ArrayPtr right_side_, iterate_;
   Krylov krylov_;
   double first_norm_ = 0;
 };
