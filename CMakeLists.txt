@@ -18,7 +18,6 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 include(GNUInstallDirs)
 find_package(nlohmann_json 3 REQUIRED)
 include(cmake/Dependencies.cmake)
-include(cmake/DetailHeaders.cmake)
 include(cmake/CompileOptions.cmake)
 
 add_subdirectory(src)

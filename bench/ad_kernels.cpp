@@ -3,9 +3,9 @@
 
 #include <Sacado.hpp>
 
-#include "core/crew.hpp"
-#include "core/dual.hpp"
-#include "core/vec.hpp"
+#include "larmor/detail/core/crew.hpp"
+#include "larmor/detail/core/dual.hpp"
+#include "larmor/detail/core/vec.hpp"
 #include "program.hpp"
 
 namespace larmor::benchmarks {

@@ -3,7 +3,7 @@
 // The evaluators of the conventional method. Each gives one entry of its field.
 
 #include "conventional_graph.hpp"
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 
 namespace larmor::benchmarks {
 

@@ -10,7 +10,7 @@
 #include <Phalanx_Traits.hpp>
 #include <Sacado.hpp>
 
-#include "core/device.hpp"
+#include "larmor/detail/core/device.hpp"
 
 PHX_EXTENT(Cell)
 PHX_EXTENT(Item)

@@ -3,9 +3,9 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
 #include "core/median_time.hpp"
 #include "core/runtime.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor::benchmarks {
 

@@ -6,7 +6,7 @@ add_library(Larmor::larmor ALIAS larmor_engine)
 set_target_properties(larmor_engine PROPERTIES EXPORT_NAME larmor OUTPUT_NAME larmor POSITION_INDEPENDENT_CODE ON)
 target_compile_options(larmor_engine PRIVATE -fno-semantic-interposition)
 target_include_directories(larmor_engine PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
-                           PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${larmor_generated}>"
+                           PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(larmor_engine PUBLIC larmor_options Larmor::trilinos
                                     PRIVATE EXPAT::EXPAT ZLIB::ZLIB ${YAML_CPP_LIBRARIES} Larmor::Hdf5

@@ -14,11 +14,7 @@ else()
   list(FILTER sources EXCLUDE REGEX "/thyra_test\\.cpp$")
 endif()
 add_executable(larmor_tests ${sources})
-# A test may include a header by its own name and through larmor/detail, so both names must lead to one file.
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/larmor)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR}/larmor/detail SYMBOLIC)
-target_include_directories(larmor_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}
-                                                ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(larmor_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(larmor_tests PRIVATE Larmor::larmor ${optional} nlohmann_json::nlohmann_json GTest::gtest GTest::gmock)
 target_compile_definitions(larmor_tests PRIVATE LARMOR_SOURCE="${PROJECT_SOURCE_DIR}" LARMOR_READS_GMSH=$<BOOL:${LARMOR_GMSH}>)
 target_compile_options(larmor_tests PRIVATE -O1)

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "assembly/basic_nodes.hpp"
-#include "core/error.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/box.hpp"
 
 namespace larmor {

@@ -4,10 +4,10 @@
 #include <iomanip>
 #include <random>
 
-#include "core/bytecode_runs.hpp"
-#include "core/dual.hpp"
-#include "core/error.hpp"
-#include "core/expression.hpp"
+#include "larmor/detail/core/bytecode_runs.hpp"
+#include "larmor/detail/core/dual.hpp"
+#include "larmor/detail/core/error.hpp"
+#include "larmor/detail/core/expression.hpp"
 
 namespace larmor {
 namespace {

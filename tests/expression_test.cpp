@@ -1,9 +1,9 @@
-#include "core/expression.hpp"
+#include "larmor/detail/core/expression.hpp"
 
 #include <gmock/gmock.h>
 
-#include "core/dual.hpp"
-#include "core/error.hpp"
+#include "larmor/detail/core/dual.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

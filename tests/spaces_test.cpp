@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "core/error.hpp"
 #include "fem/transfer.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/box.hpp"
 
 namespace larmor {

@@ -7,8 +7,8 @@
 #include "app/read_problem.hpp"
 #include "assembly/gradient_check.hpp"
 #include "assembly/sampler.hpp"
-#include "core/error.hpp"
 #include "io/input_files.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace detail {

@@ -1,5 +1,5 @@
 #include "api/instance.hpp"
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

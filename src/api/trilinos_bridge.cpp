@@ -2,8 +2,8 @@
 #include <iomanip>
 
 #include "api/instance.hpp"
-#include "core/error.hpp"
 #include "core/trilinos.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor::detail {
 namespace {

@@ -10,9 +10,9 @@
 #include "app/initial_state.hpp"
 #include "app/read_problem.hpp"
 #include "app/simulation.hpp"
-#include "core/error.hpp"
 #include "core/median_time.hpp"
 #include "core/runtime.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/names.hpp"
+#include "larmor/detail/core/names.hpp"
 
 /// The benchmarks' decks, as settings.
 namespace larmor::bench_decks {

@@ -4,8 +4,8 @@
 
 #include "core/failure.hpp"
 #include "core/median_time.hpp"
-#include "core/pack.hpp"
 #include "core/runtime.hpp"
+#include "larmor/detail/core/pack.hpp"
 
 namespace larmor {
 namespace {

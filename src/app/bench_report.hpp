@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/linear_algebra.hpp"
 #include "io/json.hpp"
 #include "io/progress.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 
 namespace larmor {
 

@@ -1,7 +1,7 @@
 #include "app/checkpoint.hpp"
 
-#include "core/error.hpp"
 #include "core/runtime.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

@@ -8,9 +8,9 @@
 #include "app/commands.hpp"
 #include "app/keys.hpp"
 #include "app/read_problem.hpp"
-#include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "io/input_files.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

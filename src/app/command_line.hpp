@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/communicator.hpp"
-#include "core/names.hpp"
 #include "io/progress.hpp"
+#include "larmor/detail/core/communicator.hpp"
+#include "larmor/detail/core/names.hpp"
 #include "larmor/term_library.hpp"
 
 namespace larmor {

@@ -4,9 +4,9 @@
 
 #include "app/checkpoint.hpp"
 #include "app/results.hpp"
-#include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "io/graphviz.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "timeint/schedule.hpp"
 
 namespace larmor {

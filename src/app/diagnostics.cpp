@@ -1,6 +1,6 @@
 #include "app/diagnostics.hpp"
 
-#include "assembly/basic_nodes.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
 
 namespace larmor {
 namespace {

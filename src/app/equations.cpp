@@ -4,9 +4,9 @@
 #include <iomanip>
 
 #include "app/locking.hpp"
-#include "assembly/basic_nodes.hpp"
-#include "core/error.hpp"
 #include "core/runtime.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/box.hpp"
 
 namespace larmor {

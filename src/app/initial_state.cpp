@@ -2,12 +2,12 @@
 
 #include <iomanip>
 
-#include "assembly/basic_nodes.hpp"
 #include "assembly/boundary_values.hpp"
 #include "assembly/monitor.hpp"
-#include "core/error.hpp"
 #include "fem/broken_domain.hpp"
 #include "fem/transfer.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "physics/plasma/gauss_law.hpp"
 
 namespace larmor {

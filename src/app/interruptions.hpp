@@ -3,8 +3,8 @@
 #include <csignal>
 #include <optional>
 
-#include "core/communicator.hpp"
 #include "core/timers.hpp"
+#include "larmor/detail/core/communicator.hpp"
 
 namespace larmor {
 

@@ -1,7 +1,7 @@
 #include "app/locking.hpp"
 
-#include "assembly/basic_nodes.hpp"
 #include "assembly/monitor.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
 
 namespace larmor {
 namespace {

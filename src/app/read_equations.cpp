@@ -1,8 +1,8 @@
 #include "app/read_equations.hpp"
 
 #include "app/keys.hpp"
-#include "assembly/answers.hpp"
-#include "core/error.hpp"
+#include "larmor/detail/assembly/answers.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

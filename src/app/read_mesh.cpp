@@ -1,8 +1,8 @@
 #include "app/read_mesh.hpp"
 
 #include "app/keys.hpp"
-#include "core/error.hpp"
 #include "io/mesh_files.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/box.hpp"
 #include "mesh/distribute.hpp"
 #include "mesh/flaws.hpp"

@@ -5,9 +5,9 @@
 
 #include "app/keys.hpp"
 #include "app/read_equations.hpp"
-#include "core/error.hpp"
 #include "io/function_table.hpp"
 #include "io/input_files.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

@@ -12,7 +12,7 @@
 #include "app/switches.hpp"
 #include "app/thresholds.hpp"
 #include "app/time_scales.hpp"
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

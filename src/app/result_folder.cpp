@@ -3,10 +3,10 @@
 #include <fstream>
 
 #include "app/checkpoint.hpp"
-#include "core/error.hpp"
 #include "io/csv.hpp"
 #include "io/output_files.hpp"
 #include "io/vtk_series.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <map>
 
-#include "core/names.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 

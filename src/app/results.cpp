@@ -2,9 +2,9 @@
 
 #include "app/checkpoint.hpp"
 #include "app/result_folder.hpp"
-#include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "io/json.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

@@ -1,4 +1,4 @@
-#include "assembly/basic_nodes.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
 
 namespace larmor {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assembly/program.hpp"
+#include "larmor/detail/assembly/program.hpp"
 
 namespace larmor {
 

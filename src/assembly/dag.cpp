@@ -1,7 +1,7 @@
 #include "assembly/dag.hpp"
 
 #include "assembly/dag_order.hpp"
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

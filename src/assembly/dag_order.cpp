@@ -7,7 +7,7 @@
 #include <Phalanx_Traits.hpp>
 #include <Sacado_mpl_vector.hpp>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

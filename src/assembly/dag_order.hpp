@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/names.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "assembly/assembled_form.hpp"
-#include "core/vec.hpp"
+#include "larmor/detail/core/vec.hpp"
 
 namespace larmor {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "assembly/program.hpp"
-#include "core/expression.hpp"
-#include "fem/layout.hpp"
+#include "larmor/detail/assembly/program.hpp"
+#include "larmor/detail/core/expression.hpp"
+#include "larmor/detail/fem/layout.hpp"
 
 namespace larmor {
 

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "fem/layout.hpp"
+#include "larmor/detail/fem/layout.hpp"
 
 namespace larmor {
 

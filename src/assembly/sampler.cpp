@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "assembly/dag.hpp"
-#include "core/error.hpp"
 #include "fem/subcells.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/point_search.hpp"
 
 namespace larmor {

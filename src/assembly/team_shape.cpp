@@ -1,4 +1,4 @@
-#include "assembly/team_shape.hpp"
+#include "larmor/detail/assembly/team_shape.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/communicator.hpp"
+#include "larmor/detail/core/communicator.hpp"
 
 #include "core/failure.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/expression.hpp"
+#include "larmor/detail/core/expression.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

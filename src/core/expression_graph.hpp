@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/expression.hpp"
+#include "larmor/detail/core/expression.hpp"
 
 namespace larmor {
 

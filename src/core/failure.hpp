@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

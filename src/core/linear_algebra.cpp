@@ -1,4 +1,4 @@
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 
 #include <Teuchos_DefaultMpiComm.hpp>
 #include <Tpetra_Distributor.hpp>

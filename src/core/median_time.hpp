@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/communicator.hpp"
-#include "core/device.hpp"
+#include "larmor/detail/core/communicator.hpp"
+#include "larmor/detail/core/device.hpp"
 
 namespace larmor {
 

@@ -1,4 +1,4 @@
-#include "core/names.hpp"
+#include "larmor/detail/core/names.hpp"
 
 #include <fnmatch.h>
 
@@ -6,7 +6,7 @@
 #include <cctype>
 #include <numeric>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "core/error.hpp"
-#include "core/pack.hpp"
+#include "larmor/detail/core/error.hpp"
+#include "larmor/detail/core/pack.hpp"
 
 namespace larmor {
 namespace {

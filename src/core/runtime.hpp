@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/communicator.hpp"
+#include "larmor/detail/core/communicator.hpp"
 
 namespace larmor {
 

@@ -1,4 +1,4 @@
-#include "core/table.hpp"
+#include "larmor/detail/core/table.hpp"
 
 #include <Teuchos_LAPACK.hpp>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "core/device.hpp"
+#include "larmor/detail/core/device.hpp"
 
 namespace larmor {
 

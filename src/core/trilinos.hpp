@@ -9,7 +9,7 @@
 #include <Tpetra_MultiVector.hpp>
 #include <Tpetra_Vector.hpp>
 
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fem/domain.hpp"
+#include "larmor/detail/fem/domain.hpp"
 
 namespace larmor {
 

@@ -1,11 +1,11 @@
-#include "fem/domain.hpp"
+#include "larmor/detail/fem/domain.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <map>
 #include <numeric>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/cell_map.hpp"
 #include "mesh/flaws.hpp"
 

@@ -1,4 +1,4 @@
-#include "fem/element.hpp"
+#include "larmor/detail/fem/element.hpp"
 
 #include <algorithm>
 #include <stdexcept>

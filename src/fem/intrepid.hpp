@@ -2,7 +2,7 @@
 
 // What Larmor takes from Intrepid2 for triangles and tetrahedra, declared without its heavy headers.
 
-#include "fem/element.hpp"
+#include "larmor/detail/fem/element.hpp"
 
 namespace larmor {
 

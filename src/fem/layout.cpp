@@ -1,4 +1,4 @@
-#include "fem/layout.hpp"
+#include "larmor/detail/fem/layout.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "fem/line_basis.hpp"
+#include "larmor/detail/fem/line_basis.hpp"
 
 #include <Intrepid2_Polylib.hpp>
 

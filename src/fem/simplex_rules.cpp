@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "fem/intrepid.hpp"
-#include "fem/line_basis.hpp"
+#include "larmor/detail/fem/line_basis.hpp"
 
 namespace larmor {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/cell_shape.hpp"
+#include "larmor/detail/mesh/cell_shape.hpp"
 
 namespace larmor {
 

@@ -1,4 +1,4 @@
-#include "fem/site.hpp"
+#include "larmor/detail/fem/site.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "fem/space.hpp"
+#include "larmor/detail/fem/space.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/vec.hpp"
-#include "fem/domain.hpp"
+#include "larmor/detail/core/vec.hpp"
+#include "larmor/detail/fem/domain.hpp"
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fem/element.hpp"
+#include "larmor/detail/fem/element.hpp"
 
 namespace larmor {
 

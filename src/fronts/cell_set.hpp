@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "assembly/program.hpp"
 #include "fronts/subcell_mesh.hpp"
+#include "larmor/detail/assembly/program.hpp"
 
 namespace larmor {
 

@@ -1,9 +1,9 @@
 // Small structs at the nodes or cells of a mesh, as hand-written kernels see them.
 #pragma once
 
-#include "core/pack.hpp"
-#include "core/vec.hpp"
-#include "fem/layout.hpp"
+#include "larmor/detail/core/pack.hpp"
+#include "larmor/detail/core/vec.hpp"
+#include "larmor/detail/fem/layout.hpp"
 #include "mesh/cell_map.hpp"
 
 namespace larmor {

@@ -8,7 +8,7 @@
 
 #include "io/hdf5_file.hpp"
 #include "io/json.hpp"
-#include "mesh/mesh.hpp"
+#include "larmor/detail/mesh/mesh.hpp"
 
 namespace larmor {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iomanip>
 
-#include "core/error.hpp"
 #include "io/output_files.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/communicator.hpp"
-#include "core/names.hpp"
+#include "larmor/detail/core/communicator.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "core/error.hpp"
-#include "core/names.hpp"
+#include "larmor/detail/core/error.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 

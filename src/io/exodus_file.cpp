@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/error.hpp"
 #include "io/mesh_files.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

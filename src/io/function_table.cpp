@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/names.hpp"
+#include "larmor/detail/core/error.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 

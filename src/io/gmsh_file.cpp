@@ -5,8 +5,8 @@
 #include <cstring>
 #include <memory>
 
-#include "core/error.hpp"
 #include "io/mesh_files.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/cell_map.hpp"
 
 namespace larmor {

@@ -2,7 +2,7 @@
 
 #include <iomanip>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <fstream>
 
-#include "core/error.hpp"
 #include "io/section.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

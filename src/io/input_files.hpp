@@ -2,8 +2,8 @@
 
 // The files that a deck is made of. The root rank reads them for all, so that all meet the same errors.
 
-#include "core/communicator.hpp"
 #include "io/deck.hpp"
+#include "larmor/detail/core/communicator.hpp"
 
 namespace larmor {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "core/communicator.hpp"
+#include "larmor/detail/core/communicator.hpp"
 
 namespace larmor {
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "core/error.hpp"
 #include "core/runtime.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 namespace {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "core/names.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <iomanip>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

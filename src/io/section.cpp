@@ -7,7 +7,7 @@
 #include <limits>
 #include <set>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

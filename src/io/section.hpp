@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "core/expression.hpp"
 #include "io/deck.hpp"
+#include "larmor/detail/core/expression.hpp"
 #include "solvers/settings.hpp"
 
 namespace larmor {

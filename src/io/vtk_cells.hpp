@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fem/site.hpp"
+#include "larmor/detail/fem/site.hpp"
 
 namespace larmor {
 

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <iomanip>
 
-#include "core/error.hpp"
 #include "io/output_files.hpp"
 #include "io/xml_text.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/flaws.hpp"
 
 namespace larmor {

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "io/vtk_cells.hpp"
-#include "mesh/mesh.hpp"
+#include "larmor/detail/mesh/mesh.hpp"
 
 namespace larmor {
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <memory>
 
-#include "core/error.hpp"
-#include "core/names.hpp"
 #include "io/deck.hpp"
 #include "io/xml_text.hpp"
+#include "larmor/detail/core/error.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <map>
 
-#include "core/error.hpp"
-#include "core/names.hpp"
 #include "io/deck.hpp"
+#include "larmor/detail/core/error.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 namespace {

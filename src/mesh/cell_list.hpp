@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "mesh/mesh.hpp"
+#include "larmor/detail/mesh/mesh.hpp"
 
 namespace larmor {
 

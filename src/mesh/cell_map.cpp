@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor {
 

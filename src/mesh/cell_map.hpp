@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "core/vec.hpp"
-#include "mesh/mesh.hpp"
+#include "larmor/detail/core/vec.hpp"
+#include "larmor/detail/mesh/mesh.hpp"
 
 namespace larmor {
 

@@ -1,4 +1,4 @@
-#include "mesh/cell_shape.hpp"
+#include "larmor/detail/mesh/cell_shape.hpp"
 
 #include <algorithm>
 #include <bitset>

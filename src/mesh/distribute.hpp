@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/mesh.hpp"
+#include "larmor/detail/mesh/mesh.hpp"
 
 namespace larmor {
 

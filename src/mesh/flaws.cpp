@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/cell_map.hpp"
 
 namespace larmor {

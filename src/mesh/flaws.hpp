@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/topology.hpp"
+#include "larmor/detail/mesh/topology.hpp"
 
 namespace larmor {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/flaws.hpp"
 #include "mesh/point_search.hpp"
 

@@ -1,9 +1,9 @@
-#include "mesh/mesh.hpp"
+#include "larmor/detail/mesh/mesh.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 
 namespace larmor {
 

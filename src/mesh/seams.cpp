@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/point_search.hpp"
 
 namespace larmor {

@@ -1,4 +1,4 @@
-#include "mesh/topology.hpp"
+#include "larmor/detail/mesh/topology.hpp"
 
 #include <algorithm>
 #include <numeric>

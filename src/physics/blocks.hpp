@@ -4,8 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "assembly/node.hpp"
-#include "core/expression.hpp"
+#include "larmor/detail/assembly/node.hpp"
+#include "larmor/detail/core/expression.hpp"
 
 namespace larmor {
 

@@ -1,5 +1,5 @@
-#include "assembly/kernel.hpp"
-#include "physics/builtin_nodes.hpp"
+#include "larmor/detail/assembly/kernel.hpp"
+#include "larmor/detail/physics/builtin_nodes.hpp"
 #include "physics/physics.hpp"
 
 namespace larmor {

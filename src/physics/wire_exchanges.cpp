@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "physics/body_forces.hpp"
-#include "physics/collisions.hpp"
-#include "physics/conversion.hpp"
+#include "larmor/detail/physics/body_forces.hpp"
+#include "larmor/detail/physics/collisions.hpp"
+#include "larmor/detail/physics/conversion.hpp"
 #include "physics/wiring.hpp"
 
 namespace larmor {

@@ -1,9 +1,9 @@
-#include "physics/body_forces.hpp"
-#include "physics/euler_flux.hpp"
-#include "physics/fluid_boundaries.hpp"
-#include "physics/fluid_closures.hpp"
-#include "physics/jump_sensor.hpp"
-#include "physics/totals.hpp"
+#include "larmor/detail/physics/body_forces.hpp"
+#include "larmor/detail/physics/euler_flux.hpp"
+#include "larmor/detail/physics/fluid_boundaries.hpp"
+#include "larmor/detail/physics/fluid_closures.hpp"
+#include "larmor/detail/physics/jump_sensor.hpp"
+#include "larmor/detail/physics/totals.hpp"
 #include "physics/wiring.hpp"
 
 namespace larmor {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <set>
 
-#include "physics/lorentz_force.hpp"
-#include "physics/maxwell.hpp"
-#include "physics/totals.hpp"
+#include "larmor/detail/physics/lorentz_force.hpp"
+#include "larmor/detail/physics/maxwell.hpp"
+#include "larmor/detail/physics/totals.hpp"
 #include "physics/wiring.hpp"
 
 namespace larmor {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
+#include "larmor/detail/physics/scalar.hpp"
 #include "mesh/cell_map.hpp"
 #include "physics/physics.hpp"
-#include "physics/scalar.hpp"
 #include "physics/wiring.hpp"
 
 namespace larmor {

@@ -1,4 +1,4 @@
-#include "physics/viscosity.hpp"
+#include "larmor/detail/physics/viscosity.hpp"
 #include "physics/wiring.hpp"
 
 namespace larmor {

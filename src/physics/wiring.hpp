@@ -1,8 +1,8 @@
 // What the files that wire blocks into a model share.
 #pragma once
 
-#include "assembly/basic_nodes.hpp"
-#include "physics/fluid_handles.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
+#include "larmor/detail/physics/fluid_handles.hpp"
 #include "physics/plasma.hpp"
 
 namespace larmor {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 #include "solvers/settings.hpp"
 
 namespace larmor {

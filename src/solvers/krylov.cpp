@@ -3,7 +3,7 @@
 #include <BelosBlockGmresSolMgr.hpp>
 #include <BelosPseudoBlockCGSolMgr.hpp>
 
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "solvers/krylov_vectors.hpp"
 
 namespace larmor {

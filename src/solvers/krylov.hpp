@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 #include "solvers/settings.hpp"
 
 namespace larmor {

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 
 namespace larmor {
 

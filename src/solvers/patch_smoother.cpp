@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/crew.hpp"
+#include "larmor/detail/core/crew.hpp"
 
 namespace larmor {
 namespace {

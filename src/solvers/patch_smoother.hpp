@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fem/layout.hpp"
+#include "larmor/detail/fem/layout.hpp"
 
 namespace larmor {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/linear_algebra.hpp"
+#include "larmor/detail/core/linear_algebra.hpp"
 #include "timeint/tableau.hpp"
 
 namespace larmor {

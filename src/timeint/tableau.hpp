@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/names.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <functional>
 
-#include "core/error.hpp"
 #include "io/function_table.hpp"
 #include "io/section.hpp"
+#include "larmor/detail/core/error.hpp"
 
 namespace larmor::test {
 namespace {

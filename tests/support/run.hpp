@@ -9,9 +9,9 @@
 #include <map>
 #include <memory>
 
-#include "core/communicator.hpp"
-#include "core/error.hpp"
-#include "core/names.hpp"
+#include "larmor/detail/core/communicator.hpp"
+#include "larmor/detail/core/error.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor::test {
 

@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "assembly/monitor.hpp"
-#include "core/error.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/cell_map.hpp"
 
 namespace larmor {

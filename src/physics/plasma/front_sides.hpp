@@ -2,8 +2,8 @@
 // electrons pass at their thermal speed, and only after the fields had responded.
 #pragma once
 
+#include "larmor/detail/physics/fluid_boundaries.hpp"
 #include "physics/fluid/moments.hpp"
-#include "physics/fluid_boundaries.hpp"
 #include "physics/plasma/front_data.hpp"
 
 namespace larmor {

@@ -1,9 +1,9 @@
 #include "physics/plasma/gauss_law.hpp"
 
-#include "assembly/basic_nodes.hpp"
 #include "assembly/monitor.hpp"
 #include "core/failure.hpp"
 #include "fem/transfer.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
 #include "solvers/krylov.hpp"
 #include "solvers/multigrid.hpp"
 

@@ -1,7 +1,7 @@
 #include "physics/plasma/gauss_projection.hpp"
 
-#include "assembly/basic_nodes.hpp"
 #include "core/failure.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
 #include "mesh/cell_map.hpp"
 #include "physics/plasma/gauss_law.hpp"
 

@@ -1,6 +1,6 @@
 #include "physics/scalar/scalar_volumes.hpp"
 
-#include "assembly/basic_nodes.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
 #include "physics/physics.hpp"
 
 namespace larmor {

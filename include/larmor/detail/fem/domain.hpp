@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+
+#include "larmor/detail/core/device.hpp"
+#include "larmor/detail/fem/element.hpp"
+
+namespace larmor {
+
+/// The cell across a face, and the number of the node order that turns it to match this one.
+struct FaceLink {
+  int cell;
+  int node_order;
+  bool interior;
+};
+
+/// A mesh with all that spaces and kernels of one order need to know of it.
+struct Domain {
+  /// Throws an InputError that names a cell which is flawed.
+  Domain(Mesh cells, int degree);
+
+  /// The nodes of L2 of a degree lower.
+  Site reduced_quadrature() const { return Site::nodes(mesh.shape, order - 1); }
+  Site interpolation() const { return Site::interpolation(mesh.shape, order); }
+  /// The points of a face as the neighbour beyond it has them, once it is turned to match.
+  const Site& from_outside(const Site& face) const { return faces.at(mesh.shape.facing(face.face)); }
+
+  /// Points that may lie on faces, drawn just far enough into the cell that an expression which jumps at a face has the
+  /// cell's own value there.
+  Site just_inside(const Site& site) const { return site.drawn_towards(mesh.shape.centre(), face_clearance); }
+
+  /// [node order][point]: the neighbour's own number for each of some points that have the cell's symmetries.
+  std::vector<int> orders_of(const std::vector<Position>& points) const;
+
+  Mesh mesh;
+  Topology topology;
+  int order;
+  Site quadrature;          ///< Its points are the nodes of L2.
+  std::vector<Site> faces;  ///< The quadrature of each.
+  ElementPtr geometry;      ///< Its nodes are those of the mesh.
+  bool affine;
+  double face_clearance;  ///< The share of a cell by which round-off can misplace a face.
+
+  std::vector<FaceLink> links;             ///< [cell][face]; a ghost, and a cell on the boundary, is linked to itself.
+  std::vector<CornerOrder> corner_orders;  ///< For each node order.
+
+  DeviceArray<double> device_coordinates;  ///< [cell][node of the geometry][axis]
+  DeviceArray<double> device_metrics;      ///< If affine, for each cell: J^-T and J / det J by columns, and det J.
+  /// At order 1 on cells that are not affine, each cell's mean of det J. Densities are mapped by it, not by det J
+  /// itself, or they could not be constant and would not converge (Bochev and Ridzal, 2008).
+  DeviceArray<double> device_mean_determinants;
+  DeviceArray<int> device_regions;
+  DeviceArray<FaceLink> device_links;
+  DeviceArray<int> device_geometry_orders;  ///< [node order][node of the geometry]
+};
+
+using DomainPtr = std::shared_ptr<const Domain>;
+
+}  // namespace larmor

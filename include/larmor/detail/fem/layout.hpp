@@ -1,0 +1,109 @@
+#pragma once
+
+#include "larmor/detail/core/linear_algebra.hpp"
+#include "larmor/detail/fem/space.hpp"
+
+namespace larmor {
+
+/// A named scalar (width 1) or vector (width 3).
+struct Variable {
+  std::string name;
+  int width;
+};
+
+/// Unknowns that share a space. L2 holds any number of variables, as copies of its element; other spaces hold one.
+struct Field {
+  std::string name;
+  SpacePtr space;
+  std::vector<Variable> variables;
+  /// Its equations give the rate of each coefficient itself, so that its mass matrix is the identity. In L2 that is
+  /// the weak form with the mass matrix inverted. In other spaces the rate must lie in the space, as curl E does.
+  bool strong = false;
+  /// It has no rate and no mass; constraints determine it.
+  bool algebraic = false;
+
+  int copies() const;
+  int per_cell() const { return copies() * element().size(); }
+  bool is_l2() const { return space->family() == Family::l2; }
+  const Element& element() const { return space->element(); }
+};
+
+using FieldPtr = std::shared_ptr<const Field>;
+
+/// A field of one variable that has the field's name.
+FieldPtr make_field(const std::string& name, SpacePtr space, bool strong = false);
+
+/// Where a field's unknowns stand in a layout: each coefficient of the space is followed by its copies.
+struct FieldIndices {
+  int copies;
+  int owned;        ///< Coefficients of the space.
+  int first_owned;  ///< Among the layout's unknowns.
+  int first_ghost;  ///< Counting on from the layout's owned unknowns.
+
+  KOKKOS_INLINE_FUNCTION int operator()(int coefficient, int copy = 0) const {
+    return copy +
+           (coefficient < owned ? first_owned + coefficient * copies : first_ghost + (coefficient - owned) * copies);
+  }
+};
+
+/// The entries of a vector as kernels read them: the owned ones, then the ghosts.
+struct Ghosted {
+  const double* owned = nullptr;
+  const double* ghosts = nullptr;
+  int owned_size = 0;
+
+  KOKKOS_INLINE_FUNCTION const double* at(int i) const {
+    return i < owned_size ? owned + i : ghosts + (i - owned_size);
+  }
+};
+
+/// Fields side by side in one Tpetra map.
+class Layout {
+ public:
+  Layout(DomainPtr domain, std::vector<FieldPtr> fields);
+
+  const DomainPtr& domain() const { return domain_; }
+  const std::vector<FieldPtr>& fields() const { return fields_; }
+  bool has(const Field& field) const;
+  FieldIndices indices(const Field& field) const;
+
+  int owned_size() const { return owned_size_; }
+  const MapPtr& map() const { return map_; }
+  /// The owned unknowns, then the ghosts: the columns of a matrix.
+  MapPtr column_map() const;
+  /// Some of the ghosts, given as columns.
+  MapPtr map_of_ghosts(const std::vector<int>& columns) const;
+  ArrayPtr make_array() const { return larmor::make_array(map_); }
+  const DeviceArray<int>& fixed_unknowns() const { return fixed_; }
+
+  /// Exchanges the halo of `x` into one of two buffers, where it stays until that buffer is used again.
+  Ghosted with_ghosts(const Array& x, int buffer) const;
+
+  /// Copies the fields that this layout shares with `source`, leaving its others as they are.
+  void copy_fields(const Layout& source, const Array& from, Array& to) const;
+
+  /// A field's coefficients as each owned cell sees them, [cell][coefficient][copy], on the host. Collective.
+  std::vector<double> by_cell(const Field& field, const Array& x) const;
+  void set_by_cell(const Field& field, const std::vector<double>& values, Array& x) const;
+
+  /// Names the variable and the cell of the entry that is largest or not finite. Collective.
+  std::string place_of_largest(const Array& x) const;
+
+ private:
+  DomainPtr domain_;
+  std::vector<FieldPtr> fields_;
+  std::vector<FieldIndices> indices_;
+  int owned_size_ = 0;
+  std::int64_t first_global_ = 0;
+  std::vector<std::int64_t> ghost_globals_;
+  MapPtr map_;
+  std::unique_ptr<Halo> halo_;
+  std::array<ArrayPtr, 2> ghosts_;
+  DeviceArray<int> fixed_;
+};
+
+using LayoutPtr = std::shared_ptr<const Layout>;
+
+LayoutPtr make_layout(const FieldPtr& field);
+
+}  // namespace larmor

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "larmor/detail/fem/line_basis.hpp"
+#include "larmor/detail/mesh/cell_shape.hpp"
+
+namespace larmor {
+
+using TensorIndex = std::array<int, 3>;
+
+/// Tensor grids are numbered with x fastest.
+inline TensorIndex unflatten(int number, const TensorIndex& shape) {
+  return {number % shape[0], number / shape[0] % shape[1], number / shape[0] / shape[1]};
+}
+
+/// Points of the reference cell at which terms are evaluated, with their weights.
+struct Site {
+  static constexpr int no_face = -1;
+
+  std::vector<Position> points;
+  std::vector<double> weights{};
+  std::optional<std::array<Rule, 3>> axes{};  ///< If the points are a tensor grid.
+  std::vector<int> entities{};                ///< Where a simplex is interpolated: the entity of each point.
+  int face = no_face;
+  bool interpolates = false;  ///< What terms give here is interpolated into each space instead of integrated.
+
+  int size() const { return static_cast<int>(points.size()); }
+
+  /// The same points, each moved by a share of its way to `centre`.
+  Site drawn_towards(const Position& centre, double share) const;
+
+  static Site grid(const std::array<Rule, 3>& axes);
+  static Site scattered(const std::vector<Position>& points) { return {points, std::vector<double>(points.size())}; }
+  /// The quadrature whose points are the nodes of L2 of this degree.
+  static Site nodes(const CellShape& shape, int degree);
+  /// A quadrature for products of two functions of this degree on a face. On a simplex its weights add up to the
+  /// volume of the reference simplex of the face's dimension.
+  static Site on_face(const CellShape& shape, int face, int degree);
+  /// The points of the interpolant that commutes with gradient, curl and divergence: a rule on every entity.
+  static Site interpolation(const CellShape& shape, int degree);
+};
+
+}  // namespace larmor

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "larmor/detail/assembly/node.hpp"
+#include "larmor/detail/physics/body_forces.hpp"
+#include "larmor/detail/physics/collisions.hpp"
+#include "larmor/detail/physics/conversion.hpp"
+#include "larmor/detail/physics/euler_flux.hpp"
+#include "larmor/detail/physics/fluid_boundaries.hpp"
+#include "larmor/detail/physics/fluid_closures.hpp"
+#include "larmor/detail/physics/jump_sensor.hpp"
+#include "larmor/detail/physics/lorentz_force.hpp"
+#include "larmor/detail/physics/maxwell.hpp"
+#include "larmor/detail/physics/scalar.hpp"
+#include "larmor/detail/physics/totals.hpp"
+#include "larmor/detail/physics/viscosity.hpp"
+
+namespace larmor {
+
+using BuiltinNodes = TypeList<
+    // Flow
+    VelocityAndPressure, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow, FanIntoVacuum,
+    OutsideFlux, FromPrimitives, BoundaryJump,
+    // Fields
+    ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside,
+    // Sources
+    CollisionalExchange, Conversion, Acceleration, SolidPenalty,
+    // Diffusion
+    VelocityAndTemperatureGradients, ViscousFlux, ViscousFace, ViscousWall,
+    // Equations of a deck
+    ScalarFaceFlux, FreeOutflow, LeastSquaresPoisson,
+    // Diagnostics
+    CrossingRate, PoyntingFlux, MagneticNorms, ScreeningCharge, GaussResidual, FluidTotals, FieldTotals, FluidSizes,
+    FieldSizes>;
+
+}  // namespace larmor

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "larmor/detail/physics/fluid_handles.hpp"
+
+namespace larmor {
+
+/// Each reaction turns `mass` of one fluid into another, with the mean momentum and energy that this mass had.
+struct Conversion {
+  double mass;
+  In<Scalar> reactions;
+  Conserved<In> state;
+  Conserved<Source> from, to;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const Real flow = mass * at[reactions];
+    const Real share = flow / at[state.density];
+    at[from.density] -= flow;
+    at[to.density] += flow;
+    at[from.momentum] -= share * at[state.momentum];
+    at[to.momentum] += share * at[state.momentum];
+    at[from.energy] -= share * at[state.energy];
+    at[to.energy] += share * at[state.energy];
+  }
+};
+
+}  // namespace larmor

@@ -1,0 +1,133 @@
+// Viscosity and heat conduction by the symmetric interior penalty method.
+#pragma once
+
+#include "larmor/detail/physics/fluid_handles.hpp"
+
+namespace larmor {
+
+/// The gradients of u and T = p / n from those of the conserved variables.
+struct VelocityAndTemperatureGradients {
+  double mass, gamma;
+  FluidState fluid;
+  In<Vector> of_density;
+  In<Tensor> of_momentum;
+  In<Vector> of_energy;
+  Out<Tensor> of_velocity;
+  Out<Vector> of_temperature;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const Real rho = at[fluid.density];
+    const auto u = at[fluid.velocity];
+    const auto of_pressure =
+        (gamma - 1) * (at[of_energy] - apply(transpose(at[of_momentum]), u) + Real(0.5 * dot(u, u)) * at[of_density]);
+    at[of_velocity] = Real(1.0 / rho) * (at[of_momentum] - outer(u, at[of_density]));
+    at[of_temperature] = Real(mass / rho) * (of_pressure - Real(at[fluid.pressure] / rho) * at[of_density]);
+  }
+};
+
+/// The stress mu (G + G^T - 2/3 tr G I) of a velocity gradient G.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Vec<Vec<Real>> stress(const Real& viscosity, const Vec<Vec<Real>>& g) {
+  return viscosity * plus_diagonal(g + transpose(g), Real(-2.0 / 3 * (g.x.x + g.y.y + g.z.z)));
+}
+
+/// What diffusion needs to know of one side of a point.
+struct Diffusing {
+  In<Scalar> viscosity, conductivity;
+  In<Vector> velocity;
+  In<Scalar> temperature;
+  In<Tensor> velocity_gradient;
+  In<Vector> temperature_gradient;
+};
+
+/// The fluxes -tau and -tau u - k grad T of the given gradients, times a factor.
+struct DiffusiveFluxes {
+  Flux<Vector> momentum;
+  Flux<Scalar> energy;
+
+  template <class Point, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION void add(Point& at, const Diffusing& fluid, double factor,
+                                       const Vec<Vec<Real>>& of_velocity, const Vec<Real>& of_temperature) const {
+    const auto tau = stress<Real>(factor * at[fluid.viscosity], of_velocity);
+    at[momentum] -= tau;
+    at[energy] -= apply(tau, at[fluid.velocity]) + Real(factor * at[fluid.conductivity]) * of_temperature;
+  }
+};
+
+struct ViscousFlux {
+  Diffusing fluid;
+  DiffusiveFluxes fluxes;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    fluxes.add(at, fluid, 1, at[fluid.velocity_gradient], at[fluid.temperature_gradient]);
+  }
+};
+
+/// The mean of both sides' fluxes, each with the jump times penalty / h taken off its gradient; and the term that makes
+/// it symmetric.
+struct ViscousFace {
+  double penalty;
+  In<Vector> normal;
+  In<Scalar> inverse_width, outside_inverse_width;
+  Diffusing inside, outside;
+  DiffusiveFluxes fluxes;
+  Source<Vector> force;
+  Source<Scalar> power;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const auto n = at[normal];
+    const auto velocity_jump = outer(at[inside.velocity] - at[outside.velocity], n);
+    const auto temperature_jump = Real(at[inside.temperature] - at[outside.temperature]) * n;
+    const auto mean_velocity = 0.5 * (at[inside.velocity] + at[outside.velocity]);
+    const auto add = [&](const Diffusing& side, const Real& steepness) {
+      const auto traction =
+          apply(stress(at[side.viscosity], at[side.velocity_gradient] - steepness * velocity_jump), n);
+      const Real heat = at[side.conductivity] * dot(at[side.temperature_gradient] - steepness * temperature_jump, n);
+      at[force] += 0.5 * traction;
+      at[power] += 0.5 * (dot(traction, mean_velocity) + heat);
+    };
+    add(inside, penalty * at[inverse_width]);
+    add(outside, penalty * at[outside_inverse_width]);
+    fluxes.add(at, inside, -0.5, velocity_jump, temperature_jump);
+  }
+};
+
+/// The same where a boundary holds the velocity along it, across it, or the temperature; each switch is 0 or 1.
+/// What is not held has no flux.
+struct ViscousWall {
+  double penalty;
+  double holds_along, holds_across, holds_temperature;
+  In<Vector> normal;
+  In<Scalar> inverse_width;
+  In<Vector> wall_velocity;
+  In<Scalar> wall_temperature;
+  Diffusing fluid;
+  DiffusiveFluxes fluxes;
+  Source<Vector> force;
+  Source<Scalar> power;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const auto n = at[normal];
+    const auto held = [&](const Vec<Real>& v) {
+      return holds_along * v + Real((holds_across - holds_along) * dot(v, n)) * n;
+    };
+    const auto velocity_jump = outer(held(at[fluid.velocity] - at[wall_velocity]), n);
+    const auto temperature_jump = Real(holds_temperature * (at[fluid.temperature] - at[wall_temperature])) * n;
+    const Real steepness = 2 * penalty * at[inverse_width];
+    const auto traction =
+        held(apply(stress(at[fluid.viscosity], at[fluid.velocity_gradient] - steepness * velocity_jump), n));
+    const Real heat = at[fluid.conductivity] * dot(at[fluid.temperature_gradient] - steepness * temperature_jump, n);
+    at[force] += traction;
+    at[power] += dot(traction, at[wall_velocity]) + holds_temperature * heat;
+    fluxes.add(at, fluid, -1, velocity_jump, temperature_jump);
+  }
+};
+
+}  // namespace larmor
