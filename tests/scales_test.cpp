@@ -34,6 +34,17 @@ TEST(Newton, StartsWhereADerivativeIsInfinite) {
   EXPECT_NEAR(final_value(deck, "top"), 1, 2e-3);
 }
 
+/// u = 1 + t + r^2 / 6 lies in the space, and any method follows it exactly.
+TEST(Newton, IsAsExactWithDirichletValuesInADomainOfAnySize) {
+  for (const char* size : {"1e-6", "1e-3", "1", "1e6"}) {
+    const std::string deck = scalar + diffusing("c", "L^2") + all_sides(3) + steps(2, 1) + "Definitions/L=" + size + R"(
+        Definitions/exact=1 + t + (x^2 + y^2 + z^2)/(6*L^2); Mesh/Cells={3, 3, 3}; Mesh/Upper={L, L, L}
+        Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=exact; Initial Conditions/c.u=exact
+        Output/Maxima/error=abs(c.u - exact))";
+    EXPECT_LT(final_value(deck, "error"), 1e-5) << size;
+  }
+}
+
 TEST(Steady, WaitsForTheSlowestField) {
   const std::string deck = rod + ends("c=flux; c.flux=1e-6*(c.u - 5); fast=insulated") + R"(
       Physics/c/diffusion/Flux_x=-1e-6*dx(c.u); Initial Conditions/c.u=4

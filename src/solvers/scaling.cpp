@@ -7,6 +7,9 @@
 namespace larmor {
 namespace {
 
+/// In place of the home cell of a Dirichlet unknown. Its row is that of the identity, so it has the units of the state.
+constexpr int untested = -1;
+
 /// A variable's copies among a field's unknowns.
 struct Copies {
   FieldIndices indices;
@@ -86,6 +89,7 @@ Scaling::Scaling(const Model& model, LayoutPtr layout) : layout_(std::move(layou
     std::vector<int> cells;
     if (!field->strong) {
       for (const Space::Home& home : field->space->homes()) cells.push_back(home.cell);
+      for (const int unknown : field->space->fixed_unknowns()) cells[unknown] = untested;
     }
     const DeviceArray<double> mass = to_device("lumped mass", field->space->lumped_mass());
     const bool has_inertia = model.inertia.count(field->name) != 0;
@@ -135,14 +139,16 @@ void Scaling::compute(const Sizes& sizes, const std::map<std::string, CellMasses
     const double* of_cells = is_tested ? cell_masses.at(field.name).values().data() : nullptr;
     // The size of a field with inertia includes it.
     const int power = field.space->family() == Family::hcurl ? 1 : 2;
-    const double* masses = (is_tested ? part.lumped_mass : part.lumped_inertia).data();
+    const double* masses = part.lumped_mass.data();
+    const double* inertias = part.lumped_inertia.data();
     const int* home_cells = part.home_cells.data();
     const double* size_of_copy = part.sizes.data();
     double* result = write(weights);
     Kokkos::parallel_for(
         "larmor::weights", Range(0, indices.owned), KOKKOS_LAMBDA(int i) {
-          const double own = is_tested ? of_cells[home_cells[i]] : 1;
-          const double volume = is_tested ? 1 / (masses[i] * (power == 1 ? own : own * own)) : masses[i];
+          const int cell = is_tested ? home_cells[i] : untested;
+          const double own = cell != untested ? of_cells[cell] : 1;
+          const double volume = cell != untested ? 1 / (masses[i] * (power == 1 ? own : own * own)) : inertias[i];
           for (int copy = 0; copy < indices.copies; ++copy)
             result[indices(i, copy)] = std::sqrt(volume / size_of_copy[copy]);
         });
