@@ -142,6 +142,13 @@ double StageSolver::size_of_update(const Sizes& sizes) {
   return norm(*scratch_);
 }
 
+void StageSolver::precondition(const Array& weighted, Array& update) {
+  const Timed timed(work_.seconds, "preconditioner");
+  divide_entries(weighted, *weights_, *scratch_);
+  preconditioner_.apply(*scratch_, update);
+  work_.multigrid_cycles += preconditioner_.has_multigrid() ? 1 : 0;
+}
+
 void StageSolver::find_update(const Array& u, double tolerance) {
   if (jacobian_) {
     const Timed timed(work_.seconds, "jacobian_assembly");
@@ -158,18 +165,14 @@ void StageSolver::find_update(const Array& u, double tolerance) {
     }
     multiply_entries(*weights_, product, product);
   };
-  const auto precondition = [&](const Array& r, Array& z) {
-    const Timed timed(work_.seconds, "preconditioner");
-    divide_entries(r, *weights_, *scratch_);
-    preconditioner_.apply(*scratch_, z);
-    work_.multigrid_cycles += preconditioner_.has_multigrid() ? 1 : 0;
-  };
+  const auto inverse = [&](const Array& r, Array& z) { precondition(r, z); };
   if (reuse_.is_due(instant_)) build_preconditioner(u);
   ++work_.linear_solves;
   while (true) {
     const bool fresh = reuse_.is_fresh();
-    const Krylov::Outcome outcome = krylov_.solve(jacobian, precondition, *residual_, *update_, tolerance);
+    const Krylov::Outcome outcome = krylov_.solve(jacobian, inverse, *residual_, *update_, tolerance);
     work_.linear_iterations += outcome.iterations;
+    contraction_ = std::pow(outcome.reduction, 1.0 / std::max(outcome.iterations, 1));
     if (outcome.converged || outcome.reduction < loosest_linear_tolerance) return reuse_.note_solve(outcome);
     if (fresh) {
       fail(Reason::linear_solve_failed,
@@ -191,6 +194,30 @@ double StageSolver::search_line(const Array& b, Array& u, double ceiling) {
     if (size <= (1 - 1e-4 * share) * ceiling) return size;
   }
   fail(Reason::newton_failed, "Newton's method found no step that lowers the residual");
+}
+
+/// Chord steps u -= P r, with the preconditioner for the inverse Jacobian. Where that is good, one costs what an
+/// iteration of GMRES does, and removes the nonlinear part of the residual too. Returns the size of the residual that
+/// they leave.
+double StageSolver::take_chord_steps(const Array& b, Array& u, double size, double target) {
+  constexpr double good_contraction = 0.2;
+  constexpr int solves_after_a_poor_step = 10;
+  if (size <= target || settings_.linear_tolerance || !(contraction_ < good_contraction)) return size;
+  if (solves_without_chords_ > 0) {
+    --solves_without_chords_;
+    return size;
+  }
+  while (size > target) {
+    precondition(*residual_, *update_);
+    ++work_.linear_iterations;
+    combine({{1.0, &u}, {-1.0, update_.get()}}, *scratch_);
+    const double before = std::exchange(size, evaluate_residual(b, *scratch_));
+    if (size < before) copy(*scratch_, u);
+    if (size < good_contraction * before) continue;
+    solves_without_chords_ = solves_after_a_poor_step;
+    return size < before ? size : evaluate_residual(b, u);
+  }
+  return size;
 }
 
 StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
@@ -228,11 +255,14 @@ StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
     expected = left * left;
     // Near a simple root convergence is quadratic. Far from it, the residual falls by a fixed factor in each step.
     pass.was_slow = step >= 7 || (step >= 3 && left > 0.05 && size > floor);
-    if (step > 0) continue;
-    nonlinearity_ = left > 2 * tolerance ? left : 0.1 * nonlinearity_;
-    const double update = size_of_update(balanced);
-    pass.change = update / std::sqrt(scaling_.volume());
-    target = std::min(target, settings_.nonlinear_tolerance * most_stiffening * update + floor);
+    if (step == 0) {
+      nonlinearity_ = left > 2 * tolerance ? left : 0.1 * nonlinearity_;
+      const double update = size_of_update(balanced);
+      pass.change = update / std::sqrt(scaling_.volume());
+      target = std::min(target, settings_.nonlinear_tolerance * most_stiffening * update + floor);
+    }
+    // Only after a small change is the Jacobian still the one that the preconditioner has just been good for.
+    if (left < 0.05 && pass.change < 0.3) size = take_chord_steps(b, u, size, target);
   }
   return pass;
 }

@@ -58,8 +58,10 @@ class StageSolver {
   Pass iterate(const Array& b, Array& u);
   bool resize(const Sizes& squares_before, const Array& u);
   void solve_linear(int parameter, const Array& b, const Array& u, Array& v, double tolerance);
+  void precondition(const Array& weighted, Array& update);
   void find_update(const Array& u, double tolerance);
   double search_line(const Array& b, Array& u, double ceiling);
+  double take_chord_steps(const Array& b, Array& u, double size, double target);
   [[noreturn]] void fail(Reason reason, const std::string& what) const;
 
   LayoutPtr layout_;
@@ -78,6 +80,8 @@ class StageSolver {
   ArrayPtr weights_, residual_, update_, scratch_;
   Instant instant_;
   Reuse reuse_;
+  double contraction_ = 1;  ///< Of the residual, by an iteration of the last solve by GMRES.
+  int solves_without_chords_ = 0;
   double nonlinearity_ = 0;  ///< The share of the first residual that the last stage's first Newton step left.
 };
 
