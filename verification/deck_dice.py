@@ -115,7 +115,10 @@ def add_gas(draft: Draft) -> None:
         gas["Heat Conductivity"] = f"N*L*V*{draft.number(1e-3, 0.1)}"
         wall = draft.dice.choice([wall, {"gas": "no-slip"}, {"gas": "slip", "gas.T": "0.1*M*V^2*(1 + 0.1*S)"}])
     inlet = {"gas": "prescribed", "gas.n": "N", "gas.p": "0.1*P*(1 + 0.1*S^2)", "gas.u_x": 0}
-    draft.side("gas", draft.dice.choice([wall, wall, inlet]), draft.dice.choice([wall, wall, {"gas": "outflow"}]))
+    low = draft.dice.choice([wall, wall, inlet])
+    draft.side("gas", low, draft.dice.choice([wall, wall, {"gas": "outflow"}]))
+    # Heat drives the gas away from the state that the inlet holds.
+    draft.has_jump |= low is inlet and any("Energy" in source for source in gas.get("Sources", {}).values())
     if not draft.maybe(0.4, "a second gas"):
         return
     add_fluid(draft, "trace", 1, f"{draft.number(1e-8, 1)}*(1 + 0.1*{draft.hump()})", 0.1, 0)
