@@ -16,8 +16,7 @@ endif()
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 include(GNUInstallDirs)
-find_package(nlohmann_json 3 REQUIRED)
-include(cmake/Dependencies.cmake)
+include(cmake/Libraries.cmake)
 include(cmake/CompileOptions.cmake)
 
 add_subdirectory(src)

@@ -9,7 +9,8 @@ target_compile_features(larmor_options INTERFACE cxx_std_17)
 target_compile_options(larmor_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno -fno-trapping-math>)
 
 set(vector_flags "")
-if(LARMOR_NATIVE)
+# Without inlining, the library and a program with other flags would share functions that pass vectors in other ways.
+if(LARMOR_NATIVE AND CMAKE_BUILD_TYPE MATCHES "^(Release|RelWithDebInfo)$")
   foreach(flag -march=native -mprefer-vector-width=512)
     string(MAKE_C_IDENTIFIER "LARMOR_HAS${flag}" supported)
     check_cxx_compiler_flag(${flag} ${supported})
@@ -18,14 +19,17 @@ if(LARMOR_NATIVE)
     endif()
   endforeach()
 endif()
-target_compile_options(larmor_options INTERFACE ${vector_flags})
+# For Larmor's own targets alone: a program chooses its own instructions.
+add_compile_options(${vector_flags})
 
 # A program's kernel must lay out its data as the library does, whatever the program's own flags.
 list(JOIN vector_flags " " CMAKE_REQUIRED_FLAGS)
-check_cxx_symbol_exists(__AVX512F__ "" LARMOR_HAS_AVX512_${LARMOR_NATIVE})
+string(MAKE_C_IDENTIFIER "${vector_flags}" larmor_flags_key)
+check_cxx_symbol_exists(__AVX__ "" LARMOR_HAS_AVX_${larmor_flags_key})
+check_cxx_symbol_exists(__AVX512F__ "" LARMOR_HAS_AVX512_${larmor_flags_key})
 unset(CMAKE_REQUIRED_FLAGS)
 target_compile_definitions(larmor_options INTERFACE
-                           LARMOR_VECTOR_BYTES=$<IF:$<BOOL:${LARMOR_HAS_AVX512_${LARMOR_NATIVE}}>,64,32>)
+                           LARMOR_VECTOR_BYTES=$<IF:$<BOOL:${LARMOR_HAS_AVX512_${larmor_flags_key}}>,64,32>)
 target_compile_options(larmor_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-psabi>)
 
 find_program(LARMOR_CCACHE ccache)

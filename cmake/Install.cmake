@@ -19,6 +19,11 @@ install(FILES cmake/Dependencies.cmake ${PROJECT_BINARY_DIR}/LarmorConfig.cmake
               ${PROJECT_BINARY_DIR}/LarmorConfigVersion.cmake DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)
+  if(LARMOR_NATIVE)
+    set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/RefuseNativePackage.cmake)
+    file(WRITE ${CPACK_PROJECT_CONFIG_FILE}
+         "message(FATAL_ERROR \"A package must run on other processors. Configure with -DLARMOR_NATIVE=OFF\")")
+  endif()
   set(CPACK_GENERATOR DEB)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "The Larmor project")
@@ -28,6 +33,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, python3-matplotlib")
   # For find_package(Larmor).
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, cmake, libopenmpi-dev, trilinos-all-dev, libptscotch-dev, liblapack-dev, \
-libexpat1-dev, zlib1g-dev, libyaml-cpp-dev, libhdf5-openmpi-dev, libgmsh-dev, libexodusii-dev")
+libexpat1-dev, zlib1g-dev, libyaml-cpp-dev, libpugixml-dev, libcsv-dev, libhdf5-openmpi-dev, libgmsh-dev, libexodusii-dev")
   include(CPack)
 endif()

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(main|gmsh_file|exodus_file|model_evaluator)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(main|gmsh_file|gmsh_session|exodus_file|model_evaluator)\\.cpp$")
 
 add_library(larmor_engine STATIC ${sources})
 add_library(Larmor::larmor ALIAS larmor_engine)
@@ -9,12 +9,15 @@ target_include_directories(larmor_engine PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
                            PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(larmor_engine PUBLIC larmor_options Larmor::trilinos
-                                    PRIVATE EXPAT::EXPAT ZLIB::ZLIB ${YAML_CPP_LIBRARIES} Larmor::Hdf5
-                                            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+                                    PRIVATE EXPAT::EXPAT ZLIB::ZLIB ${larmor_yaml_libraries} pugixml::pugixml
+                                            Larmor::Csv Larmor::Hdf5 Threads::Threads $<BUILD_INTERFACE:Larmor::headers>)
+target_link_options(larmor_engine INTERFACE
+                    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:LINKER:--undefined=larmor_processor_check>)
 foreach(format Gmsh Exodus)
   string(TOUPPER LARMOR_${format} option)
-  string(TOLOWER io/${format}_file.cpp reader)
+  string(TOLOWER io/${format}_*.cpp pattern)
   if(${option})
+    file(GLOB reader CONFIGURE_DEPENDS ${pattern})
     target_sources(larmor_engine PRIVATE ${reader})
     target_link_libraries(larmor_engine PRIVATE Larmor::${format})
     set_property(SOURCE io/mesh_files.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${option})
@@ -27,9 +30,10 @@ set_property(SOURCE solvers/algebraic.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CX
 set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_VERSION="${PROJECT_VERSION}")
 
 # Most of the time to compile a file goes to Kokkos's headers, so each folder is compiled as one.
-# The files that include a heavy Trilinos package stay apart.
+# The files that include a heavy package stay apart, as does the check of the processor, which only programs link.
 set_target_properties(larmor_engine PROPERTIES UNITY_BUILD ${LARMOR_UNITY} UNITY_BUILD_MODE GROUP)
-set(heavy linear_algebra runtime line_basis intrepid partition dag_order builtin_kernel algebraic krylov trilinos_bridge)
+set(heavy linear_algebra runtime line_basis intrepid partition dag_order builtin_kernel algebraic krylov trilinos_bridge
+          arguments processor_check)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   cmake_path(GET source PARENT_PATH folder)

@@ -1,5 +1,7 @@
 #include "larmor/assembler.hpp"
 
+#include <numeric>
+
 #include "core/trilinos.hpp"
 #include "support/decks.hpp"
 #include "support/parameters.hpp"
@@ -47,6 +49,66 @@ TEST(Assembler, ItsOperatorsAgreeWithEachOther) {
   EXPECT_LT(distance(*all, *sum), 1e-13);
   EXPECT_EQ(assembler.fields().back().name, "em.B");
   EXPECT_THROW(assembler.residual(Part::all_terms, 0, *v, *all), InputError);
+}
+
+TEST(Assembler, RefusesVectorsOfOtherMapsAndAllowsOneVectorForBoth) {
+  const Assembler assembler(MPI_COMM_WORLD, parameters_of(stirred_plasma + periodic_box(1, 6) + steps(1, 1)));
+  const ArrayPtr u = assembler.initial_state();
+  const ArrayPtr expected = zeros_like(*u);
+  const Jacobian jacobian = assembler.jacobian(Part::all_terms);
+  std::vector<std::int64_t> reversed(local_size(*u));
+  std::iota(reversed.rbegin(), reversed.rend(), assembler.map()->getMinGlobalIndex());
+  for (const MapPtr& map : {contiguous_map(Communicator(), 1), listed_map(Communicator(), reversed)}) {
+    const ArrayPtr other = make_array(map);
+    EXPECT_THROW(assembler.residual(Part::all_terms, 0, *other, *expected), InputError);
+    for (const auto& linear : {assembler.mass(), jacobian.product()}) {
+      EXPECT_THROW(linear->apply(*other, *expected), InputError);
+      EXPECT_THROW(linear->apply(*u, *other), InputError);
+    }
+  }
+  EXPECT_THROW(assembler.mass()->apply(*make_array(assembler.map(), 2), *expected), InputError);
+
+  assembler.residual(Part::all_terms, 0, *u, *expected);
+  assembler.residual(Part::all_terms, 0, *u, *u);
+  EXPECT_LT(distance(*expected, *u), 1e-14);
+  const ArrayPtr three = make_array(assembler.map(), 3);
+  three->randomize();
+  jacobian.product()->apply(*column_of(*three, 1), *expected);
+  jacobian.product()->apply(*three->subView(Teuchos::Range1D(0, 1)), *three->subViewNonConst(Teuchos::Range1D(1, 2)));
+  EXPECT_LT(distance(*expected, *column_of(*three, 2)), 1e-14);
+}
+
+TEST(Assembler, LeavesTheHostsMessagesAloneAndItsVectorsOutliveIt) {
+  const Communicator world;
+  int received = -1;
+  MPI_Request open = MPI_REQUEST_NULL;
+  MPI_Irecv(&received, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, world.raw(), &open);
+  ArrayPtr u;
+  {
+    const Assembler assembler(world.raw(), parameters_of(stirred_plasma + periodic_box(1, 6) + steps(1, 0.01)));
+    assembler.stepper().advance(0.01);
+    u = assembler.initial_state();
+  }
+  const int mine = world.rank();
+  MPI_Send(&mine, 1, MPI_INT, mine, 0, world.raw());
+  MPI_Wait(&open, MPI_STATUS_IGNORE);
+  EXPECT_EQ(received, mine);
+  EXPECT_GT(u->getVector(0)->norm2(), 1);
+}
+
+TEST(Assembler, ReadsAndWritesNumbersWhateverTheHostsLocale) {
+  struct DecimalComma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\1"; }
+  };
+  const std::string deck = decaying_scalar + steps(12, 0.6) + "Output/Interval=0.05";
+  const Outcome usual = run(deck);
+  const std::locale before = std::locale::global(std::locale(std::locale(), new DecimalComma));
+  const Outcome abroad = attempt("run", deck);
+  std::locale::global(before);
+  for (const std::string file : {"history.csv", "line.csv", "deck.xml", "fields.pvd", "fields/000011-0.vtu"})
+    EXPECT_EQ(abroad.folder->read("out/" + file), usual.folder->read("out/" + file)) << file;
 }
 
 TEST(Assembler, TwoLiveSideBySideOnTheirOwnCommunicatorsAndPrintNothing) {

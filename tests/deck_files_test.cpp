@@ -67,6 +67,50 @@ TEST(Yaml, MistakesAreExplainedWithTheirLine) {
   expect_refusal(run_yaml("^[^]*$", ""), "key: value");
 }
 
+TEST(Yaml, CommasThatCutAValueAreNamed) {
+  expect_refusal(run_yaml("Conductivity: 1", "Conductivity: max(1, x)"), "after 'max(1'. Put quotes");
+  expect_refusal(run_yaml("Conductivity: 1", "Conductivity: 1,5"), "decimal points");
+  expect_refusal(run_yaml("\\[4\\]", "[4]\n  Upper: [2,5]"), "Mesh/Upper: this has 2 coordinates for a mesh in 1D");
+  expect_refusal(run_yaml("\\[4\\]", "[4, 4]\n  Upper: [2,5, 1]"), "write a point");
+  EXPECT_EQ(run_yaml("\\[4\\]", "[4]\n  Upper: [1, 2, 3]").errors, "");
+}
+
+TEST(Yaml, AMergeTakesEntriesWholeAndTheFirstOfSeveral) {
+  Entry deck = parse_yaml_deck(R"(
+a: &a {kind: 1, term: {source: 1, flux: 1}}
+b: &b {kind: 2, more: 2}
+own: {<<: *a, term: {source: 3}}
+both: {<<: [*a, *b]})",
+                               "deck");
+  const auto shown = [&](const char* name) {
+    return std::regex_replace(to_xml(*deck.child(name)), std::regex(R"(<P\w+ name=|type="int" value=|[\s"/>]|</P\w+)"),
+                              "");
+  };
+  EXPECT_EQ(shown("own"), "ownkind1termsource3");
+  EXPECT_EQ(shown("both"), "bothkind1termsource1flux1more2");
+  EXPECT_THROW(parse_yaml_deck("a: {<<: [1]}\nb: 1", "deck"), InputError);
+}
+
+TEST(Include, AHeadingOverCommentsRemovesNothing) {
+  const Folder folder;
+  folder.write("base.yaml", yaml);
+  const auto with = [&](const std::string& heading) {
+    return attempt("run", "", folder.write("deck.yaml", "Include: base.yaml\nInitial Conditions:" + heading));
+  };
+  expect_refusal(with("\n#  em.E_y: 3\n"), "deck.yaml:2: 'Initial Conditions' has only comments");
+  EXPECT_GT(with(" {}\n#  em.E_y: 3\n").history().at("energy")[0], 0.01);
+  for (const char* removal : {" null\n#  em.E_y: 3\n", "\n# from rest\n"})
+    EXPECT_EQ(with(removal).history().at("energy")[0], 0);
+}
+
+TEST(Yaml, TextIsUtf8ButForComments) {
+  EXPECT_EQ(run_yaml("^Def", "# Alfv\xE9n\nDef").errors, "");
+  expect_refusal(run_yaml("Time:\n", "Output: {Integrals: {\xE9nergie: 1}}\nTime:\n"),
+                 "deck.yaml:14: the name '\xE9nergie' is not UTF-8");
+  expect_refusal(run_yaml("Time:\n", "Output: {Integrals: {\"a\\x01\": 1}}\nTime:\n"), "control character 1");
+  expect_refusal(call({"run", "caf\xE9.xml"}), "is not UTF-8");
+}
+
 TEST(Yaml, SizeAndNestingHaveLimits) {
   expect_refusal(run_yaml("\\[4\\]", std::string(10'000, '[')), "nested");
   std::string laughs = "a0: &a0 {x: 1, y: 1}\n";
@@ -76,7 +120,6 @@ TEST(Yaml, SizeAndNestingHaveLimits) {
 
 TEST(Include, LaysADeckOverOthers) {
   const Folder folder;
-  Communicator().on_root([&] { return text(std::filesystem::create_directory(folder / "base")); });
   folder.write("base/light.yaml", yaml);
   folder.write("base/steps.xml", R"(<ParameterList><Parameter name="Include" value="light.yaml"/>
       <ParameterList name="Time"><Parameter name="Time Step" value="0.1"/></ParameterList></ParameterList>)");

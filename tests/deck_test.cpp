@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "app/read_problem.hpp"
 #include "io/input_files.hpp"
 #include "support/decks.hpp"
 
@@ -53,6 +54,19 @@ TEST(Deck, EachMistakeIsNamed) {
       {"Physics/em/External B_x=t", "Physics/em/External B_x"},
       {"Solver/Nonlinear Tolerance=2", "Solver/Nonlinear Tolerance"}};
   for (const auto& [mistake, words] : mistakes) expect_refusal(attempt("run", good + mistake), words);
+}
+
+TEST(Deck, WallTimeTakesTheFormsOfSlurm) {
+  const auto seconds = [](const std::string& time) {
+    Entry deck{"", "", true};
+    for (const std::string& setting : settings_of(good + "Time/Wall Time=" + time)) apply_setting(deck, setting);
+    return read_problem(deck).time.wall_seconds.value_or(0);
+  };
+  const std::map<std::string, double> times{
+      {"90", 90},      {"3600-60", 3540},   {"2*3600", 7200}, {"5:30", 330},     {"11:30:05", 41405},
+      {"2-0", 172800}, {"365-0", 31536000}, {"0-36", 129600}, {"1-2:03", 93780}, {"1-00:00:01", 86401}};
+  for (const auto& [time, expected] : times) EXPECT_NEAR(seconds(time), expected, 1e-6) << time;
+  for (const char* time : {"1:2:3:4", "1:", "0:00", "1:-5", "1-"}) EXPECT_THROW(seconds(time), InputError) << time;
 }
 
 TEST(Deck, AHopelessSplitIsRefusedWithItsTermsNamed) {
@@ -126,6 +140,10 @@ TEST(CommandLine, RefusesWhatItDoesNotKnow) {
   expect_refusal(call({"rnu"}), "'run'");
   expect_refusal(call({"run"}), "needs a deck");
   expect_refusal(call({"run", "deck.xml", "--ouput", "x"}), "'--output'");
+  expect_refusal(call({"run", "deck.xml", "--set", "Time/Final", "Time=1"}), "put quotes");
+  expect_refusal(call({"run", "deck.xml", "--output"}), "--output");
+  expect_refusal(call({"run", "deck.xml", "--restart=out"}), "restart");
+  EXPECT_THAT(call({"run", "--help"}).out, HasSubstr("--restart"));
   EXPECT_THAT(call({"--version"}).out, HasSubstr("Trilinos"));
 }
 

@@ -11,7 +11,7 @@ namespace {
 TEST(Parsers, TakeOrRefuseGarbledTextAndNeverFail) {
   for (const char* name : {"expression", "setting", "table", "xml", "yaml"}) {
     const std::string seed = read_input_file(Communicator(), text(LARMOR_SOURCE "/tests/fuzz/seeds/", name));
-    EXPECT_GT(parse_in_every_way(seed), 0) << name;
+    EXPECT_GT(parse_in_every_way(seed, name), 0) << name;
     std::mt19937 random(1);
     for (int trial = 0; trial < 500; ++trial) {
       std::string garbled = seed;

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "io/function_table.hpp"
 #include "support/splits.hpp"
 
 namespace larmor::test {
@@ -62,26 +61,21 @@ TEST_P(Reaction, RatesComeFromATable) {
   EXPECT_NEAR(run_split(deck + ";Physics/r/Table Argument=20").last().at("e.n")[0], logistic(0.3), 1e-7);
 }
 
+TEST(Reactions, CheckDescribesTheTableInTheChosenColumns) {
+  const Folder folder;
+  const std::string deck = ionisation + "Physics/r/Table Argument=2; Physics/r/Rate Table=" +
+                           folder.write("rates.csv", ",T,rate\n0,1,0.1\n1,4,1.6\n2,8,0.3\n");
+  expect_refusal(attempt("check", deck), "Table Columns");
+  EXPECT_THAT(
+      attempt("check", deck + ";Physics/r/Table Columns={2, 3}").out,
+      HasSubstr(
+          "3 rows, with arguments from 1 to 8 and values from 0.1 to 1.6, in columns 2 and 3 of 3; titles on line 1"));
+}
+
 TEST(Reactions, MustBalance) {
   const Outcome result = attempt("run", ionisation + "Physics/r/Rate=1; Physics/r/Products={e, i}");
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.errors, HasSubstr("Physics/r/Products: their mass differs"));
-}
-
-TEST(RateTable, IsReadAsPeopleSaveIt) {
-  for (const char* source : {"1 2\n3 4", "\xEF\xBB\xBFT (eV),rate\r\n1,2\r\n3,4\r\n\r\n",
-                             "# fit\n3\t4.0 # hot\n+1.;.2E1\n", "\"1\",\"2\"\n3 4\n3 4\n"}) {
-    const FunctionTable table = parse_function_table(source, "rates");
-    EXPECT_EQ(table.arguments, (Column{1, 3})) << source;
-    EXPECT_EQ(table.values, (Column{2, 4})) << source;
-  }
-}
-
-TEST(RateTable, AmbiguousRowsAreRefusedByLine) {
-  for (const char* source : {"1 2\n1,5 2,5\n", "1 2\n1 3\n", "1 2\n3 nan\n", "1 2\n3\n"}) {
-    EXPECT_THAT([&] { parse_function_table(source, "rates"); },
-                testing::ThrowsMessage<InputError>(HasSubstr("rates:2")));
-  }
 }
 
 }  // namespace

@@ -8,17 +8,6 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Runs into the folder of an earlier run.
-Outcome again(const Outcome& earlier, const std::string& deck, bool restarts = true,
-              const Communicator& comm = Communicator()) {
-  Names arguments{"run", *earlier.folder / "deck.xml", "--output", *earlier.folder / "out"};
-  for (const std::string& setting : settings_of(deck)) arguments.insert(arguments.end(), {"--set", setting});
-  if (restarts) arguments.emplace_back("--restart");
-  Outcome result = call(arguments, comm);
-  result.folder = earlier.folder;
-  return result;
-}
-
 Table without_work(Table history) {
   for (const char* column : {"nonlinear_iterations", "linear_iterations"}) history.erase(column);
   return history;

@@ -16,6 +16,8 @@ endif()
 
 add_library(my_terms STATIC terms.cpp)
 target_link_libraries(my_terms PUBLIC Larmor::larmor)
+# This file holds the kernel. For full speed on the machine that builds, configure with -DKERNEL_FLAGS=-march=native.
+target_compile_options(my_terms PRIVATE ${KERNEL_FLAGS})
 foreach(program run_deck newton)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE my_terms)

@@ -1,7 +1,8 @@
 #pragma once
 
 // Larmor inside a program that has started MPI and Kokkos. Every call is collective over the assembler's communicator.
-// Errors are those of larmor/errors.hpp. Vectors are Tpetra's, on `map()`.
+// Errors are those of larmor/errors.hpp. Vectors are Tpetra's, on `map()` or an equal map; any other is refused. A
+// result may share memory with an argument.
 
 #include <mpi.h>
 
@@ -95,7 +96,7 @@ class Assembler {
     int first, count;
   };
 
-  /// The communicator must outlive the instance.
+  /// It works on a duplicate of the communicator, so the host's own messages and receives do not meet its own.
   Assembler(MPI_Comm comm, const Teuchos::ParameterList& deck, const Options& options = {});
   Assembler(MPI_Comm comm, const std::string& deck_file, const Options& options = {});
 
@@ -128,7 +129,7 @@ class Assembler {
 };
 
 /// Does what the program `larmor` does with these arguments after its name, and returns its exit status. The root rank
-/// prints to std::cout and std::cerr. `run` handles SIGTERM and SIGUSR1 while it lasts.
+/// prints to std::cout and std::cerr. While `run` lasts, it handles the signals that end a job.
 int command_line(MPI_Comm comm, const std::vector<std::string>& arguments, const TermLibrary& terms = {});
 
 }  // namespace larmor

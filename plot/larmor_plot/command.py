@@ -47,7 +47,8 @@ def draw(options: argparse.Namespace) -> None:
         if figure:
             output.mkdir(parents=True, exist_ok=True)
             path = output / f"{'compared-' if len(runs) > 1 else ''}{name}.png"
-            figure.savefig(path, dpi=110)
+            # By this mark a later run tells the picture from those of the user.
+            figure.savefig(path, dpi=110, metadata={"Software": "larmor plot"})
             print(path)
             drawn += 1
     if not drawn:

@@ -19,7 +19,10 @@ TRIANGLES = (5, 69)
 
 def read_table(path: Path) -> Table:
     """A last row that is not whole is left out."""
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path} is not UTF-8 text") from error
     heading, *rows = csv.reader(io.StringIO(text[:text.rfind("\n") + 1]))
     values = np.array([row for row in rows if row], float).reshape(-1, len(heading))
     # A quote guards names that a spreadsheet would take for formulas.

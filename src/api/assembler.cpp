@@ -30,11 +30,7 @@ std::vector<Term> Instance::terms(Part part) const {
   return chosen;
 }
 
-void Instance::expect_state(const Array& u) const {
-  const bool fits = column_count(u) == 1 && local_size(u) == equations().layout->owned_size();
-  if (equations().model.domain->mesh.comm.max(fits ? 0 : 1) > 0)
-    throw InputError("expected a vector of one column on the assembler's map");
-}
+void Instance::expect_state(const Array& u) const { expect_columns(*equations().layout->map(), u, 1); }
 
 Model Instance::with_quantity(const std::string& expression) const {
   Model model = equations().model;
@@ -45,11 +41,12 @@ Model Instance::with_quantity(const std::string& expression) const {
 }  // namespace detail
 
 Assembler::Assembler(MPI_Comm comm, const Teuchos::ParameterList& deck, const Options& options)
-    : instance_(std::make_shared<detail::Instance>(Communicator(comm), detail::to_deck(deck), options)) {}
+    : instance_(std::make_shared<detail::Instance>(Communicator(comm).duplicate(), detail::to_deck(deck), options)) {}
 
-Assembler::Assembler(MPI_Comm comm, const std::string& deck_file, const Options& options)
-    : instance_(
-          std::make_shared<detail::Instance>(Communicator(comm), read_deck(Communicator(comm), deck_file), options)) {}
+Assembler::Assembler(MPI_Comm comm, const std::string& deck_file, const Options& options) {
+  const Communicator ranks = Communicator(comm).duplicate();
+  instance_ = std::make_shared<detail::Instance>(ranks, read_deck(ranks, deck_file), options);
+}
 
 MapPtr Assembler::map() const { return instance_->equations().layout->map(); }
 
@@ -94,8 +91,9 @@ void Assembler::residual(Part part, double time, const Array& u, Array& result) 
   if (instance_->forms.count(key) == 0)
     instance_->forms.emplace(
         key, Form("residual", equations.model, instance_->terms(part), equations.layout, equations.layout));
+  const auto state = detail::apart_from(result, u);
   fill(result, 0);
-  instance_->forms.at(key).add({time, 1, 0, 1}, u, result);
+  instance_->forms.at(key).add({time, 1, 0, 1}, *state, result);
 }
 
 TimeStepper Assembler::stepper() const { return TimeStepper(instance_); }
@@ -126,10 +124,11 @@ std::map<std::string, double> Assembler::check_derivatives(double time, const Ar
 }
 
 int command_line(MPI_Comm comm, const Names& arguments, const TermLibrary& terms) {
-  const Communicator ranks(comm);
+  const Communicator ranks = Communicator(comm).duplicate();
   std::ostream nowhere(nullptr);
-  const Console console{ranks.is_root() ? std::cout : nowhere, ranks.is_root() ? std::cerr : nowhere,
-                        isatty(STDOUT_FILENO) != 0};
+  // mpirun gives its ranks a terminal even if it writes to a log, but not one that controls them.
+  const bool is_watched = tcgetpgrp(STDOUT_FILENO) == getpgrp();
+  const Console console{ranks.is_root() ? std::cout : nowhere, ranks.is_root() ? std::cerr : nowhere, is_watched};
   return run_command_line(arguments, ranks, console, terms);
 }
 

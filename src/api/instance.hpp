@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/trilinos_bridge.hpp"
 #include "app/simulation.hpp"
 #include "larmor/assembler.hpp"
 
@@ -22,10 +23,5 @@ struct Instance {
   ArrayPtr initial;
   std::map<std::pair<Part, std::vector<Treatment>>, Form> forms;
 };
-
-/// The operator keeps alive whatever `apply` holds.
-Teuchos::RCP<const Tpetra::Operator<double>> as_tpetra(const MapPtr& map, LinearOperator apply);
-
-Entry to_deck(const Teuchos::ParameterList& list);
 
 }  // namespace larmor::detail

@@ -1,9 +1,11 @@
+#include <Teuchos_CommHelpers.hpp>
 #include <Teuchos_ParameterList.hpp>
 #include <iomanip>
 
-#include "api/instance.hpp"
+#include "api/trilinos_bridge.hpp"
 #include "core/trilinos.hpp"
 #include "larmor/detail/core/error.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace larmor::detail {
 namespace {
@@ -18,8 +20,10 @@ class FunctionOperator final : public TpetraOperator {
 
   void apply(const Array& x, Array& y, Teuchos::ETransp mode, double alpha, double beta) const override {
     if (mode != Teuchos::NO_TRANS) throw InputError("this operator has no transpose; the assembled matrix has");
+    for (const Array* operand : {&x, static_cast<const Array*>(&y)}) expect_columns(*map_, *operand, x.getNumVectors());
+    const auto input = apart_from(y, x);
     for (int k = 0; k < column_count(x); ++k) {
-      apply_(*x.getVector(k), *product_);
+      apply_(*input->getVector(k), *product_);
       const ArrayPtr result = y.getVectorNonConst(k);
       combine(
           beta == 0 ? Combination{{alpha, product_.get()}} : Combination{{beta, result.get()}, {alpha, product_.get()}},
@@ -37,6 +41,24 @@ class FunctionOperator final : public TpetraOperator {
 
 Teuchos::RCP<const TpetraOperator> as_tpetra(const MapPtr& map, LinearOperator apply) {
   return Teuchos::rcp(new FunctionOperator(map, std::move(apply)));
+}
+
+void expect_columns(const Map& map, const Array& x, std::size_t columns) {
+  const bool is_on_map = !x.getMap().is_null() && map.locallySameAs(*x.getMap());
+  const int flaw = !is_on_map ? 2 : x.getNumVectors() != columns ? 1 : 0;
+  int worst = 0;
+  Teuchos::reduceAll(*map.getComm(), Teuchos::REDUCE_MAX, flaw, Teuchos::outArg(worst));
+  if (worst == 2) throw InputError("expected a vector on the assembler's map");
+  if (worst == 1) throw InputError(text("expected a vector of ", columns, columns == 1 ? " column" : " columns"));
+}
+
+Teuchos::RCP<const Array> apart_from(const Array& output, const Array& input) {
+  const auto from = input.getLocalViewDevice(Tpetra::Access::ReadOnly);
+  const auto to = output.getLocalViewDevice(Tpetra::Access::ReadOnly);
+  const std::less<> before;
+  if (!before(from.data(), to.data() + to.span()) || !before(to.data(), from.data() + from.span()))
+    return Teuchos::rcpFromRef(input);
+  return Teuchos::rcp(new Array(input, Teuchos::Copy));
 }
 
 Entry to_deck(const Teuchos::ParameterList& list) {

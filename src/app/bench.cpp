@@ -11,6 +11,7 @@
 #include "app/read_problem.hpp"
 #include "app/simulation.hpp"
 #include "core/median_time.hpp"
+#include "core/memory.hpp"
 #include "core/runtime.hpp"
 #include "larmor/detail/core/error.hpp"
 

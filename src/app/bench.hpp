@@ -1,15 +1,10 @@
 #pragma once
 
+#include "app/arguments.hpp"
 #include "app/problem.hpp"
 #include "io/progress.hpp"
 
 namespace larmor {
-
-/// As typed on the command line.
-struct BenchOptions {
-  std::string cells, order, json_file{};
-  Names only{};  ///< The benchmarks to run, if not all.
-};
 
 /// The problem of one of the decks in bench_decks.hpp.
 Problem bench_problem(const Names& deck, const BenchOptions& options);

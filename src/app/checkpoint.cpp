@@ -42,7 +42,7 @@ Json physics_of(const Problem& problem) {
     keys.update(
         {{scalar.name + "/Type", "Scalar"}, {scalar.name + "/Space", scalar.is_discontinuous ? "L2" : "HGrad"}});
   for (const PoissonBlock& poisson : problem.physics.potentials) keys[poisson.name + "/Type"] = "Mixed Poisson";
-  return Json::parse(to_text(keys));
+  return keys;
 }
 
 /// Empty if there is none.
@@ -67,11 +67,11 @@ Json stepping_of(const Problem& problem) {
   Json rules = Json::array();
   for (const auto& rule : problem.term_rules)
     rules.push_back({rule.name, treatment_names.at(static_cast<int>(rule.value))});
-  return Json::parse(to_text({{"method", time.tableau.name},
-                              {"step", time.step.value_or(0)},
-                              {"cfl", time.cfl.value_or(0)},
-                              {"tolerance", time.tolerance.value_or(0)},
-                              {"terms", rules}}));
+  return {{"method", time.tableau.name},
+          {"step", time.step.value_or(0)},
+          {"cfl", time.cfl.value_or(0)},
+          {"tolerance", time.tolerance.value_or(0)},
+          {"terms", rules}};
 }
 
 /// JSON writes infinity as null.

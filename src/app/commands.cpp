@@ -3,14 +3,30 @@
 #include <iomanip>
 
 #include "app/checkpoint.hpp"
+#include "app/memory_estimate.hpp"
 #include "app/results.hpp"
 #include "core/runtime.hpp"
+#include "io/folder_lock.hpp"
 #include "io/graphviz.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "timeint/schedule.hpp"
 
 namespace larmor {
 namespace {
+
+/// A steady solve has no result before it ends, so a signal fails it.
+struct SteadySolveInterrupted : RunError {
+  explicit SteadySolveInterrupted(const std::string& signal)
+      : RunError(signal + " ends the steady solve before it has a result"), signal(signal) {}
+
+  std::string signal;
+};
+
+Ending ending_by(const CollectiveError& error) {
+  if (const auto* cut = dynamic_cast<const SteadySolveInterrupted*>(&error)) return {"interrupted", cut->signal};
+  const auto* failure = dynamic_cast<const Failure*>(&error);
+  return {"failed", error.what(), failure != nullptr ? name_of(failure->reason) : ""};
+}
 
 double next_output(const Problem& problem, const Simulation& simulation) {
   return next_multiple(simulation.time(), problem.output.interval, problem.time.end);
@@ -28,15 +44,22 @@ void describe_problem(const Problem& problem, const Simulation& simulation, cons
               << mesh.size << " " << mesh.shape.name() << " of order " << problem.order << ", "
               << global_size(*equations.layout->map()) << " unknowns on " << comm.size()
               << (comm.size() == 1 ? " rank" : " ranks") << "\n";
-  if (!mesh.regions.empty())
-    console.out << "sides: " << joined(names_in(mesh.sides)) << "\nregions: " << joined(names_in(mesh.regions)) << "\n";
+  if (!mesh.regions.empty()) {
+    for (const auto& [title, names] : {std::pair{"sides", names_in(mesh.sides)},
+                                       {"of these, inside the mesh", mesh.groups.plates},
+                                       {"groups that become sides if the deck names them", mesh.groups.unused},
+                                       {"regions", names_in(mesh.regions)}}) {
+      if (!names.empty()) console.out << title << ": " << joined(names) << "\n";
+    }
+  }
+  for (const std::string& table : problem.tables) console.out << table << "\n";
   console.out << (problem.time.is_steady ? "steady, as the deck has no Time list"
                                          : text(problem.time.tableau.name, " from t = ", simulation.time(), " to ",
                                                 problem.time.end, ", first step ", first_step(problem, simulation)))
               << "\n";
   if (problem.physics.maxwell && !problem.physics.maxwell->reduced_coupling && equations.has_reduced_coupling())
     console.out << "Coupling is reduced, as cells are many skin depths wide\n";
-  if (!mesh.remark.empty()) console.warn(mesh.where + ": " + mesh.remark);
+  for (const std::string& remark : mesh.remarks) console.warn(mesh.where + ": " + remark);
 }
 
 void list_terms(const Equations& equations, std::ostream& out) {
@@ -97,6 +120,7 @@ std::string step_to_end(const Problem& problem, Simulation& simulation, Results&
 
 void run(const Problem& problem, const RunOptions& options, const Communicator& comm, const Console& console) {
   if (problem.time.is_steady && options.restarts) throw InputError("--restart needs a deck with a Time list");
+  FolderLock lock(comm, options.directory);
   std::optional<Checkpoint> checkpoint;
   std::function<Snapshot(const Equations&)> resume;
   std::optional<std::vector<double>> output_times;
@@ -112,6 +136,7 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   simulation.work() = before;
   describe_problem(problem, simulation, console);
   if (!problem.time.is_steady) list_terms(simulation.equations(), console.out);
+  lock.make_folder();
   results.open(options.directory, console, output_times);
 
   Interruptions& interruptions = options.interruptions;
@@ -119,7 +144,12 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   const bool keeps_checkpoints = options.restarts || problem.output.checkpoint_interval || problem.time.wall_seconds;
   std::string reason;
   try {
-    if (problem.time.is_steady) simulation.settle(console);
+    if (problem.time.is_steady) {
+      simulation.settle(console, [&] {
+        if (const std::string signal = interruptions.reason(comm, {}); !signal.empty())
+          throw SteadySolveInterrupted(signal);
+      });
+    }
     if (!options.restarts) {
       results.write_history(0, simulation.work().nonlinear_iterations, simulation.work().linear_iterations);
       results.write_output();
@@ -129,9 +159,7 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
     if (keeps_checkpoints || !reason.empty()) results.write_checkpoint();
   } catch (const CollectiveError& error) {
     try {
-      const auto* failure = dynamic_cast<const Failure*>(&error);
-      results.write_summary({"failed", error.what(), failure != nullptr ? name_of(failure->reason) : ""}, setup_seconds,
-                            interruptions.seconds());
+      results.write_summary(ending_by(error), setup_seconds, interruptions.seconds());
     } catch (const RunError& too) {
       console.warn(too.what());
     }
@@ -159,8 +187,13 @@ void check(const Problem& problem, const Communicator& comm, const Console& cons
   Simulation simulation(problem, comm, console);
   const Results results(problem, simulation);
   describe_problem(problem, simulation, console);
-  const double bytes = problem.mesh.cells * Equations::in_miniature(problem).bytes_per_cell(problem);
-  console.out << "about " << std::ceil(bytes / 1e6) << " MB of memory for the problem's data\n\n";
+  const MemoryEstimate memory = estimate_memory(problem, comm.size());
+  console.out << "about " << std::ceil((memory.state + memory.samples) * comm.size() / 1e6)
+              << " MB of memory for the problem's data"
+              << (memory.fronts > 0
+                      ? text(", and ", std::ceil(memory.fronts * comm.size() / 1e6), " MB more once there is a front")
+                      : "")
+              << "\n\n";
 
   if (problem.time.is_steady) return;
   const double dt = simulation.controller().asked_step(0, next_output(problem, simulation));

@@ -1,10 +1,7 @@
 #include "app/equations.hpp"
 
-#include <cmath>
-#include <iomanip>
-
 #include "app/locking.hpp"
-#include "core/runtime.hpp"
+#include "app/memory_estimate.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "mesh/box.hpp"
@@ -44,23 +41,6 @@ std::vector<Treatment> choose_treatments(const Problem& problem, const std::vect
 Physics with_coupling(Physics physics, bool is_reduced) {
   if (physics.maxwell && !physics.maxwell->reduced_coupling) physics.maxwell->reduced_coupling = is_reduced;
   return physics;
-}
-
-void refuse_if_too_large(const Problem& problem, const Communicator& comm) {
-  constexpr double most_unknowns_per_rank = 2e8;  // Dof packs an index and its flags into an int.
-  const Equations few = Equations::in_miniature(problem);
-  const double cells = problem.mesh.cells;
-  const double needed = cells * few.bytes_per_cell(problem) / comm.size();
-  const double available = memory_per_rank(comm);
-  if (needed > available) {
-    throw InputError(text(problem.mesh.where_size, std::setprecision(3), ": ", cells, " cells need about ",
-                          needed / 1e9, " GB on each rank, and there are ", available / 1e9,
-                          " GB. Use fewer cells or more nodes"));
-  }
-  if (cells * few.layout->owned_size() / few.model.domain->mesh.cells() / comm.size() > most_unknowns_per_rank) {
-    throw InputError(
-        text(problem.mesh.where_size, ": a rank can hold ", most_unknowns_per_rank, " unknowns. Use more ranks"));
-  }
 }
 
 }  // namespace
@@ -138,34 +118,6 @@ Treatment Equations::treatment(const std::string& term) const {
   const auto found =
       std::find_if(model.terms.begin(), model.terms.end(), [&](const Term& t) { return t.name == term; });
   return treatments.at(found - model.terms.begin());
-}
-
-double Equations::bytes_per_cell(const Problem& problem) const {
-  constexpr double number = sizeof(double);
-  constexpr double matrix_entry = number + sizeof(int);
-  const int dimension = model.domain->mesh.dimension();
-  const double nodes = model.domain->quadrature.size();
-  const double cells = model.domain->mesh.owned_cells;
-  double unknowns = 0;
-  double channels = 0;
-  double shared_entries = 0;
-  for (const FieldPtr& field : model.fields) {
-    const int width = field->element().width(Derivative::value);
-    unknowns += field->copies() * field->space->owned() / cells;
-    channels += field->copies() * width * (field->strong ? 1 : 2);
-    if (!field->strong) shared_entries += std::pow(field->element().size(), 2) + nodes * nodes;
-  }
-  const double mesh = 150.0 * model.domain->mesh.shape.corners();
-  const int stages = problem.time.tableau.stages();
-  const std::vector<Term> implicit = terms(Treatment::implicitly);
-  if (implicit.empty()) return mesh + (stages + 5) * unknowns * number;
-
-  constexpr int solver_vectors = 30;
-  const double row_of_transport = 5 * 3 * dimension * (problem.order + 1);
-  double transport = 0;
-  for (const Term& term : implicit) transport += term.is_transport() ? 5 * nodes * row_of_transport : 0;
-  return mesh + (2 * stages + solver_vectors) * unknowns * number + 0.7 * channels * channels * nodes * number +
-         shared_entries * (matrix_entry + number + sizeof(int)) + 4 * transport * matrix_entry;
 }
 
 }  // namespace larmor

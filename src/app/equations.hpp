@@ -23,8 +23,6 @@ struct Equations {
     return names_where([](const Term&, Treatment) { return true; });
   }
   Treatment treatment(const std::string& term) const;
-  /// In miniature: a rough count of the bytes that a run needs for each cell.
-  double bytes_per_cell(const Problem& problem) const;
 
   Model model;
   LayoutPtr layout;

@@ -6,7 +6,7 @@
 
 namespace larmor {
 
-/// Every field and further quantity in all cells, for ParaView and VisIt.
+/// Every field and further quantity in all cells, for ParaView.
 class FieldOutput {
  public:
   /// `names` are what the `quantities` of the model are called. Three in a row that end in _x, _y and _z make a vector.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <csignal>
+#include <map>
 #include <optional>
 
 #include "core/timers.hpp"
@@ -8,7 +9,8 @@
 
 namespace larmor {
 
-/// While it lives, SIGTERM and SIGUSR1 ask the run to end instead of ending the process. It also keeps the wall clock.
+/// While it lives, the signals by which people, terminals and schedulers end a job ask the run to end instead. A second
+/// Ctrl-C ends the process. It also keeps the wall clock.
 class Interruptions {
  public:
   Interruptions();
@@ -25,7 +27,7 @@ class Interruptions {
   Kokkos::Timer clock_;
   std::optional<double> last_asked_;
   double longest_pause_ = 0;
-  std::array<struct sigaction, 3> before_{};
+  std::map<int, struct sigaction> before_;
 };
 
 }  // namespace larmor

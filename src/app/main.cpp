@@ -29,7 +29,9 @@ int main(int argc, char** argv) {
     return larmor::command_line(world.raw(), {argv + 1, argv + argc});
   } catch (const std::exception& error) {
     // Other ranks may know nothing of this, as when one runs out of memory, and would wait for ever.
-    std::cerr << "error on rank " << world.rank() << ": " << error.what() << std::endl;
+    const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    std::cerr << "error on rank " << world.rank() << ": " << (lacks_memory ? "out of memory" : error.what())
+              << std::endl;
     if (world.size() > 1) MPI_Abort(world.raw(), larmor::run_failed);
     return larmor::run_failed;
   }

@@ -5,6 +5,7 @@
 
 #include "io/deck.hpp"
 #include "mesh/cell_map.hpp"
+#include "mesh/group_use.hpp"
 #include "physics/physics.hpp"
 #include "solvers/settings.hpp"
 #include "timeint/tableau.hpp"
@@ -28,11 +29,12 @@ struct MeshPlan {
   CellShape shape;
   double cells = 0;
   Parts sides, regions;
-  std::string size;    ///< "16 x 8", or the number of cells.
-  std::string remark;  ///< Worth a warning, unless it is empty.
+  std::string size;  ///< "16 x 8", or the number of cells.
+  Names remarks;     ///< Each is worth a warning.
   std::function<Mesh(const Communicator&)> build;
   std::string where, where_size;
   Bounds bounds{};  ///< Those of a map are rough.
+  GroupUse groups{};
 };
 
 struct TimeSettings {
@@ -88,6 +90,7 @@ struct Problem {
   std::vector<Given<double>> parameters;       ///< The definitions that sensitivities are to.
   std::vector<Given<Expression>> definitions;  ///< Those that are not constants.
   Physics physics;
+  Names tables;                                     ///< A line on each that was read.
   std::vector<Given<Bound>> coefficients;           ///< Quantities that are checked in the initial state.
   std::vector<Given<Bound>> changing_coefficients;  ///< Those of them that are checked after each step too.
   std::vector<Given<Treatment>> term_rules;         ///< By pattern; later ones override.

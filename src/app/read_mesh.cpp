@@ -58,11 +58,41 @@ MeshPlan plan_box(const Section& mesh) {
           box.sides(),
           {},
           joined(counts, " x "),
-          "",
+          {},
           [box](const Communicator& comm) { return make_box_mesh(comm, box); },
           mesh.where(),
           mesh.where("Cells"),
           {box.lower, box.upper}};
+}
+
+std::vector<Section> lists_with_sides(const Section& parent) {
+  std::vector<Section> lists;
+  for (const std::string& name : parent.keys()) {
+    if (parent.has_list(name) && parent.list(name).has("Sides")) lists.push_back(parent.list(name));
+  }
+  return lists;
+}
+
+Names sides_of(const std::vector<Section>& lists) {
+  Names sides;
+  for (const Section& list : lists) {
+    for (const std::string& side : list.words("Sides")) sides.push_back(side);
+  }
+  return sides;
+}
+
+/// Of a list with more items than the mesh has axes: {2,5} in 1D, or {2,5, 1} in 2D.
+bool may_have_decimal_comma(const std::string& list, const Names& items) {
+  const auto is_whole = [](const std::string& item) { return is_digits(item.substr(item[0] == '-' ? 1 : 0)); };
+  for (std::size_t i = 0; i + 1 < items.size(); ++i) {
+    if (!is_whole(items[i]) || !is_digits(items[i + 1].substr(0, 1)) || items[i + 1].find('.') != std::string::npos ||
+        number_in(items[i + 1]).value_or(0) == 0)
+      continue;
+    const bool stands_out =
+        list.find(items[i] + "," + items[i + 1]) != std::string::npos && list.find(", ") != std::string::npos;
+    if (items.size() == 2 || stands_out) return true;
+  }
+  return false;
 }
 
 void move_nodes(Mesh& mesh, const std::function<Position(const Position&)>& map) {
@@ -81,13 +111,17 @@ Position read_position(const Section& section, const std::string& key, std::size
   if (values.size() < dimension || values.size() > 3) {
     section.refuse(key, text("expected ", dimension, " coordinates, as the mesh has dimensions, not ", values.size()));
   }
+  if (values.size() > dimension && may_have_decimal_comma(section.word(key), section.words(key))) {
+    section.refuse(key, text("this has ", values.size(), " coordinates for a mesh in ", dimension,
+                             "D. Leave out the further one, or if a comma marks decimals, write a point"));
+  }
   Position position{};
   std::copy(values.begin(), values.end(), position.begin());
   return position;
 }
 
-MeshPlan read_given_mesh(const Section& list, const Communicator& comm, const std::optional<MeshArrays>& arrays) {
-  const Section mesh = checked(list, "Mesh");
+MeshPlan read_given_mesh(const Section& deck, const Communicator& comm, const std::optional<MeshArrays>& arrays) {
+  const Section mesh = checked(deck.list("Mesh"), "Mesh");
   if (!mesh.has("File") && !arrays) return {};
   for (const char* key : {"Cells", "Lower", "Upper", "Cell Type"}) {
     if (mesh.has(key))
@@ -96,12 +130,19 @@ MeshPlan read_given_mesh(const Section& list, const Communicator& comm, const st
   if (arrays && mesh.has("File")) mesh.refuse("File", "the mesh comes from the program");
   const std::string path = arrays ? "the program's mesh" : mesh.path("File");
   const std::string key = arrays ? "" : "File";
-  const std::vector<Seam> seams = read_seams(mesh);
+  const std::vector<Section> conditions = lists_with_sides(deck.list("Boundary Conditions"));
+  const std::vector<Section> fluxes = lists_with_sides(deck.list("Output").list("Boundary Fluxes"));
+  const MeshWishes wishes{read_seams(mesh), sides_of(conditions), sides_of(fluxes)};
   const auto whole = std::make_shared<ImportedMesh>();
   try {
-    *whole = arrays ? import_arrays(comm, *arrays, seams) : read_mesh_file(comm, path, seams);
+    *whole = arrays ? import_arrays(comm, *arrays, wishes) : read_mesh_file(comm, path, wishes);
   } catch (const InputError& error) {
     mesh.refuse(key, error.what());
+  }
+  Names groups = names_in(whole->mesh.side_parts);
+  groups.insert(groups.end(), whole->groups.unused.begin(), whole->groups.unused.end());
+  for (const auto* lists : {&conditions, &fluxes}) {
+    for (const Section& list : *lists) list.places("Sides", groups, "side, or it is periodic:");
   }
   const double cells = comm.sum(whole->mesh.cells());
   Bounds bounds = bounds_of(whole->mesh.nodes.data(), whole->mesh.nodes.size());
@@ -114,11 +155,12 @@ MeshPlan read_given_mesh(const Section& list, const Communicator& comm, const st
           whole->mesh.side_parts,
           whole->regions,
           text(std::llround(cells)),
-          whole->remark,
+          whole->remarks,
           [whole](const Communicator& ranks) { return distribute(ranks, whole->mesh, whole->owners); },
           text(mesh.where(key), ": ", path),
           mesh.where(key),
-          bounds};
+          bounds,
+          whole->groups};
 }
 
 void finish_mesh(const Section& list, const Vocabulary& vocabulary, MeshPlan& plan) {

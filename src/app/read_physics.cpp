@@ -82,7 +82,7 @@ class BlockReader {
       read_table(block, reaction);
     } else {
       reaction.rate = coefficient(block, "Rate", Dependence::state, Bound::not_negative);
-      for (const char* key : {"Table Argument", "Interpolation"}) {
+      for (const char* key : {"Table Argument", "Table Columns", "Interpolation"}) {
         if (block.has(key)) block.refuse(key, "this goes with a Rate Table");
       }
     }
@@ -161,9 +161,15 @@ class BlockReader {
     reaction.rate = vocabulary_.read(block, "Table Argument", Dependence::state);
     reaction.logarithmic = block.choice("Interpolation", {"linear", "logarithmic"}) == "logarithmic";
     const std::string file = block.path("Rate Table");
+    std::optional<std::array<int, 2>> columns;
+    if (block.has("Table Columns")) {
+      const std::vector<int> given = block.integers("Table Columns", 1, 1000);
+      if (given.size() != 2 || given[0] == given[1]) block.refuse("Table Columns", "expected two different columns");
+      columns = {given[0], given[1]};
+    }
     FunctionTable table;
     try {
-      table = parse_function_table(read_input_file(comm_, file), file);
+      table = parse_function_table(read_input_file(comm_, file), file, columns);
     } catch (const InputError& error) {
       block.refuse("Rate Table", error.what());
     }
@@ -171,6 +177,7 @@ class BlockReader {
     if (least < 0) block.refuse("Rate Table", text("a rate cannot be negative, as ", least, " is"));
     if (reaction.logarithmic && std::min(least, table.arguments.front()) <= 0)
       block.refuse("Interpolation", "logarithmic needs a table of positive numbers");
+    problem_.tables.push_back(table.description);
     reaction.table_arguments = table.arguments;
     reaction.table_rates = table.values;
     problem_.coefficients.push_back({of(reaction.name, "argument"), Bound::none, block.where("Table Argument")});

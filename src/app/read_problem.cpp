@@ -8,6 +8,7 @@
 #include "app/read_conditions.hpp"
 #include "app/read_mesh.hpp"
 #include "app/read_physics.hpp"
+#include "app/read_solver.hpp"
 #include "app/read_time.hpp"
 #include "app/switches.hpp"
 #include "app/thresholds.hpp"
@@ -18,21 +19,7 @@ namespace larmor {
 namespace {
 
 constexpr int most_sample_points = 1'000'000;
-
-SolverSettings read_solver(const Section& section, const TimeSettings& time) {
-  const auto tolerance = [&](const std::string& key) {
-    if (section.positive(key) >= 1) section.refuse(key, "it is relative, so expected a number under 1");
-    return section.real(key);
-  };
-  SolverSettings solver;
-  section.fill_in("Nonlinear Tolerance", std::min(solver.nonlinear_tolerance, time.tolerance.value_or(1)));
-  solver.nonlinear_tolerance = tolerance("Nonlinear Tolerance");
-  if (section.has("Linear Tolerance")) solver.linear_tolerance = tolerance("Linear Tolerance");
-  solver.assembled_jacobian = section.choice("Jacobian", {"matrix-free", "assembled"}) == "assembled";
-  solver.belos = section.list("Belos").parameters();
-  solver.muelu = section.list("MueLu").parameters();
-  return solver;
-}
+constexpr std::size_t most_points_of_all_samples = 20'000'000;
 
 void append_line(const Position& from, const Position& to, int count, std::vector<Position>& points) {
   points.push_back(from);
@@ -81,12 +68,15 @@ OutputSettings read_output(const Section& section, const Vocabulary& vocabulary,
     section.refuse("Checkpoint Interval", "without a Time list the problem is steady, and has no checkpoints");
   }
   const Section samples = section.list("Samples");
+  std::size_t points = 0;
   for (const std::string& name : samples.keys()) {
     if (name.find_first_of("/\\") != std::string::npos || lower_case(name) == "history") {
       samples.refuse(name, "a sample names a file, so it cannot hold a slash or be 'history'");
     }
     output.samples.push_back(
         {name, read_sample(checked(samples.list(name), "Sample"), problem.mesh.shape.dimension), samples.where(name)});
+    if ((points += output.samples.back().value.size()) > most_points_of_all_samples)
+      samples.refuse(name, text("all samples together may have ", most_points_of_all_samples, " points"));
   }
   const Section quantities = section.list("Quantities");
   for (const std::string& name : quantities.keys()) {
@@ -178,11 +168,12 @@ void check_sensitivities(const Section& output, const Problem& problem) {
 
 Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& library,
                      const std::optional<MeshArrays>& arrays) {
+  expect_text(deck);
   Vocabulary vocabulary;
   const Section root = checked({deck, vocabulary.constants()}, "Deck");
   Problem problem;
   problem.physics = outline_physics(root.list("Physics"), library);
-  problem.mesh = read_given_mesh(root.list("Mesh"), comm, arrays);
+  problem.mesh = read_given_mesh(root, comm, arrays);
   vocabulary.set_regions(problem.mesh.regions);
   vocabulary.add_fields(problem.physics.outputs());
   vocabulary.add_fields(problem.physics.derived());

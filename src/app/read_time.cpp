@@ -1,6 +1,7 @@
 #include "app/read_time.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/keys.hpp"
 #include "larmor/detail/core/error.hpp"
@@ -58,16 +59,23 @@ Tableau read_tableau(const Section& section) {
   return tableau;
 }
 
+/// Slurm's forms, but that a plain number or an expression is seconds. Of those, 2-0 is days and 3600-60 a difference.
 double read_duration(const Section& section, const std::string& key) {
   const std::string& word = section.word(key);
-  if (word.find(':') == std::string::npos || word.find('?') != std::string::npos) return section.positive(key);
-  std::istringstream parts(word);
-  std::array<double, 3> counts{};
-  std::array<char, 2> colons{};
-  parts >> counts[0] >> colons[0] >> counts[1] >> colons[1] >> counts[2];
-  const double seconds = 3600 * counts[0] + 60 * counts[1] + counts[2];
-  if (parts.fail() || !parts.eof() || colons != std::array{':', ':'} || seconds <= 0)
-    section.refuse(key, text("expected seconds, or hours:minutes:seconds, not '", word, "'"));
+  const std::size_t dash = word.find('-');
+  const bool has_days = dash != std::string::npos && is_digits(word.substr(0, dash));
+  const std::string clock = has_days ? word.substr(dash + 1) : word;
+  const bool is_days_and_hours = has_days && is_digits(clock) && (dash <= 2 || number_in(clock) == 0);
+  if (!is_days_and_hours && (word.find(':') == std::string::npos || word.find('?') != std::string::npos))
+    return section.positive(key);
+  const auto colons = std::count(clock.begin(), clock.end(), ':');
+  double seconds = has_days ? 86400 * number_in(word.substr(0, dash)).value_or(NAN) : 0;
+  double unit = has_days || colons == 2 ? 3600 : 60;
+  std::istringstream parts(clock + ":");
+  for (std::string part; std::getline(parts, part, ':'); unit /= 60)
+    seconds += unit * (part.find('-') == std::string::npos ? number_in(trimmed(part)).value_or(NAN) : NAN);
+  if (colons > 2 || !(seconds > 0))
+    section.refuse(key, text("expected seconds, or one of m:s, h:m:s, d-h, d-h:m and d-h:m:s, not '", word, "'"));
   return seconds;
 }
 

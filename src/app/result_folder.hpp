@@ -1,7 +1,8 @@
 #pragma once
 
-// Gets a run's folder ready, on the root rank. Nothing that an earlier run wrote is overwritten; the functions return
-// the folder within to which they moved such files, or nothing.
+// Gets a run's folder ready, on the root rank. Only files that Larmor has written are touched, and none of them is
+// lost: the functions return the folder within to which they have moved any, or nothing. If another file has a name
+// that the run needs, they throw an InputError before they change anything.
 
 #include <filesystem>
 #include <map>
@@ -13,14 +14,16 @@ namespace larmor {
 inline const std::string history_name = "history.csv";
 inline const std::string summary_name = "summary.json";
 
-/// The columns of each table, by the name of its file.
-using TableColumns = std::map<std::string, Names>;
+/// What a run is going to write.
+struct PlannedFiles {
+  std::map<std::string, Names> tables;  ///< The columns of each, by the name of its file.
+  bool has_fields;
+  std::string deck;  ///< As run. Both functions write it.
+};
 
-/// Both also write the deck as run.
-std::string start_folder(const std::filesystem::path& directory, const TableColumns& tables, const std::string& deck);
-/// Rows from after the checkpoint's time are dropped, as they will be written again. A table whose columns have changed
-/// starts anew.
-std::string resume_folder(const std::filesystem::path& directory, const TableColumns& tables, const std::string& deck,
-                          double time);
+std::string start_folder(const std::filesystem::path& directory, const PlannedFiles& planned);
+/// Rows and fields from after the checkpoint are moved, as is a table that has changed its columns or is not planned.
+std::string resume_folder(const std::filesystem::path& directory, const PlannedFiles& planned, double time,
+                          const std::vector<double>& output_times);
 
 }  // namespace larmor

@@ -2,6 +2,7 @@
 
 #include "app/checkpoint.hpp"
 #include "app/result_folder.hpp"
+#include "core/memory.hpp"
 #include "core/runtime.hpp"
 #include "io/json.hpp"
 #include "larmor/detail/core/error.hpp"
@@ -63,18 +64,18 @@ void Results::open(const std::filesystem::path& directory, const Console& consol
   directory_ = directory;
   Names columns{"t", "x", "y", "z"};
   columns.insert(columns.end(), quantity_names_.begin(), quantity_names_.end());
-  TableColumns tables{{history_name, history_columns_}};
-  for (const auto& sample : problem_.output.samples) tables[sample.name + ".csv"] = columns;
+  PlannedFiles planned{{{history_name, history_columns_}}, problem_.output.writes_fields, deck_as_run()};
+  for (const auto& sample : problem_.output.samples) planned.tables[sample.name + ".csv"] = columns;
   const std::string attic = comm_.on_root([&] {
-    return output_times ? resume_folder(directory, tables, deck_as_run(), simulation_.time())
-                        : start_folder(directory, tables, deck_as_run());
+    return output_times ? resume_folder(directory, planned, simulation_.time(), *output_times)
+                        : start_folder(directory, planned);
   });
-  if (!attic.empty()) console.out << "Earlier files that would be overwritten are now in " << attic << "\n";
+  if (!attic.empty()) console.out << "What this run replaces is now in " << attic << "\n";
 
   output_times_ = output_times.value_or(std::vector<double>());
-  history_.emplace(comm_, directory / history_name, history_columns_);
+  history_.emplace(comm_, directory / history_name, history_columns_, true);
   for (const auto& sample : problem_.output.samples)
-    sample_files_.emplace_back(comm_, directory / (sample.name + ".csv"), columns);
+    sample_files_.emplace_back(comm_, directory / (sample.name + ".csv"), columns, false);
   if (problem_.output.writes_fields)
     fields_.emplace(model_, simulation_.equations().layout, quantities_, quantity_names_, directory, output_times_);
   if (!output_times) return;

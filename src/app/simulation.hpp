@@ -50,7 +50,9 @@ class Simulation {
   /// Takes that step, or a shorter one if it fails or is too inexact, and returns it. Throws a Failure if none will do.
   double advance(double until);
   /// Makes every term implicit, and goes to the steady state. Throws a Failure if it finds none.
-  void settle(const Console& progress);
+  /// `after_iteration` is called on all ranks after each of Newton's, and may end the search by an error of its own.
+  void settle(
+      const Console& progress, const std::function<void()>& after_iteration = [] {});
 
  private:
   static Moment moment(double time, const State& state, const Sizes& sizes) {

@@ -14,7 +14,7 @@ class SteadySearch {
   using Measure = std::function<void(const Array&)>;
 
   SteadySearch(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe, double time,
-               Measure measure, const Console& progress);
+               Measure measure, const Console& progress, std::function<void()> after_iteration);
 
   /// Newton's method, where Dirichlet values hold every field. If not, or if that fails, pseudo-transient continuation:
   /// backward Euler steps that grow until they change nothing. Throws a Failure if they find no steady state.
@@ -43,6 +43,7 @@ class SteadySearch {
   double time_;
   Measure measure_;
   Console console_;
+  std::function<void()> after_iteration_;
   Kokkos::Timer since_shown_;
   DiscreteSystem system_;
   Yardstick yardstick_;

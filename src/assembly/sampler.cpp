@@ -22,21 +22,14 @@ std::vector<Hit> nearby_cells(const Mesh& mesh, const std::vector<Position>& poi
   constexpr double touching = 1e-8;
   const double reach = mesh.is_imported ? 0.1 : touching;
   const double margin = mesh.degree > 1 ? 0.5 : 3 * reach;
-  const std::size_t nodes = mesh.nodes_per_cell();
   const PointSearch search(points, mesh.dimension());
   std::vector<Hit> hits;
   for (int cell = 0; cell < mesh.owned_cells; ++cell) {
-    Bounds box = bounds_of(&mesh.nodes[cell * nodes], nodes);
-    for (int d = 0; d < 3; ++d) {
-      const double extra = margin * (box.upper[d] - box.lower[d]);
-      box.lower[d] -= extra;
-      box.upper[d] += extra;
-    }
-    search.for_each_within(box, [&](std::size_t p) {
+    for (const std::size_t p : search.within(bounds_of_cell(mesh, cell, margin))) {
       const auto reference = locate(mesh, cell, points[p]);
       const double excess = reference ? mesh.shape.excess(*reference) : 1;
       if (reference && excess <= reach) hits.push_back({p, cell, *reference, std::int64_t(excess / touching)});
-    });
+    }
   }
   return hits;
 }

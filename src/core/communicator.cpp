@@ -14,6 +14,28 @@ Communicator::Communicator(MPI_Comm comm) : comm_(comm) {
   MPI_Comm_size(comm, &size_);
 }
 
+Communicator Communicator::owning(MPI_Comm comm) {
+  Communicator result(comm);
+  result.owner_ = std::shared_ptr<void>(nullptr, [comm](void* /*nothing*/) mutable {
+    int has_ended = 0;
+    MPI_Finalized(&has_ended);
+    if (has_ended == 0) MPI_Comm_free(&comm);
+  });
+  return result;
+}
+
+Communicator Communicator::duplicate() const {
+  MPI_Comm copy = MPI_COMM_NULL;
+  MPI_Comm_dup(comm_, &copy);
+  return owning(copy);
+}
+
+Communicator Communicator::on_node() const {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(comm_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  return owning(node);
+}
+
 void Communicator::sum(double* values, std::size_t count) const {
   MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(count), MPI_DOUBLE, MPI_SUM, comm_);
 }

@@ -13,8 +13,11 @@ namespace {
 constexpr auto counted_by_tpetra = std::numeric_limits<Tpetra::global_size_t>::max();
 constexpr int most_fused = 6;
 
+/// A map keeps the communicator alive, as a host may hold a vector longer than its assembler.
 Teuchos::RCP<const Teuchos::Comm<int>> wrap(const Communicator& comm) {
-  return Teuchos::rcp(new Teuchos::MpiComm<int>(comm.raw()));
+  const Teuchos::RCP<const Teuchos::OpaqueWrapper<MPI_Comm>> raw =
+      Teuchos::rcpWithEmbeddedObj(new Teuchos::OpaqueWrapper<MPI_Comm>(comm.raw()), comm);
+  return Teuchos::rcp(new Teuchos::MpiComm<int>(raw));
 }
 
 /// Calls `work` with `count`, which is from 1 to `Most`, as a compile-time constant.

@@ -1,9 +1,11 @@
 #include "larmor/detail/core/names.hpp"
 
 #include <fnmatch.h>
+#include <utf8.h>
 
 #include <algorithm>
-#include <cctype>
+#include <charconv>
+#include <cmath>
 #include <numeric>
 
 #include "larmor/detail/core/error.hpp"
@@ -30,7 +32,7 @@ int edit_distance(const std::string& from, const std::string& to) {
 std::string component_name(const std::string& vector, int axis) { return vector + "_" + axis_names.at(axis); }
 
 std::string lower_case(std::string name) {
-  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (char& letter : name) letter = std::tolower(letter, std::locale::classic());
   return name;
 }
 
@@ -58,8 +60,36 @@ std::optional<int> place_among(const Names& names, const std::string& name) {
   return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
 }
 
+std::optional<double> number_in(const std::string& word) {
+  const char* const end = word.data() + word.size();
+  const bool has_plus = word[0] == '+' && word[1] != '-';
+  double value = 0;
+  const auto [stop, error] = std::from_chars(word.data() + (has_plus ? 1 : 0), end, value);
+  return error == std::errc() && stop == end && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+bool is_digits(const std::string& word) {
+  return !word.empty() && word.find_first_not_of("0123456789") == std::string::npos;
+}
+
+void expect_text(const std::string& bytes, const std::string& what) {
+  if (!utf8::is_valid(bytes.begin(), bytes.end()))
+    throw InputError(what + " is not UTF-8 text. Save or type it as that");
+  for (auto next = bytes.begin(); next != bytes.end();) {
+    const auto code = utf8::next(next, bytes.end());
+    if ((code < ' ' && code != '\t' && code != '\n' && code != '\r') || code == 0xFFFE || code == 0xFFFF)
+      throw InputError(text(what, " is not UTF-8 text: it holds the control character ", code));
+  }
+}
+
 bool matches(const std::string& pattern, const std::string& name) {
   return pattern == name || fnmatch(pattern.c_str(), name.c_str(), FNM_NOESCAPE) == 0;
+}
+
+bool is_near_miss(const std::string& name, const Names& valid) {
+  return std::any_of(valid.begin(), valid.end(), [&](const std::string& other) {
+    return name.size() <= other.size() + 2 && edit_distance(lower_case(name), lower_case(other)) <= 2;
+  });
 }
 
 std::string suggestion(const std::string& wrong, const Names& valid) {
@@ -69,7 +99,9 @@ std::string suggestion(const std::string& wrong, const Names& valid) {
   const auto nearest = std::min_element(valid.begin(), valid.end(), [&](const auto& a, const auto& b) {
     return edit_distance(typed, lower_case(a)) < edit_distance(typed, lower_case(b));
   });
-  return text("Did you mean '", *nearest, "'? Valid here: ", joined(valid), ".");
+  constexpr std::size_t most_listed = 100;
+  return text("Did you mean '", *nearest, "'?",
+              valid.size() > most_listed ? "" : " Valid here: " + joined(valid) + ".");
 }
 
 }  // namespace larmor

@@ -19,9 +19,4 @@ class Runtime {
 std::string version();
 std::string backend_name();
 
-/// Collective: the bytes that each rank can count on where the state is kept, on the node or GPU that has least.
-double memory_per_rank(const Communicator& comm);
-/// Collective: the most host memory that each rank has held, summed.
-double peak_memory(const Communicator& comm);
-
 }  // namespace larmor

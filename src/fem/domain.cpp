@@ -92,8 +92,10 @@ Domain::Domain(Mesh cells, int degree)
   links.reserve(neighbours.size());
   for (const auto& [cell, corners] : neighbours) {
     const int use = static_cast<int>(links.size());
-    links.push_back(
-        {cell == Neighbour::none ? use / face_count : cell, number_of(corners), mesh.sides[use] == Mesh::no_side});
+    // A face of a plate whose corners are all on its rim has two cells, and is a side for both.
+    const bool is_inner = mesh.sides[use] == Mesh::no_side;
+    const bool is_linked = is_inner && cell != Neighbour::none;
+    links.push_back({is_linked ? cell : use / face_count, is_linked ? number_of(corners) : 0, is_inner});
   }
 
   std::vector<double> coordinates;

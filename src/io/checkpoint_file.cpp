@@ -79,7 +79,7 @@ void write_checkpoint_file(const std::filesystem::path& path, const Mesh& mesh, 
       failure = text("cannot write ", path.string(), ", so the one before stays: ", error.what());
     }
   };
-  const std::string json = to_text(description);
+  const std::string json = description.dump(2) + "\n";
   std::size_t bytes = json.size();
   for (const auto& entry : tables) bytes += cells * entry.second.width * sizeof(double);
   attempt([&] { file.emplace(draft_of(path), bytes, tables.size()).write_text(description_name, json); });

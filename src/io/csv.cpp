@@ -1,9 +1,11 @@
 #include "io/csv.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <fstream>
 #include <iomanip>
 
-#include "io/output_files.hpp"
+#include "io/split_csv.hpp"
 #include "larmor/detail/core/error.hpp"
 
 namespace larmor {
@@ -13,51 +15,44 @@ std::string csv_cell(const std::string& name) {
   return guarded.find_first_of(",\"\r\n") == std::string::npos ? guarded : text(std::quoted(guarded, '"', '"'));
 }
 
-namespace {
-
 std::string csv_heading(const Names& columns) {
   Names cells(columns.size());
   std::transform(columns.begin(), columns.end(), cells.begin(), csv_cell);
   return joined(cells, ",") + "\n";
 }
 
-}  // namespace
-
-bool cut_csv_after(const std::filesystem::path& path, const Names& columns, double time) {
-  const std::string heading = csv_heading(columns);
+CsvCut find_csv_cut(const std::filesystem::path& path, const Names& columns, double time) {
+  const std::size_t column = place_among(columns, "t").value();
+  std::uintmax_t bytes = csv_heading(columns).size();
   std::ifstream file(path, std::ios::binary);
-  std::string line(heading.size(), '\0');
-  if (!file.read(line.data(), static_cast<std::streamsize>(line.size())) || line != heading) return false;
-  std::uintmax_t kept = heading.size();
-  const int column = place_among(columns, "t").value();
-  for (; std::getline(file, line) && !file.eof(); kept += line.size() + 1) {
-    std::size_t start = 0;
-    for (int c = 0; c < column; ++c) start = line.find(',', start) + 1;
-    if (std::strtod(&line[start], nullptr) > time) break;
+  file.seekg(static_cast<std::streamoff>(bytes));
+  for (std::string line; std::getline(file, line) && !file.eof(); bytes += line.size() + 1) {
+    const Names cells = split_csv(line, ',');
+    if (cells.size() > column && number_in(cells[column]) > time) return {bytes, true};
   }
-  resize_file(path, kept);
-  return true;
+  return {bytes, false};
 }
 
-CsvFile::CsvFile(const Communicator& comm, std::filesystem::path path, const Names& columns)
+CsvFile::CsvFile(const Communicator& comm, std::filesystem::path path, const Names& columns, bool stays_open)
     : comm_(comm), path_(std::move(path)), columns_(columns.size()) {
-  if (comm_.is_root()) {
-    file_.open(path_, std::ios::app | std::ios::ate);
-    file_ << std::setprecision(17) << (file_.tellp() == 0 ? csv_heading(columns) : "");
-  }
-  flush();
+  comm_.on_root([&] {
+    auto file = std::make_unique<GrowingFile>(path_);
+    if (file->is_empty()) file->append(csv_heading(columns));
+    if (stays_open) open_file_ = std::move(file);
+    return "";
+  });
 }
 
 void CsvFile::append(const std::vector<double>& values) {
-  for (std::size_t i = 0; i < values.size() && comm_.is_root(); ++i) {
-    file_ << values[i] << ((i + 1) % columns_ == 0 ? '\n' : ',');
-  }
-  flush();
-}
-
-void CsvFile::flush() {
   comm_.on_root([&] {
-    if (!file_.flush()) fail_to_write(path_);
+    std::string rows;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      std::array<char, 32> digits{};
+      char* const first = digits.data();
+      rows.append(first, std::to_chars(first, first + digits.size(), values[i], std::chars_format::general, 17).ptr);
+      rows += (i + 1) % columns_ == 0 ? '\n' : ',';
+    }
+    open_file_ ? open_file_->append(rows) : GrowingFile(path_).append(rows);
     return "";
   });
 }

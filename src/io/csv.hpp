@@ -1,35 +1,39 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 
+#include "io/output_files.hpp"
 #include "larmor/detail/core/communicator.hpp"
 #include "larmor/detail/core/names.hpp"
 
 namespace larmor {
 
-/// A table of numbers with 17 digits, which the root rank writes. Every call is collective, and throws on every rank
-/// if the file cannot be written.
+/// A table of numbers with 17 digits, which the root rank writes. Every call is collective. If the file cannot be
+/// written, it throws on every rank and leaves whole rows.
 class CsvFile {
  public:
-  /// Goes on with the file if there is one.
-  CsvFile(const Communicator& comm, std::filesystem::path path, const Names& columns);
+  /// Goes on with the file if there is one. Few tables may stay open, as a process has only so many descriptors.
+  CsvFile(const Communicator& comm, std::filesystem::path path, const Names& columns, bool stays_open);
 
   /// Any number of whole rows. They are on their way to the disk when this returns.
   void append(const std::vector<double>& values);
 
  private:
-  void flush();
-
   Communicator comm_;
   std::filesystem::path path_;
   std::size_t columns_;
-  std::ofstream file_;
+  std::unique_ptr<GrowingFile> open_file_;
 };
 
-/// Keeps only the whole rows whose `t` is at most `time`. Returns false, and does nothing, unless the file has these
-/// columns.
-bool cut_csv_after(const std::filesystem::path& path, const Names& columns, double time);
+/// The first line of such a table.
+std::string csv_heading(const Names& columns);
+
+/// Where the rows whose `t` is at most `time` end, in a table with these columns, and whether a whole row follows.
+struct CsvCut {
+  std::uintmax_t bytes;
+  bool has_later_rows;
+};
+CsvCut find_csv_cut(const std::filesystem::path& path, const Names& columns, double time);
 
 /// A name as a cell that reads back as that text, and that no spreadsheet takes for a formula.
 std::string csv_cell(const std::string& name);

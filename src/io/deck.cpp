@@ -1,25 +1,70 @@
 #include "io/deck.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <map>
 
 #include "larmor/detail/core/error.hpp"
 #include "larmor/detail/core/names.hpp"
 
 namespace larmor {
+namespace {
+
+bool is_number(const std::string& word) { return number_in(word).has_value(); }
+
+bool is_int(const std::string& word) {
+  return is_digits(word.substr(word[0] == '-' ? 1 : 0)) &&
+         std::abs(number_in(word).value_or(HUGE_VAL)) <= std::numeric_limits<int>::max();
+}
+
+/// Whether the value is {a, b, ...}, and each item passes.
+bool is_array_of(const std::string& value, bool (*passes)(const std::string&)) {
+  if (value.size() < 3 || value.front() != '{' || value.back() != '}') return false;
+  std::istringstream items(value.substr(1, value.size() - 2) + ",");
+  for (std::string item; std::getline(items, item, ',');) {
+    if (!passes(trimmed(item))) return false;
+  }
+  return true;
+}
+
+bool is_plain_word(const std::string& word) {
+  return !word.empty() && word.find_first_of("\"'(){}") == std::string::npos;
+}
+
+}  // namespace
 
 Entry* Entry::child(const std::string& wanted) {
   const auto found = std::find_if(children.begin(), children.end(), [&](const Entry& e) { return e.name == wanted; });
   return found == children.end() ? nullptr : &*found;
 }
 
-std::string Entry::apparent_type() const {
-  if (!type.empty()) return type;
-  if (contains({"true", "false"}, lower_case(value))) return "bool";
-  char* end = nullptr;
-  std::strtod(value.c_str(), &end);
-  if (value.empty() || *end != '\0') return "string";
-  return value.find_first_not_of("-0123456789") == std::string::npos ? "int" : "double";
+std::string Entry::teuchos_type() const {
+  const std::size_t colon = value.rfind(':');
+  const bool is_truth = contains({"true", "false"}, lower_case(value));
+  const std::pair<const char*, bool> fits[] = {
+      {"bool", is_truth || (type == "bool" && contains({"yes", "no", "1", "0"}, lower_case(value)))},
+      {"int", is_int(value)},
+      {"double", is_number(value)},
+      {"Array(int)", is_array_of(value, is_int)},
+      {"Array(double)", is_array_of(value, is_number)},
+      {"Array(string)", is_array_of(value, is_plain_word)},
+      {"TwoDArray(double)", type.rfind("TwoDArray", 0) == 0 && colon != std::string::npos &&
+                                is_array_of(value.substr(colon + 1), is_number)},
+      {"string", true}};
+  const auto given =
+      std::find_if(std::begin(fits), std::end(fits), [&](const auto& fit) { return fit.second && fit.first == type; });
+  return (given != std::end(fits)
+              ? given
+              : std::find_if(std::begin(fits), std::end(fits), [](const auto& fit) { return fit.second; }))
+      ->first;
+}
+
+void expect_text(const Entry& deck) {
+  expect_text(deck.origin, "the name of the file " + deck.origin);
+  expect_text(deck.name, text(deck.origin, ": the name '", deck.name, "'"));
+  expect_text(deck.value, text(deck.origin, ": the value of '", deck.name, "'"));
+  for (const Entry& entry : deck.children) expect_text(entry);
 }
 
 void apply_setting(Entry& deck, const std::string& setting) {
@@ -68,6 +113,11 @@ void overlay(Entry& base, Entry changes) {
       continue;
     }
     const auto place = found.mapped();
+    if (change.hides_entries && place->is_list) {
+      throw InputError(text(change.origin, ": '", change.name,
+                            "' has only comments under it, so it would remove the list from ", place->origin,
+                            ". Write {} after its colon to keep that list, or null to remove it"));
+    }
     // A definition that is changed may use the new ones before it.
     if (base.name == "Definitions") base.children.splice(place, added);
     if (change.is_list && place->is_list) {

@@ -15,11 +15,13 @@ struct Entry {
   std::string value{};
   std::list<Entry> children{};
   std::filesystem::path folder{};  ///< That a path in it is relative to.
+  bool hides_entries = false;      ///< It has no value, and comments follow that look like the entries of a list.
 
   /// The first of that name; null if there is none.
   Entry* child(const std::string& wanted);
-  /// The type that the deck gives, or else the one that the value looks like.
-  std::string apparent_type() const;
+  /// The type by which Teuchos reads the value as Larmor does: the one that the deck gives if that fits, or else the
+  /// narrowest that does. An expression is a string.
+  std::string teuchos_type() const;
 };
 
 inline constexpr std::size_t max_deck_nesting = 32;
@@ -31,6 +33,9 @@ Entry parse_yaml_deck(const std::string& source, const std::string& file_name);
 
 /// Empty lists are left out.
 std::string to_xml(const Entry& deck);
+
+/// Throws an InputError that names the first entry whose name or value is not text.
+void expect_text(const Entry& deck);
 
 /// Applies 'List/Key=value' from the command line; with no value the key or list is removed.
 void apply_setting(Entry& deck, const std::string& setting);

@@ -1,61 +1,200 @@
 #include "io/function_table.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <optional>
-#include <utility>
 
+#include "io/split_csv.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "larmor/detail/core/names.hpp"
 
 namespace larmor {
-
 namespace {
 
-/// The numbers of a line, if it holds nothing else.
-std::optional<std::vector<double>> numbers_in(std::string line) {
-  std::replace_if(
-      line.begin(), line.end(), [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
-  std::istringstream words(line);
-  std::vector<double> numbers;
-  for (std::string word; words >> word;) {
-    char* end = nullptr;
-    numbers.push_back(std::strtod(word.c_str(), &end));
-    if (end != word.c_str() + word.size() || !std::isfinite(numbers.back())) return std::nullopt;
+/// In the order in which they are tried, since a decimal comma may stand between any but commas.
+constexpr std::array<char, 4> delimiters{';', '\t', ',', ' '};
+
+/// Line ends become \n, and what documents have for a blank or a minus becomes that.
+std::string in_plain_letters(const std::string& source) {
+  const std::pair<std::string_view, const char*> swaps[] = {
+      {"\r\n", "\n"}, {"\r", "\n"}, {"\uFEFF", ""}, {"\u00A0", " "}, {"\u2009", " "}, {"\u202F", " "}, {"\u2212", "-"}};
+  std::string plain;
+  for (std::string_view left = source; !left.empty();) {
+    const auto swap = std::find_if(std::begin(swaps), std::end(swaps),
+                                   [&](const auto& s) { return left.substr(0, s.first.size()) == s.first; });
+    swap == std::end(swaps) ? plain += left.front() : plain += swap->second;
+    left.remove_prefix(swap == std::end(swaps) ? 1 : swap->first.size());
   }
-  return numbers;
+  return plain;
 }
+
+/// A spreadsheet's errors, such as #DIV/0! and #N/A, start no comment.
+std::string without_comment(const std::string& line) {
+  for (std::size_t hash = line.find('#'); hash != std::string::npos; hash = line.find('#', hash + 1)) {
+    const std::string word = line.substr(hash + 1, line.find_first_of(" \t,;\"#", hash + 1) - hash - 1);
+    const bool is_error =
+        contains({"N/A", "N/D", "NV"}, word) ||
+        (word.size() > 1 && word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") == word.size() - 1 &&
+         (word.back() == '!' || word.back() == '?'));
+    if (!is_error) return line.substr(0, hash);
+  }
+  return line;
+}
+
+Names cells_of(const std::string& line, char delimiter) {
+  Names cells = split_csv(line, delimiter);
+  if (delimiter == ' ') cells.erase(std::remove(cells.begin(), cells.end(), ""), cells.end());
+  return cells;
+}
+
+/// It may have a decimal comma, or Fortran's D for the exponent.
+std::optional<double> number_in_cell(std::string cell) {
+  if (const std::size_t comma = cell.find(','); comma != std::string::npos && is_digits(cell.substr(comma + 1, 1)))
+    cell[comma] = '.';
+  if (const std::size_t d = cell.find_first_of("dD"); d != std::string::npos) cell[d] = 'e';
+  return number_in(cell);
+}
+
+bool starts_as_number(const std::string& cell) {
+  const std::size_t first = cell.find_first_not_of("+-.");
+  return first != std::string::npos && is_digits(cell.substr(first, 1));
+}
+
+/// Whether the comma may set thousands apart, as in 1,500.
+bool has_comma_of_thousands(const std::string& cell) {
+  const std::size_t comma = cell.find(',');
+  const std::size_t first = cell.find_first_not_of("+-");
+  return comma - first >= 1 && comma - first <= 3 && cell[first] != '0' && cell.size() == comma + 4 &&
+         is_digits(cell.substr(comma + 1));
+}
+
+class TableReader {
+ public:
+  TableReader(std::string file_name, const std::optional<std::array<int, 2>>& columns)
+      : file_name_(std::move(file_name)), has_chosen_columns_(columns), columns_(columns.value_or(std::array{1, 2})) {}
+
+  FunctionTable read(const std::string& source) {
+    if (source.find('\0') != std::string::npos) expect_text(source, file_name_);
+    std::istringstream lines(in_plain_letters(source));
+    for (std::string line; std::getline(lines, line);) {
+      ++line_number_;
+      const std::string content = without_comment(line);
+      if (content.find_first_not_of(" \t,;\"") == std::string::npos || take_row(content)) continue;
+      if (!rows_.empty() || looks_like_data(content)) {
+        refuse(line_number_,
+               text("expected numbers in columns ", columns_[0], " and ", columns_[1], ", not '",
+                    trimmed(line).substr(0, 60), "'. If this is no data, start the line with # and a blank"));
+      }
+      titles_.push_back(text(line_number_));
+    }
+    if (rows_.size() < 2) throw InputError(file_name_ + ": expected at least two rows of numbers");
+    refuse_ambiguities();
+    FunctionTable table;
+    for (const auto& [argument, value] : rows_) {
+      table.arguments.push_back(argument);
+      table.values.push_back(value);
+    }
+    const auto [least, most] = std::minmax_element(table.values.begin(), table.values.end());
+    table.description = text(
+        file_name_, ": ", rows_.size(), " rows, with arguments from ", table.arguments.front(), " to ",
+        table.arguments.back(), " and values from ", *least, " to ", *most,
+        first_row_.cells > 2 ? text(", in columns ", columns_[0], " and ", columns_[1], " of ", first_row_.cells) : "",
+        titles_.empty() ? "" : text("; titles on line", titles_.size() > 1 ? "s " : " ", joined(titles_)));
+    return table;
+  }
+
+ private:
+  struct Shape {
+    int line;
+    std::size_t cells, numbers;
+  };
+
+  [[noreturn]] void refuse(int line, const std::string& why) const {
+    throw InputError(text(file_name_, ":", line, ": ", why));
+  }
+
+  std::array<std::string, 2> chosen(const Names& cells) const {
+    const auto cell = [&](std::size_t column) { return column <= cells.size() ? cells[column - 1] : ""; };
+    return {cell(columns_[0]), cell(columns_[1])};
+  }
+
+  bool take_row(const std::string& line) {
+    for (const char delimiter : delimiters) {
+      const Names cells = cells_of(line, delimiter);
+      const auto [argument_cell, value_cell] = chosen(cells);
+      const auto argument = number_in_cell(argument_cell);
+      const auto value = number_in_cell(value_cell);
+      if (!argument || !value) continue;
+      note_shape(cells, delimiter);
+      for (const std::string& cell : {argument_cell, value_cell}) note_decimal_mark(cell);
+      if (rows_.try_emplace(*argument, *value).first->second != *value)
+        refuse(line_number_, text("an earlier row has another value for ", *argument));
+      counts_rows_ = counts_rows_ && is_digits(argument_cell) &&
+                     (rows_.size() == 1 ? *argument <= 1 : *argument == last_argument_ + 1);
+      last_argument_ = *argument;
+      return true;
+    }
+    return false;
+  }
+
+  /// A row with a mistake, and not a title.
+  bool looks_like_data(const std::string& line) const {
+    return std::any_of(delimiters.begin(), delimiters.end(), [&](char delimiter) {
+      const auto [argument, value] = chosen(cells_of(line, delimiter));
+      const bool may_be_words =
+          delimiter == ' ' && argument[0] != '#' && !contains({"nan", "inf"}, lower_case(argument));
+      return number_in_cell(argument) || (number_in_cell(value) && !may_be_words) ||
+             (starts_as_number(argument) && starts_as_number(value));
+    });
+  }
+
+  /// A comma or a blank within a number would shift the columns.
+  void note_shape(const Names& cells, char delimiter) {
+    const auto numbers = std::count_if(cells.begin(), cells.end(),
+                                       [](const std::string& cell) { return number_in_cell(cell).has_value(); });
+    const Shape shape{line_number_, cells.size(), std::size_t(numbers)};
+    if (rows_.empty()) first_row_ = shape;
+    if ((delimiter == ',' || delimiter == ' ') && shape.cells != first_row_.cells &&
+        shape.numbers != first_row_.numbers) {
+      refuse(line_number_,
+             text("this row has ", shape.numbers, " numbers, and that on line ", first_row_.line, " has ",
+                  first_row_.numbers, ". Write numbers with decimal points, and nothing between thousands"));
+    }
+  }
+
+  void note_decimal_mark(const std::string& cell) {
+    if (cell.find('.') != std::string::npos) line_with_point_ = line_number_;
+    if (cell.find(',') == std::string::npos) return;
+    line_with_comma_ = line_number_;
+    has_decimal_comma_ = has_decimal_comma_ || !has_comma_of_thousands(cell);
+  }
+
+  void refuse_ambiguities() const {
+    if (line_with_comma_ > 0 && (line_with_point_ > 0 || !has_decimal_comma_))
+      refuse(line_with_comma_,
+             "a comma in a number may mark decimals or thousands here. Write numbers with decimal points alone");
+    if (counts_rows_ && first_row_.numbers > 2 && !has_chosen_columns_)
+      refuse(first_row_.line,
+             "the first column may just count the rows. Say which columns to take, as in Table Columns: {2, 3}");
+  }
+
+  std::string file_name_;
+  bool has_chosen_columns_;
+  std::array<int, 2> columns_;
+  int line_number_ = 0;
+  std::map<double, double> rows_;
+  Names titles_;
+  Shape first_row_{};
+  int line_with_point_ = 0, line_with_comma_ = 0;
+  bool has_decimal_comma_ = false;
+  bool counts_rows_ = true;
+  double last_argument_ = 0;
+};
 
 }  // namespace
 
-FunctionTable parse_function_table(const std::string& source, const std::string& file_name) {
-  const std::string byte_order_mark = "\xEF\xBB\xBF";
-  std::istringstream lines(source.substr(source.rfind(byte_order_mark, 0) == 0 ? byte_order_mark.size() : 0));
-  std::map<double, double> rows;
-  bool may_be_titles = true;
-  int number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    const std::string where = text(file_name, ":", ++number, ": ");
-    line = trimmed(line.substr(0, line.find('#')));
-    const auto numbers = numbers_in(line);
-    if (numbers && numbers->empty()) continue;
-    if (std::exchange(may_be_titles, false) && !numbers && line.find_first_of("+-.0123456789") != 0) continue;
-    if (!numbers || numbers->size() != 2) {
-      throw InputError(
-          text(where, "expected two numbers with decimal points, in UTF-8 text, not '", line.substr(0, 60), "'"));
-    }
-    if (rows.try_emplace(numbers->front(), numbers->back()).first->second != numbers->back()) {
-      throw InputError(text(where, "an earlier row has another value for ", numbers->front()));
-    }
-  }
-  if (rows.size() < 2) throw InputError(file_name + ": expected at least two rows of numbers");
-  FunctionTable table;
-  for (const auto& [argument, value] : rows) {
-    table.arguments.push_back(argument);
-    table.values.push_back(value);
-  }
-  return table;
+FunctionTable parse_function_table(const std::string& source, const std::string& file_name,
+                                   const std::optional<std::array<int, 2>>& columns) {
+  return TableReader(file_name, columns).read(source);
 }
 
 }  // namespace larmor

@@ -1,44 +1,57 @@
 #include <gmsh.h>
+#include <sys/mman.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
-#include <memory>
+#include <fstream>
+#include <set>
 
+#include "io/gmsh_session.hpp"
 #include "io/mesh_files.hpp"
+#include "io/open_file.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "mesh/cell_map.hpp"
 
 namespace larmor {
 namespace {
 
-/// Gmsh would run any other text as a script, and takes some cut-off files for whole ones.
-void check_ends(std::FILE* file) {
-  std::string bytes(200, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
-  if (bytes.rfind("$MeshFormat", 0) != 0)
-    throw InputError("it does not start with $MeshFormat, as a mesh of Gmsh's does");
-  std::fseek(file, -static_cast<long>(bytes.size()), SEEK_END);
-  const std::string tail = trimmed(bytes.substr(0, std::fread(bytes.data(), 1, bytes.size(), file)));
-  const std::string last = tail.substr(tail.find_last_of("\r\n") + 1);
-  if (!contains(
-          {"$EndElements", "$EndPeriodic", "$EndGhostElements", "$EndParametrizations", "$EndNodeData",
-           "$EndElementData", "$EndElementNodeData", "$EndInterpolationScheme", "$EndPhysicalNames", "$EndComments"},
-          last))
-    throw InputError(text("it is cut off after ", std::ftell(file), " bytes, before the end of a section"));
-}
+/// A copy in memory of the sections that describe the mesh. Gmsh would run a file that starts with any other text as a
+/// script, and one of options beside it too. It also takes some cut-off files for whole ones.
+class MeshSections {
+ public:
+  explicit MeshSections(const std::string& path) : copy_(memfd_create("mesh", MFD_CLOEXEC)) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file || copy_ < 0) throw InputError(text("it cannot be read: ", std::strerror(errno)));
+    std::ofstream copy(name(), std::ios::binary);
+    const Names needed{"MeshFormat", "PhysicalNames",   "Entities", "PartitionedEntities",
+                       "Nodes",      "ParametricNodes", "Elements"};
+    std::set<std::string> found;
+    for (std::string line; std::getline(file, line);) {
+      const std::size_t dollar = line.rfind("\uFEFF", 0) == 0 ? 3 : 0;
+      if (line[dollar] != '$') continue;
+      const std::string section = trimmed(line.substr(dollar + 1));
+      const bool is_needed = contains(needed, section) && (section == "MeshFormat" || !found.empty());
+      if (is_needed) found.insert(section);
+      if (is_needed) copy << line.substr(dollar) << '\n';
+      const std::string end = "$End" + section;
+      do {
+        if (!std::getline(file, line)) throw InputError(text("it is cut off, or lacks the line ", end.substr(0, 60)));
+        if (is_needed) copy << line << '\n';
+        if (section == "MeshFormat" && version_.empty()) version_ = trimmed(line);
+      } while (line[0] != '$' || trimmed(line) != end);
+    }
+    if (found.empty()) throw InputError("it has no $MeshFormat, as a mesh of Gmsh's does");
+    if (found.count("Elements") == 0) throw InputError("it has no $Elements, so it may be cut off");
+    if (!copy.flush()) throw InputError("there is not enough memory to read it");
+  }
 
-struct GmshSession {
-  GmshSession() {
-    gmsh::initialize(0, nullptr, false);
-    gmsh::option::setNumber("General.Terminal", 0);
-  }
-  GmshSession(const GmshSession&) = delete;
-  GmshSession& operator=(const GmshSession&) = delete;
-  ~GmshSession() {
-    gmsh::clear();
-    gmsh::finalize();
-  }
+  std::string name() const { return text("/dev/fd/", int{copy_}); }
+  /// In version 2 each element has the tag of its group. In later ones, entities have.
+  bool has_groups_by_element() const { return version_[0] == '2'; }
+
+ private:
+  OpenFile copy_;
+  std::string version_;
 };
 
 /// The shape of one of Gmsh's types, and the entity at which each of its nodes lies.
@@ -69,7 +82,10 @@ struct ElementType {
 
 class GmshReader {
  public:
+  explicit GmshReader(const MeshSections& file) : file_(file) {}
+
   CellList read() {
+    gmsh::merge(file_.name());
     std::vector<double> coordinates;
     std::vector<double> unused;
     std::vector<std::size_t> tags;
@@ -79,6 +95,13 @@ class GmshReader {
       list_.points.push_back({coordinates[3 * i], coordinates[3 * i + 1], coordinates[3 * i + 2]});
     }
     std::sort(places_.begin(), places_.end());
+    // Gmsh would give each element all groups of its entity, so the groups are made the entities. That changes the
+    // order of the nodes, by which checkpoints know the cells, so the nodes are those of the first reading.
+    if (file_.has_groups_by_element()) {
+      gmsh::clear();
+      gmsh::option::setNumber("Mesh.SwitchElementTags", 1);
+      gmsh::merge(file_.name());
+    }
     int dimension = 4;
     while (list_.numbers.empty() && --dimension > 0) read_elements(dimension, true);
     if (dimension > 0) read_elements(dimension - 1, false);
@@ -87,9 +110,10 @@ class GmshReader {
 
  private:
   /// A group without a name goes by its number.
-  static Names groups_of(int dimension, int entity) {
-    std::vector<int> groups;
-    gmsh::model::getPhysicalGroupsForEntity(dimension, entity, groups);
+  Names groups_of(int dimension, int entity) const {
+    if (entity < 0) throw InputError(text("an element has the tag ", entity, ", and tags cannot be negative"));
+    std::vector<int> groups(entity == 0 ? 0 : 1, entity);
+    if (!file_.has_groups_by_element()) gmsh::model::getPhysicalGroupsForEntity(dimension, entity, groups);
     Names names(groups.size());
     for (std::size_t g = 0; g < groups.size(); ++g) {
       gmsh::model::getPhysicalName(dimension, std::abs(groups[g]), names[g]);
@@ -130,6 +154,7 @@ class GmshReader {
     }
   }
 
+  const MeshSections& file_;
   CellList list_;
   std::vector<std::pair<std::size_t, int>> places_;  ///< Of the nodes, by tag.
 };
@@ -137,22 +162,21 @@ class GmshReader {
 }  // namespace
 
 CellList read_gmsh(const std::string& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!file) throw InputError(text("it cannot be read: ", std::strerror(errno)));
-  check_ends(file.get());
-  const GmshSession session;
-  try {
-    // Under its own name, Gmsh would also run a script of options that lies beside it.
-    gmsh::merge(text("/dev/fd/", fileno(file.get())));
-    return GmshReader().read();
-  } catch (const InputError&) {
-    throw;
-  } catch (...) {
-    std::string reason;
-    gmsh::logger::getLastError(reason);
-    if (reason.empty() || reason.find("/dev/fd/") != std::string::npos) reason = "a section of it is damaged";
-    throw InputError("Gmsh cannot read it: " + reason);
-  }
+  const MeshSections file(path);
+  CellList list;
+  with_gmsh([&] {
+    try {
+      list = GmshReader(file).read();
+    } catch (const InputError&) {
+      throw;
+    } catch (...) {
+      std::string reason;
+      gmsh::logger::getLastError(reason);
+      if (reason.empty() || reason.find(file.name()) != std::string::npos) reason = "a section of it is damaged";
+      throw InputError("Gmsh cannot read it: " + reason);
+    }
+  });
+  return list;
 }
 
 }  // namespace larmor

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <hdf5.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -10,7 +9,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "larmor/detail/core/error.hpp"
+#include "io/open_file.hpp"
 
 namespace larmor {
 namespace {
@@ -55,11 +54,11 @@ hid_t open_file(const std::string& path, bool creates) {
                           : H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }
 
+/// Where the file system has no fallocate, glibc reads and writes each block, and other C libraries decline.
 void take_room(const std::string& path, std::size_t bytes) {
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT, 0666);
+  const OpenFile file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   const int error = file < 0 ? errno : posix_fallocate(file, 0, static_cast<off_t>(bytes));
-  close(file);
-  if (error != 0) throw std::runtime_error(std::strerror(error));
+  if (error != 0 && error != EOPNOTSUPP && error != EINVAL) throw std::runtime_error(std::strerror(error));
 }
 
 hid_t add_dataset(hid_t file, const std::string& name, hid_t type, const Extent& size) {

@@ -9,9 +9,6 @@ namespace larmor {
 
 using Json = nlohmann::ordered_json;
 
-/// Bytes that are not UTF-8 become the replacement character.
-std::string to_text(const Json& content);
-
 /// The root rank writes; if it cannot, every rank throws a RunError.
 void write_json(const Communicator& comm, const std::filesystem::path& path, const Json& content);
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/runtime.hpp"
+#include "core/memory.hpp"
 #include "larmor/detail/core/error.hpp"
 
 namespace larmor {
@@ -13,9 +13,9 @@ CellList read_cells(const std::string& path) {
   std::error_code error;
   const auto bytes = static_cast<double>(std::filesystem::file_size(path, error));
   if (error) throw InputError("it cannot be read: " + error.message());
-  if (bytes * bytes_for_each_of_the_file > memory_per_rank(Communicator(MPI_COMM_SELF)))
-    throw InputError(
-        text("reading it needs about ", bytes * bytes_for_each_of_the_file / 1e9, " GB, more than a node has"));
+  const double needed = bytes * bytes_for_each_of_the_file;
+  if (const MemoryLimit limit = host_memory(Communicator(MPI_COMM_SELF)); needed > limit.bytes)
+    throw InputError(text("reading it needs about ", needed / 1e9, " GB, more than ", limit.source, " leaves"));
   const std::string suffix = lower_case(std::filesystem::path(path).extension());
   if (suffix == ".msh") {
 #ifdef LARMOR_GMSH
@@ -36,10 +36,10 @@ CellList read_cells(const std::string& path) {
 
 }  // namespace
 
-ImportedMesh read_mesh_file(const Communicator& comm, const std::string& path, const std::vector<Seam>& seams) {
+ImportedMesh read_mesh_file(const Communicator& comm, const std::string& path, const MeshWishes& wishes) {
   return import_on_root(comm, [&] {
     try {
-      return import_mesh(read_cells(path), seams);
+      return import_mesh(read_cells(path), wishes);
     } catch (const InputError& error) {
       throw InputError(text(path, ": ", error.what()));
     }

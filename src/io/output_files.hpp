@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "larmor/detail/core/names.hpp"
+#include "io/open_file.hpp"
 
 namespace larmor {
 
@@ -18,7 +18,22 @@ void commit_draft(const std::filesystem::path& path);
 /// At no moment is the file half written.
 void replace_file(const std::filesystem::path& path, const std::string& content);
 
-/// Moves those of the files that exist to a new folder earlier-N, and returns its name; empty if none did.
-std::string set_aside(const std::filesystem::path& directory, const Names& files);
+/// A file that grows by whole pieces. It is made if there is none.
+class GrowingFile {
+ public:
+  explicit GrowingFile(std::filesystem::path path);
+
+  bool is_empty() const;
+  /// Puts the piece before the `ending` that the file has. If the disk refuses, the file is left as it was.
+  void append(const std::string& piece, const std::string& ending = "") const;
+
+ private:
+  std::filesystem::path path_;
+  OpenFile file_;
+};
+
+/// The first bytes of a file, or fewer if it has no more or cannot be read.
+std::string head_of(const std::filesystem::path& path, std::size_t bytes);
+bool starts_with(const std::filesystem::path& path, const std::string& start);
 
 }  // namespace larmor

@@ -10,6 +10,34 @@
 #include "larmor/detail/core/error.hpp"
 
 namespace larmor {
+namespace {
+
+/// Teuchos writes a TwoDArray as 2x3:{...} or 2x2:sym:{...}, with all entries row by row.
+std::string without_matrix_size(const std::string& value) {
+  const std::size_t times = value.find('x');
+  const std::size_t colon = value.find(':');
+  const bool has_size = times < colon && colon < value.find('{') && value.find(":{") != std::string::npos &&
+                        is_digits(value.substr(0, times)) && is_digits(value.substr(times + 1, colon - times - 1));
+  return has_size ? value.substr(value.find('{')) : value;
+}
+
+/// Empty unless a deck can give a value of its type.
+std::string type_of(const Teuchos::ParameterEntry* example) {
+  if (example == nullptr) return "";
+  return example->isType<bool>()          ? "bool"
+         : example->isType<int>()         ? "int"
+         : example->isType<double>()      ? "double"
+         : example->isType<std::string>() ? "string"
+                                          : "";
+}
+
+}  // namespace
+
+Names names_in(const Teuchos::ParameterList& list) {
+  Names names;
+  for (auto item = list.begin(); item != list.end(); ++item) names.push_back(list.name(item));
+  return names;
+}
 
 Section::Section(Entry& list, const Constants& constants, std::string path)
     : list_(&list), constants_(&constants), path_(std::move(path)) {}
@@ -90,6 +118,7 @@ std::string Section::path(const std::string& key) const {
   Entry& entry = *list_->child(key);
   const std::filesystem::path path = entry.folder / entry.value;
   entry.value = std::filesystem::absolute(path);
+  expect_text(entry.value, text(where(key), ": the path ", entry.value));
   return path;
 }
 
@@ -98,6 +127,17 @@ std::string Section::choice(const std::string& key, const Names& valid) const {
     if (lower_case(name) == lower_case(word(key))) return name;
   }
   refuse(key, text("'", word(key), "' is not a choice. ", suggestion(word(key), valid)));
+}
+
+bool Section::flag(const std::string& key) const {
+  note_type(key, "bool");
+  if (contains({"yes", "on", "1"}, lower_case(word(key)))) return true;
+  return !contains({"no", "off", "0"}, lower_case(word(key))) && choice(key, {"false", "true"}) == "true";
+}
+
+void Section::note_type(const std::string& key, const std::string& type) const {
+  require(key);
+  if (Entry& entry = *list_->child(key); entry.type.empty()) entry.type = type;
 }
 
 Expression Section::parse(const std::string& key, const std::string& source) const {
@@ -140,7 +180,10 @@ int Section::to_integer(const std::string& key, const std::string& source, int l
   return static_cast<int>(whole);
 }
 
-double Section::real(const std::string& key) const { return to_real(key, word(key)); }
+double Section::real(const std::string& key) const {
+  note_type(key, "double");
+  return to_real(key, word(key));
+}
 
 double Section::positive(const std::string& key) const {
   const double value = real(key);
@@ -157,7 +200,7 @@ Names Section::words(const std::string& key) const {
     const bool is_enclosed = word.size() > 1 && word.front() == ends[0] && word.back() == ends[1];
     return is_enclosed ? trimmed(word.substr(1, word.size() - 2)) : word;
   };
-  const std::string source = inside(inside(word(key), "{}"), "[]");
+  const std::string source = inside(inside(without_matrix_size(word(key)), "{}"), "[]");
   if (source.empty()) return {};
   Names items(1);
   int depth = 0;
@@ -188,6 +231,7 @@ std::vector<int> Section::places(const std::string& key, const Names& valid, con
 }
 
 std::vector<double> Section::reals(const std::string& key) const {
+  note_type(key, "Array(double)");
   std::vector<double> values;
   for (const std::string& item : words(key)) values.push_back(to_real(key, item));
   return values;
@@ -199,24 +243,34 @@ std::vector<int> Section::integers(const std::string& key, int least, int most) 
   return values;
 }
 
-PassThrough Section::parameters() const {
+PassThrough Section::parameters(const Teuchos::ParameterList& examples) const {
   if (entries().empty()) return {};
+  constexpr int least = std::numeric_limits<int>::min();
+  constexpr int most = std::numeric_limits<int>::max();
+  const Names known = names_in(examples);
   const auto result = Teuchos::rcp(new Teuchos::ParameterList(name()));
   for (const std::string& key : keys()) {
+    if (!contains(known, key) && is_near_miss(key, known)) refuse(key, "unknown key. " + suggestion(key, known));
     const Entry& entry = *find(key);
-    const std::string type = entry.apparent_type();
-    if (entry.is_list) {
-      if (const PassThrough inner = list(key).parameters(); !inner.is_null()) result->set(key, *inner);
+    std::string type = type_of(examples.getEntryPtr(key));
+    if (type.empty()) type = contains({"int", "double"}, entry.type) ? entry.type : entry.teuchos_type();
+    if (examples.isSublist(key) || (entry.is_list && !examples.isParameter(key))) {
+      const PassThrough inner =
+          list(key).parameters(examples.isSublist(key) ? examples.sublist(key) : Teuchos::ParameterList());
+      if (!inner.is_null()) result->set(key, *inner);
     } else if (type == "bool") {
       result->set(key, flag(key));
     } else if (type == "int") {
-      result->set(key, integer(key, std::numeric_limits<int>::min(), std::numeric_limits<int>::max()));
+      result->set(key, integer(key, least, most));
     } else if (type == "double") {
       result->set(key, real(key));
-    } else if (type == "string") {
-      result->set(key, entry.value);
+    } else if (entry.type == "Array(int)") {
+      result->set(key, Teuchos::Array<int>(integers(key, least, most)));
+    } else if (entry.type == "Array(double)") {
+      result->set(key, Teuchos::Array<double>(reals(key)));
     } else {
-      refuse(key, text("the type '", type, "' is not one of bool, int, double and string"));
+      note_type(key, "string");
+      result->set(key, word(key));
     }
   }
   return result;

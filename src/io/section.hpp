@@ -43,7 +43,8 @@ class Section {
   const std::string& word(const std::string& key) const;
   /// One of `valid` as spelt there, whatever the letter case in the deck.
   std::string choice(const std::string& key, const Names& valid) const;
-  bool flag(const std::string& key) const { return choice(key, {"false", "true"}) == "true"; }
+  /// Also yes, on and 1, or no, off and 0.
+  bool flag(const std::string& key) const;
   Expression expression(const std::string& key) const;
   /// Blames `key` for what is wrong with the source.
   Expression parse(const std::string& key, const std::string& source) const;
@@ -53,18 +54,22 @@ class Section {
   /// In the deck as run it is absolute.
   std::string path(const std::string& key) const;
 
-  /// From {a, b, ...}; the braces may be left out, and an item may be in quotes.
+  /// From {a, b, ...}; the braces may be left out, and an item may be in quotes. A matrix may have its size
+  /// in front, as Teuchos writes it: 2x2:{a, b, c, d}.
   Names words(const std::string& key) const;
   /// The place of each word among `valid`, which are all of one `kind`.
   std::vector<int> places(const std::string& key, const Names& valid, const std::string& kind) const;
   std::vector<double> reals(const std::string& key) const;
   std::vector<int> integers(const std::string& key, int least, int most) const;
 
-  /// The whole list with the types that the deck gives; null if it is empty.
-  PassThrough parameters() const;
+  /// The whole list; null if it is empty. An entry gets the type of its namesake among the `examples`, or else the one
+  /// that the deck gives. A name that all but matches an example is refused.
+  PassThrough parameters(const Teuchos::ParameterList& examples) const;
 
  private:
   const Entry* find(const std::string& key) const;
+  /// So that Teuchos finds a double in the deck as run where Larmor has read one.
+  void note_type(const std::string& key, const std::string& type) const;
   double to_real(const std::string& key, const std::string& source) const;
   int to_integer(const std::string& key, const std::string& source, int least, int most) const;
 
@@ -74,5 +79,7 @@ class Section {
   std::string path_;
   std::map<std::string, std::string> defaults_;
 };
+
+Names names_in(const Teuchos::ParameterList& list);
 
 }  // namespace larmor

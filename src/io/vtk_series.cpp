@@ -2,43 +2,81 @@
 
 #include <zlib.h>
 
-#include <fstream>
 #include <iomanip>
+#include <pugixml.hpp>
 
+#include "core/failure.hpp"
 #include "io/output_files.hpp"
-#include "io/xml_text.hpp"
-#include "larmor/detail/core/error.hpp"
 #include "mesh/flaws.hpp"
 
 namespace larmor {
 namespace {
 
 const std::string end_of_index = "</Collection>\n</VTKFile>\n";
+constexpr int least_digits = 6;
 
-std::string opening(const std::string& type) {
-  return text("<?xml version=\"1.0\"?>\n<VTKFile type=\"", type, R"(" version="1.0" byte_order=")",
-              __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian",
-              R"(" header_type="UInt64" compressor="vtkZLibDataCompressor">)", "\n");
+using Attributes = std::vector<std::pair<const char*, std::string>>;
+
+pugi::xml_node add_element(pugi::xml_node parent, const std::string& tag, const Attributes& attributes = {}) {
+  pugi::xml_node element = parent.append_child(tag.c_str());
+  for (const auto& [name, value] : attributes) element.append_attribute(name) = value.c_str();
+  return element;
 }
 
-std::string stem_of(std::size_t number) { return text(std::setfill('0'), std::setw(6), number); }
+/// One of VTK's XML files.
+struct VtkDocument {
+  explicit VtkDocument(const std::string& type)
+      : root(add_element(xml, "VTKFile",
+                         {{"type", type},
+                          {"version", "1.0"},
+                          {"byte_order", __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian"},
+                          {"header_type", "UInt64"},
+                          {"compressor", "vtkZLibDataCompressor"}})),
+        data_set(add_element(root, type)) {}
+
+  std::string as_text(unsigned flags = 0) const {
+    std::ostringstream stream;
+    xml.save(stream, "", pugi::format_indent | flags);
+    return stream.str();
+  }
+
+  pugi::xml_document xml;
+  pugi::xml_node root, data_set;
+};
+
+/// VTK itself would indent the second element.
+bool is_written_by_larmor(const std::filesystem::path& path, const std::string& type) {
+  const std::string empty = VtkDocument(type).as_text();
+  return starts_with(path, empty.substr(0, empty.find("<" + type) + 1 + type.size()));
+}
+
+std::string stem_of(std::size_t number) { return text(std::setfill('0'), std::setw(least_digits), number); }
 std::string outline_of(std::size_t number) { return text(VtkSeries::folder_name, "/", stem_of(number), ".pvtu"); }
 
 std::string index_entry(std::size_t number, double time) {
-  return text("<DataSet timestep=\"", std::setprecision(17), time, "\" file=\"", outline_of(number), "\"/>\n");
+  pugi::xml_document xml;
+  std::ostringstream stream;
+  add_element(xml, "DataSet", {{"timestep", text(std::setprecision(17), time)}, {"file", outline_of(number)}})
+      .print(stream);
+  return stream.str();
 }
 
-std::string attributes_of(const VtkArray& array) {
-  return text(R"( type="Float64" Name=)", xml_attribute(array.name), " NumberOfComponents=\"", array.components.size(),
-              "\"");
+Attributes attributes_of(const VtkArray& array) {
+  return {{"type", "Float64"}, {"Name", array.name}, {"NumberOfComponents", text(array.components.size())}};
+}
+
+void write_new_file(const std::filesystem::path& path, const std::string& content) {
+  if (exists(path))
+    throw Failure(Reason::write_failed, text("cannot write ", path.string(), ": another program's file has this name"));
+  replace_file(path, content);
 }
 
 /// The binary part of a piece: arrays one after another, each as its blocks' sizes and then the compressed blocks.
 class AppendedData {
  public:
-  /// Returns the array's element.
+  /// Gives `parent` the array's element.
   template <class T>
-  std::string add(const std::string& attributes, const std::vector<T>& values) {
+  void add(pugi::xml_node parent, Attributes attributes, const std::vector<T>& values) {
     constexpr std::size_t block = 1 << 18;
     const std::size_t size = values.size() * sizeof(T);
     std::vector<std::uint64_t> header{(size + block - 1) / block, block, size % block};
@@ -52,27 +90,62 @@ class AppendedData {
       header.push_back(length);
       blocks.append(reinterpret_cast<const char*>(buffer.data()), length);
     }
-    const std::size_t offset = bytes_.size();
+    attributes.insert(attributes.end(), {{"format", "appended"}, {"offset", text(bytes_.size())}});
+    add_element(parent, "DataArray", attributes);
     bytes_.append(reinterpret_cast<const char*>(header.data()), header.size() * sizeof(header[0])).append(blocks);
-    return text("<DataArray", attributes, R"( format="appended" offset=")", offset, "\"/>\n");
   }
 
-  std::string add(const VtkArray& array) {
+  void add(pugi::xml_node parent, const VtkArray& array) {
     const std::size_t width = array.components.size();
     std::vector<double> values(width * array.components[0].size());
     for (std::size_t c = 0; c < width; ++c) {
       for (std::size_t i = 0; i < array.components[c].size(); ++i) values[i * width + c] = array.components[c][i];
     }
-    return add(attributes_of(array), values);
+    add(parent, attributes_of(array), values);
   }
 
-  const std::string& bytes() const { return bytes_; }
+  /// The whole file. Raw data is no XML, so it goes in once that is text.
+  std::string within(const VtkDocument& document) const {
+    add_element(document.root, "AppendedData", {{"encoding", "raw"}}).text() = "\n_\n";
+    std::string file = document.as_text();
+    return file.insert(file.rfind('_') + 1, bytes_);
+  }
 
  private:
   std::string bytes_;
 };
 
 }  // namespace
+
+Names VtkSeries::files_from(const std::filesystem::path& directory, std::size_t number) {
+  Names files;
+  std::error_code no_folder;
+  for (const auto& file : std::filesystem::directory_iterator(directory / folder_name, no_folder)) {
+    const std::string stem = file.path().stem();
+    const std::size_t dash = stem.find('-');
+    const std::string digits = stem.substr(0, dash);
+    const bool is_piece = dash != std::string::npos;
+    if (!is_digits(digits) || digits.size() < least_digits || number_in(digits) < static_cast<double>(number) ||
+        (is_piece && !is_digits(stem.substr(dash + 1))) || file.path().extension() != (is_piece ? ".vtu" : ".pvtu"))
+      continue;
+    if (is_written_by_larmor(file, is_piece ? "UnstructuredGrid" : "PUnstructuredGrid") || is_empty(file))
+      files.push_back(folder_name / file.path().filename());
+  }
+  return files;
+}
+
+bool VtkSeries::has_index(const std::filesystem::path& directory) {
+  return is_written_by_larmor(directory / index_name, "Collection");
+}
+
+void VtkSeries::write_index(const std::filesystem::path& directory, const std::vector<double>& times) {
+  std::string entries = "\n";
+  for (std::size_t number = 0; number < times.size(); ++number) {
+    if (exists(directory / outline_of(number))) entries += index_entry(number, times[number]);
+  }
+  std::string index = VtkDocument("Collection").as_text(pugi::format_no_empty_element_tags);
+  replace_file(directory / index_name, index.insert(index.size() - end_of_index.size(), entries));
+}
 
 VtkSeries::VtkSeries(const Mesh& mesh, VtkCell cell, std::filesystem::path directory,
                      const std::vector<double>& earlier)
@@ -82,22 +155,13 @@ VtkSeries::VtkSeries(const Mesh& mesh, VtkCell cell, std::filesystem::path direc
       handedness_(handedness(mesh)),
       cells_by_rank_(mesh.comm.gather(mesh.owned_cells)) {
   mesh.comm.on_root([&] {
-    std::string index = opening("Collection") + "<Collection>\n";
-    for (std::size_t number = 0; number < earlier.size(); ++number) {
-      if (exists(directory_ / outline_of(number))) index += index_entry(number, earlier[number]);
-    }
-    replace_file(directory_ / index_name, index + end_of_index);
+    write_index(directory_, earlier);
     create_directory(directory_ / folder_name);
-    for (const auto& file : std::filesystem::directory_iterator(directory_ / folder_name)) {
-      const bool is_ours = contains({".vtu", ".pvtu"}, file.path().extension());
-      if (is_ours && std::strtoul(file.path().filename().c_str(), nullptr, 10) >= earlier.size()) remove(file.path());
-    }
     return "";
   });
 }
 
-void VtkSeries::write_piece(const std::filesystem::path& path, double time, const VtkArray& positions,
-                            const std::vector<VtkArray>& arrays) const {
+std::string VtkSeries::piece(double time, const VtkArray& positions, const std::vector<VtkArray>& arrays) const {
   std::vector<std::int64_t> connectivity;
   std::vector<std::int64_t> ends;
   for (int cell = 0; cell < mesh_.owned_cells; ++cell) {
@@ -106,43 +170,48 @@ void VtkSeries::write_piece(const std::filesystem::path& path, double time, cons
       connectivity.push_back(first + point);
     ends.push_back(first + cell_.lattice.size());
   }
+  const VtkDocument document("UnstructuredGrid");
   AppendedData data;
-  std::ofstream file(path, std::ios::binary);
-  file << opening("UnstructuredGrid") << "<UnstructuredGrid>\n<FieldData>\n"
-       << data.add(R"( type="Float64" Name="TimeValue" NumberOfTuples="1")", std::vector{time})
-       << "</FieldData>\n<Piece NumberOfPoints=\"" << connectivity.size() << "\" NumberOfCells=\"" << ends.size()
-       << "\">\n<Points>\n"
-       << data.add(positions) << "</Points>\n<Cells>\n"
-       << data.add(R"( type="Int64" Name="connectivity")", connectivity)
-       << data.add(R"( type="Int64" Name="offsets")", ends)
-       << data.add(R"( type="UInt8" Name="types")", std::vector(ends.size(), cell_.type)) << "</Cells>\n<PointData>\n";
-  for (const VtkArray& array : arrays) file << data.add(array);
-  file << "</PointData>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_" << data.bytes()
-       << "\n</AppendedData>\n</VTKFile>\n";
-  if (!file.flush()) fail_to_write(path);
+  data.add(add_element(document.data_set, "FieldData"),
+           {{"type", "Float64"}, {"Name", "TimeValue"}, {"NumberOfTuples", "1"}}, std::vector{time});
+  const pugi::xml_node grid =
+      add_element(document.data_set, "Piece",
+                  {{"NumberOfPoints", text(connectivity.size())}, {"NumberOfCells", text(ends.size())}});
+  data.add(add_element(grid, "Points"), positions);
+  const pugi::xml_node cells = add_element(grid, "Cells");
+  data.add(cells, {{"type", "Int64"}, {"Name", "connectivity"}}, connectivity);
+  data.add(cells, {{"type", "Int64"}, {"Name", "offsets"}}, ends);
+  data.add(cells, {{"type", "UInt8"}, {"Name", "types"}}, std::vector(ends.size(), cell_.type));
+  const pugi::xml_node at_points = add_element(grid, "PointData");
+  for (const VtkArray& array : arrays) data.add(at_points, array);
+  return data.within(document);
 }
 
 void VtkSeries::write(std::size_t number, double time, const VtkArray& positions,
                       const std::vector<VtkArray>& arrays) const {
   const Communicator& comm = mesh_.comm;
   const auto piece_of = [&](int rank) { return text(stem_of(number), "-", rank, ".vtu"); };
-  comm.together<RunError>([&] {
-    if (mesh_.owned_cells > 0) write_piece(directory_ / folder_name / piece_of(comm.rank()), time, positions, arrays);
-  });
+  std::string refusal;
+  try {
+    if (mesh_.owned_cells > 0)
+      write_new_file(directory_ / folder_name / piece_of(comm.rank()), piece(time, positions, arrays));
+  } catch (const Failure& failure) {
+    refusal = failure.cause;
+  }
+  if (refusal = comm.first_of(refusal); !refusal.empty()) throw Failure(Reason::write_failed, refusal);
   comm.on_root([&] {
-    std::string outline =
-        text(opening("PUnstructuredGrid"), "<PUnstructuredGrid GhostLevel=\"0\">\n<PPoints><PDataArray",
-             attributes_of(positions), "/></PPoints>\n<PPointData>\n");
-    for (const VtkArray& array : arrays) outline += text("<PDataArray", attributes_of(array), "/>\n");
-    outline += "</PPointData>\n";
+    const VtkDocument outline("PUnstructuredGrid");
+    pugi::xml_node grid = outline.data_set;
+    grid.append_attribute("GhostLevel") = 0;
+    add_element(add_element(grid, "PPoints"), "PDataArray", attributes_of(positions));
+    const pugi::xml_node at_points = add_element(grid, "PPointData");
+    for (const VtkArray& array : arrays) add_element(at_points, "PDataArray", attributes_of(array));
     for (int rank = 0; rank < comm.size(); ++rank) {
-      if (cells_by_rank_[rank] > 0) outline += text("<Piece Source=\"", piece_of(rank), "\"/>\n");
+      if (cells_by_rank_[rank] > 0) add_element(grid, "Piece", {{"Source", piece_of(rank)}});
     }
-    replace_file(directory_ / outline_of(number), outline + "</PUnstructuredGrid>\n</VTKFile>\n");
-    // One short write, so that the index stays valid and many outputs do not cost their square.
-    std::fstream index(directory_ / index_name, std::ios::in | std::ios::out | std::ios::binary);
-    index.seekp(-static_cast<std::streamoff>(end_of_index.size()), std::ios::end);
-    if (!(index << index_entry(number, time) + end_of_index).flush()) fail_to_write(directory_ / index_name);
+    write_new_file(directory_ / outline_of(number), outline.as_text());
+    // Only its end is written, so that many outputs do not cost their square.
+    GrowingFile(directory_ / index_name).append(index_entry(number, time), end_of_index);
     return "";
   });
 }

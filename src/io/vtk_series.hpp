@@ -20,14 +20,19 @@ class VtkSeries {
   static inline const std::string index_name = "fields.pvd";
   static inline const std::string folder_name = "fields";
 
-  /// Of the outputs that the directory has, those at the `earlier` times stay, and later ones go.
+  /// These three are for one rank. The first gives the files of a series, from the output of that number on.
+  static Names files_from(const std::filesystem::path& directory, std::size_t number);
+  static bool has_index(const std::filesystem::path& directory);
+  /// Lists those of the outputs at these times that the directory has.
+  static void write_index(const std::filesystem::path& directory, const std::vector<double>& times);
+
+  /// Goes on after the outputs at the `earlier` times. No file is ever written over, but for the index.
   VtkSeries(const Mesh& mesh, VtkCell cell, std::filesystem::path directory, const std::vector<double>& earlier);
 
   void write(std::size_t number, double time, const VtkArray& positions, const std::vector<VtkArray>& arrays) const;
 
  private:
-  void write_piece(const std::filesystem::path& path, double time, const VtkArray& positions,
-                   const std::vector<VtkArray>& arrays) const;
+  std::string piece(double time, const VtkArray& positions, const std::vector<VtkArray>& arrays) const;
 
   const Mesh& mesh_;
   VtkCell cell_;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <pugixml.hpp>
 
 #include "io/deck.hpp"
-#include "io/xml_text.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "larmor/detail/core/names.hpp"
 
@@ -31,7 +31,8 @@ class XmlReader {
         [](void* self, const char* /*tag*/) { reader(self).close(); });
     XML_SetCharacterDataHandler(parser_.get(), [](void* self, const char* characters, int length) {
       const std::string stray = trimmed(std::string(characters, length));
-      if (!stray.empty()) reader(self).stop(text("the text '", stray, "' stands outside any value=\"...\" or comment"));
+      if (!stray.empty() && reader(self).skipped_ == 0)
+        reader(self).stop(text("the text '", stray, "' stands outside any value=\"...\" or comment"));
     });
   }
 
@@ -67,6 +68,11 @@ class XmlReader {
   }
 
   void open(const std::string& tag, const char** attributes) {
+    // Teuchos ends a list that it writes with these. They say what values are allowed, and give none.
+    if (skipped_ > 0 || (!open_.empty() && (tag == "Validators" || tag == "Dependencies"))) {
+      if (++skipped_ > max_deck_nesting) stop(text("elements are nested more than ", max_deck_nesting, " deep"));
+      return;
+    }
     std::map<std::string, std::string> given;
     for (; *attributes != nullptr; attributes += 2) given[attributes[0]] = attributes[1];
     const bool has_value = given.count("value") != 0;
@@ -74,9 +80,7 @@ class XmlReader {
     const bool is_root = open_.empty();
     open_.push_back({trimmed(given["name"]), origin(), tag == "ParameterList", given["type"], trimmed(given["value"])});
     const Names tags{"ParameterList", "Parameter"};
-    if (tag == "Validators" && !is_root) {
-      open_.back().name.clear();  // Teuchos ends the lists that it writes with an empty one.
-    } else if (!contains(tags, tag)) {
+    if (!contains(tags, tag)) {
       stop(text("there is no element <", tag, ">. ", suggestion(tag, tags)));
     } else if (in_parameter || (is_root && tag != "ParameterList")) {
       stop("only a <ParameterList> can hold the deck's entries");
@@ -92,11 +96,15 @@ class XmlReader {
   }
 
   void close() {
+    if (skipped_ > 0) {
+      --skipped_;
+      return;
+    }
     Entry entry = std::move(open_.back());
     open_.pop_back();
     if (open_.empty()) {
       root_ = std::move(entry);
-    } else if (!entry.name.empty()) {
+    } else {
       open_.back().children.push_back(std::move(entry));
     }
   }
@@ -106,18 +114,20 @@ class XmlReader {
   std::vector<Entry> open_;
   Entry root_;
   std::size_t entries_ = 0;
+  std::size_t skipped_ = 0;  ///< How many open elements are passed over.
   std::string complaint_;
 };
 
-std::string element_of(const Entry& entry, const std::string& indent) {
-  const std::string name = " name=" + xml_attribute(entry.name);
+void append_entry(pugi::xml_node parent, const Entry& entry) {
+  pugi::xml_node element = parent.append_child(entry.is_list ? "ParameterList" : "Parameter");
+  element.append_attribute("name") = entry.name.c_str();
+  for (const Entry& child : entry.children) append_entry(element, child);
   if (!entry.is_list) {
-    return text(indent, "<Parameter", name, " type=", xml_attribute(entry.apparent_type()),
-                " value=", xml_attribute(entry.value), "/>\n");
+    element.append_attribute("type") = entry.teuchos_type().c_str();
+    element.append_attribute("value") = entry.value.c_str();
+  } else if (element.first_child().empty()) {
+    parent.remove_child(element);
   }
-  std::string inside;
-  for (const Entry& child : entry.children) inside += element_of(child, indent + "  ");
-  return inside.empty() ? "" : text(indent, "<ParameterList", name, ">\n", inside, indent, "</ParameterList>\n");
 }
 
 }  // namespace
@@ -126,6 +136,12 @@ Entry parse_xml_deck(const std::string& source, const std::string& file_name) {
   return XmlReader(file_name).read(source);
 }
 
-std::string to_xml(const Entry& deck) { return element_of(deck, ""); }
+std::string to_xml(const Entry& deck) {
+  pugi::xml_document document;
+  append_entry(document, deck);
+  std::ostringstream stream;
+  document.print(stream, "  ");
+  return stream.str();
+}
 
 }  // namespace larmor

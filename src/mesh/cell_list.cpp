@@ -10,7 +10,9 @@ int PartTable::number(Names names) {
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
   const auto [entry, is_new] = numbers_.try_emplace(names, static_cast<int>(parts_.size()));
-  if (is_new) parts_.push_back(names);
+  if (!is_new) return entry->second;
+  for (const std::string& name : names) expect_text(name, "the name '" + name + "'");
+  parts_.push_back(names);
   return entry->second;
 }
 

@@ -34,6 +34,7 @@ struct CellList {
   std::vector<int> regions;                     ///< [cell], in `region_names`.
   std::vector<std::pair<FaceKey, int>> facets;  ///< Faces with their entry in `side_names`.
   PartTable region_names, side_names;
+  std::map<std::string, std::vector<int>> node_sets;  ///< Places in `points`.
 
   /// Makes room for more cells. Throws an InputError that names their `source` unless they are like the others.
   void expect(const CellShape& kind, std::int64_t count, const std::string& source);

@@ -23,6 +23,13 @@ bool is_on_seam(const Mesh& mesh, int cell) {
   return std::any_of(first, first + mesh.shape.corners(), [](const Corner& corner) { return corner.image != 0; });
 }
 
+bool is_across_seam(const Mesh& mesh, int cell, int face, const Neighbour& neighbour) {
+  const CellShape& shape = mesh.shape;
+  const int mine = shape.corners_of(shape.face_entity(face)).front();
+  const int its = shape.corners_of(shape.face_entity(shape.facing(face))).front();
+  return mesh.corner(cell, mine).image != mesh.corner(neighbour.cell, neighbour.corners.at(its)).image;
+}
+
 /// Whether a face is the same in both of its cells, but for a shift.
 bool fits(const Mesh& mesh, int cell, int face, const Neighbour& neighbour) {
   const CellShape& shape = mesh.shape;
@@ -56,7 +63,12 @@ std::string first_flaw(const Mesh& mesh, const std::vector<Neighbour>& neighbour
       if (mesh.side(cell, face) != Mesh::no_side) continue;
       const Neighbour& other = neighbours[std::size_t(cell) * faces + face];
       if (other.cell == Neighbour::none) return cell_name(mesh, cell) + " has no neighbour across a periodic side";
-      if (hands[cell] * hands[other.cell] * parity(mesh.shape, other.corners) != expected)
+      const bool overlaps = hands[cell] * hands[other.cell] * parity(mesh.shape, other.corners) != expected;
+      if (overlaps && is_across_seam(mesh, cell, face, other))
+        return cell_name(mesh, cell) +
+               " would overlap its neighbour across a periodic side. The sides may be rotated copies, and only shifts "
+               "work";
+      if (overlaps)
         return text(cell_name(mesh, cell), " and ", cell_name(mesh, other.cell), " overlap: one of them is inverted");
       if (is_on_seam(mesh, cell) && !fits(mesh, cell, face, other))
         return cell_name(mesh, cell) + " does not fit its neighbour across a periodic side";

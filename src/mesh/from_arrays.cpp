@@ -68,7 +68,7 @@ class ArrayReader {
 
 }  // namespace
 
-ImportedMesh import_arrays(const Communicator& comm, const MeshArrays& arrays, const std::vector<Seam>& seams) {
+ImportedMesh import_arrays(const Communicator& comm, const MeshArrays& arrays, const MeshWishes& wishes) {
   std::vector<std::vector<std::uint8_t>> messages(comm.size());
   messages[0] = nlohmann::json::to_cbor(arrays);
   messages = comm.exchange(messages);
@@ -76,7 +76,7 @@ ImportedMesh import_arrays(const Communicator& comm, const MeshArrays& arrays, c
     ArrayReader reader;
     for (int rank = 0; rank < comm.size(); ++rank)
       reader.add(nlohmann::json::from_cbor(messages[rank]).get<MeshArrays>(), rank);
-    ImportedMesh result = import_mesh(std::move(reader.list), seams);
+    ImportedMesh result = import_mesh(std::move(reader.list), wishes);
     for (const std::int64_t id : result.mesh.cell_ids) result.owners.push_back(reader.owners[id]);
     return result;
   });

@@ -1,9 +1,11 @@
 #include "mesh/import.hpp"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "larmor/detail/core/error.hpp"
 #include "mesh/flaws.hpp"
+#include "mesh/plates.hpp"
 #include "mesh/point_search.hpp"
 
 namespace larmor {
@@ -11,16 +13,20 @@ namespace {
 
 class Importer {
  public:
-  explicit Importer(CellList list)
-      : list_(std::move(list)), shape_(list_.shape), corner_entities_(shape_.node_entities(1)) {
+  Importer(CellList list, MeshWishes wishes)
+      : list_(std::move(list)),
+        wishes_(std::move(wishes)),
+        shape_(list_.shape),
+        corner_entities_(shape_.node_entities(1)) {
     if (list_.numbers.empty()) throw InputError("it has no cells");
     flatten();
     choose_cells();
+    choose_groups();
     find_boundary();
   }
 
-  ImportedMesh build(const std::vector<Seam>& seams) {
-    const std::vector<Corner> vertices = close_seams(seams, list_, boundary_);
+  ImportedMesh build() {
+    const std::vector<Corner> vertices = close_seams(wishes_.seams, list_, boundary_);
     ImportedMesh result;
     Mesh& mesh = result.mesh;
     mesh.comm = Communicator(MPI_COMM_SELF);
@@ -44,13 +50,28 @@ class Importer {
     }
     PartTable sides;
     mesh.sides.assign(cells_.size() * shape_.faces(), Mesh::no_side);
-    for (const auto [cell, face, side] : boundary_) {
-      if (side != Mesh::no_side)
-        mesh.sides[std::size_t(place_of[cell]) * shape_.faces() + face] = sides.number(list_.side_names.parts()[side]);
-    }
+    const auto mark = [&](const BoundaryFace& face) {
+      const int use = place_of[face.cell] * shape_.faces() + face.face;
+      if (face.side != Mesh::no_side) mesh.sides[use] = sides.number(list_.side_names.parts()[face.side]);
+      return use;
+    };
+    for (const BoundaryFace& face : boundary_) mark(face);
     mesh.side_parts = sides.parts();
+    for (const std::string& remark : {judge_handedness(mesh), judge_contacts(mesh)}) {
+      if (!remark.empty()) result.remarks.push_back(remark);
+    }
+    std::vector<std::array<int, 2>> plates(plates_.size());
+    std::transform(plates_.begin(), plates_.end(), plates.begin(), [&](const auto& pair) {
+      return std::array{mark(pair[0]), mark(pair[1])};
+    });
+    mesh.side_parts = sides.parts();
+    open_plates(plates, static_cast<std::int64_t>(list_.points.size()), mesh);
     result.regions = regions.parts();
-    result.remark = judge_handedness(mesh);
+    const Names side_names = names_in(mesh.side_parts);
+    for (const std::string& name : optional_groups_) {
+      if (cut_groups_.count(name) != 0) result.groups.plates.push_back(name);
+      if (!contains(side_names, name)) result.groups.unused.push_back(name);
+    }
     mesh.sort_corners();
     return result;
   }
@@ -112,6 +133,32 @@ class Importer {
     for (const int i : search.order()) cells_.push_back(kept[i]);
   }
 
+  /// Spells the wishes as the file does, and keeps the sets of nodes that are wished for. A set of faces hides one of
+  /// nodes with its name.
+  void choose_groups() {
+    Names known = names_in(list_.side_names.parts());
+    for (const std::string& name : known) list_.node_sets.erase(name);
+    for (const auto& set : list_.node_sets) known.push_back(set.first);
+    Names wished;
+    for (Names* names : {&wishes_.with_conditions, &wishes_.with_fluxes}) {
+      for (std::string& name : *names) {
+        if (const std::optional<int> place = place_among(known, name)) name = known[*place];
+        wished.push_back(name);
+      }
+    }
+    for (const Seam& seam : wishes_.seams) {
+      if (!seam.axis) wished.insert(wished.end(), {seam.first, seam.second});
+    }
+    for (auto& [name, points] : list_.node_sets) {
+      if (contains(wished, name)) {
+        std::sort(points.begin(), points.end());
+      } else {
+        optional_groups_.insert(name);
+        points.clear();
+      }
+    }
+  }
+
   void find_boundary() {
     std::vector<std::pair<CellList::FaceKey, int>> uses;
     for (int face = 0; face < shape_.faces(); ++face) {
@@ -129,19 +176,55 @@ class Importer {
       while (end < uses.size() && uses[end].first == uses[i].first) ++end;
       if (end > i + 2)
         throw InputError(text("cells ", number(i), ", ", number(i + 1), " and ", number(i + 2), " share a face"));
-      if (end == i + 1)
-        boundary_.push_back({uses[i].second / shape_.faces(), uses[i].second % shape_.faces(), side_of(uses[i].first)});
+      const auto face_at = [&](std::size_t k, const Names& names) {
+        return BoundaryFace{uses[k].second / shape_.faces(), uses[k].second % shape_.faces(),
+                            list_.side_names.number(names)};
+      };
+      const Names groups = groups_of(uses[i].first);
+      if (end == i + 1) {
+        boundary_.push_back(face_at(i, side_of(uses[i].first, groups)));
+      } else if (is_plate(groups)) {
+        plates_.push_back({face_at(i, groups), face_at(i + 1, groups)});
+      }
     }
   }
 
-  int side_of(const CellList::FaceKey& key) {
+  Names groups_of(const CellList::FaceKey& key) const {
     Names names;
     for (auto facet = std::lower_bound(list_.facets.begin(), list_.facets.end(), std::pair{key, 0});
          facet != list_.facets.end() && facet->first == key; ++facet) {
       const Names& more = list_.side_names.parts()[facet->second];
       names.insert(names.end(), more.begin(), more.end());
     }
-    return list_.side_names.number(names.empty() ? Names{unnamed_side} : names);
+    return names;
+  }
+
+  Names side_of(const CellList::FaceKey& key, Names groups) const {
+    for (const auto& set : list_.node_sets) {
+      const auto is_in_set = [&](int point) {
+        return point == CellList::none || std::binary_search(set.second.begin(), set.second.end(), point);
+      };
+      if (std::all_of(key.begin(), key.end(), is_in_set)) groups.push_back(set.first);
+    }
+    return groups.empty() ? Names{unnamed_side} : groups;
+  }
+
+  /// For a face with two cells.
+  bool is_plate(const Names& groups) {
+    optional_groups_.insert(groups.begin(), groups.end());
+    const auto first_among = [&](const Names& wished) {
+      return std::find_first_of(groups.begin(), groups.end(), wished.begin(), wished.end());
+    };
+    if (first_among(wishes_.with_conditions) != groups.end()) {
+      cut_groups_.insert(groups.begin(), groups.end());
+      return true;
+    }
+    if (const auto measured = first_among(wishes_.with_fluxes); measured != groups.end()) {
+      throw InputError(text("'", *measured,
+                            "' has faces inside the mesh. Boundary Fluxes are measured on sides alone, "
+                            "and such faces are sides only if they have a boundary condition"));
+    }
+    return false;
   }
 
   /// A node that the file lacks is blended from those around it, which makes a serendipity cell what it was.
@@ -182,18 +265,42 @@ class Importer {
                 " has its nodes in inverted order; it is taken the right way round");
   }
 
+  /// Between parts that touch, a side that has a name may be meant as a wall, and one without cannot be.
+  static std::string judge_contacts(const Mesh& mesh) {
+    const std::vector<int> touching = touching_faces(mesh);
+    const auto contact_at = [&](int use) {
+      return text("at ", describe(face_centre(mesh, use), mesh.dimension()),
+                  " cells touch or overlap, and their nodes "
+                  "coincide at best, without being joined");
+    };
+    std::set<std::string> walls;
+    for (const int use : touching) {
+      const Names& names = mesh.side_parts[mesh.sides[use]];
+      if (names == Names{unnamed_side}) {
+        throw InputError(contact_at(use) +
+                         ". Fuse the parts, as Gmsh's Coherence and Cubit's imprint and merge do, "
+                         "or name the faces as a side if a wall is meant");
+      }
+      walls.insert(names.begin(), names.end());
+    }
+    return walls.empty() ? ""
+                         : text(contact_at(touching.front()), ", so ", joined({walls.begin(), walls.end()}, " and "),
+                                " is a wall between them");
+  }
+
   CellList list_;
+  MeshWishes wishes_;
   CellShape shape_;
   std::vector<int> corner_entities_;
   std::vector<int> cells_;
   std::vector<BoundaryFace> boundary_;
+  std::vector<std::array<BoundaryFace, 2>> plates_;
+  std::set<std::string> optional_groups_, cut_groups_;
 };
 
 }  // namespace
 
-ImportedMesh import_mesh(CellList list, const std::vector<Seam>& seams) {
-  return Importer(std::move(list)).build(seams);
-}
+ImportedMesh import_mesh(CellList list, const MeshWishes& wishes) { return Importer(std::move(list), wishes).build(); }
 
 ImportedMesh import_on_root(const Communicator& comm, const std::function<ImportedMesh()>& import) {
   using Json = nlohmann::json;
@@ -202,7 +309,8 @@ ImportedMesh import_on_root(const Communicator& comm, const std::function<Import
   const Json outline = Json::from_cbor(comm.on_root([&] {
     result = import();
     std::string bytes;
-    Json::to_cbor(Json::array({mesh.dimension(), mesh.shape.simplex, mesh.degree, mesh.side_parts, result.regions}),
+    Json::to_cbor(Json::array({mesh.dimension(), mesh.shape.simplex, mesh.degree, mesh.side_parts, result.regions,
+                               result.groups.plates, result.groups.unused}),
                   bytes);
     return bytes;
   }));
@@ -211,6 +319,7 @@ ImportedMesh import_on_root(const Communicator& comm, const std::function<Import
   mesh.is_imported = true;
   mesh.side_parts = outline[3].get<Parts>();
   result.regions = outline[4].get<Parts>();
+  result.groups = {outline[5].get<Names>(), outline[6].get<Names>()};
   return result;
 }
 

@@ -1,5 +1,6 @@
 #include "mesh/seams.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "larmor/detail/core/error.hpp"
@@ -38,14 +39,17 @@ class Stitcher {
     for (const int point : second) {
       const Vec<double> wanted = as_vec(list_.points[point]) - shift;
       const auto miss = [&](int i) { return length(as_vec(places[i]) - wanted); };
-      int nearest = -1;
-      search.for_each_within({{wanted.x - tolerance_, wanted.y - tolerance_, wanted.z - tolerance_},
-                              {wanted.x + tolerance_, wanted.y + tolerance_, wanted.z + tolerance_}},
-                             [&](int i) { nearest = nearest < 0 || miss(i) < miss(nearest) ? i : nearest; });
-      if (nearest < 0) {
-        throw InputError(text("Periodic ", name, " needs two sides that are meshed alike, but the node at ",
+      const std::vector<int> near =
+          search.within({{wanted.x - tolerance_, wanted.y - tolerance_, wanted.z - tolerance_},
+                         {wanted.x + tolerance_, wanted.y + tolerance_, wanted.z + tolerance_}});
+      if (near.empty() && are_congruent(first, second))
+        throw InputError(text("Periodic ", name, ": these sides are rotated or mirrored copies, and only shifts work"));
+      if (near.empty()) {
+        throw InputError(text("Periodic ", name,
+                              " needs two sides that are meshed alike, and only shifts work, but the node at ",
                               describe(list_.points[point], list_.shape.dimension), " has no partner"));
       }
+      const int nearest = *std::min_element(near.begin(), near.end(), [&](int a, int b) { return miss(a) < miss(b); });
       const Vec<double> exact = as_vec(places[nearest]) + shift;
       list_.points[point] = {exact.x, exact.y, exact.z};
       if (partners_[point].image == 0) partners_[point] = {first[nearest], image};
@@ -65,6 +69,22 @@ class Stitcher {
   }
 
  private:
+  /// As far as the distances of their points from their centres can tell.
+  bool are_congruent(const std::vector<int>& first, const std::vector<int>& second) const {
+    const auto radii_of = [&](const std::vector<int>& side) {
+      Vec<double> centre{};
+      for (const int point : side) centre = centre + as_vec(list_.points[point]) / static_cast<double>(side.size());
+      std::vector<double> radii(side.size());
+      std::transform(side.begin(), side.end(), radii.begin(),
+                     [&](int point) { return length(as_vec(list_.points[point]) - centre); });
+      std::sort(radii.begin(), radii.end());
+      return radii;
+    };
+    const std::vector<double> radii = radii_of(first);
+    return std::equal(radii.begin(), radii.end(), radii_of(second).begin(),
+                      [&](double a, double b) { return std::abs(a - b) < 10 * tolerance_; });
+  }
+
   std::vector<int> points_of(const BoundaryFace& face) const {
     const CellShape& shape = list_.shape;
     std::vector<int> points;

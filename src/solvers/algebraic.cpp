@@ -2,8 +2,10 @@
 
 #include <Amesos2.hpp>
 #include <Amesos2_KLU2_def.hpp>
+#include <Ifpack2_Parameters.hpp>
 #include <Ifpack2_RILUK.hpp>
 #include <MueLu_CreateTpetraPreconditioner.hpp>
+#include <MueLu_MasterList.hpp>
 
 #include "core/failure.hpp"
 #include "core/trilinos.hpp"
@@ -16,6 +18,30 @@ namespace larmor {
 namespace {
 
 constexpr int coarsest_rows = 300;
+
+bool names_other_smoothers(const Teuchos::ParameterList& list) {
+  for (auto item = list.begin(); item != list.end(); ++item) {
+    const std::string& key = list.name(item);
+    const bool is_pre_or_post =
+        key.rfind("smoother: p", 0) == 0 && key != "smoother: params" && key != "smoother: pre or post";
+    if (is_pre_or_post || (key == "smoother: type" && list.get<std::string>(key) != "CHEBYSHEV") ||
+        (key.rfind("level ", 0) == 0 && names_other_smoothers(list.sublist(key))))
+      return true;
+  }
+  return false;
+}
+
+/// MueLu hands "smoother: params" to every smoother, and each kind refuses those of the others.
+void add_default_smoother(bool is_diffusion, Teuchos::ParameterList& list) {
+  if (!list.isParameter("smoother: type") && !list.isParameter("smoother: pre type") &&
+      !list.isParameter("smoother: post type"))
+    list.set("smoother: type", is_diffusion ? "CHEBYSHEV" : "RILUK");
+  if (names_other_smoothers(list)) return;
+  Teuchos::ParameterList defaults;
+  defaults.set("chebyshev: degree", 2).set("chebyshev: ratio eigenvalue", 7.0);
+  defaults.set("chebyshev: eigenvalue max iterations", 15);
+  list.sublist("smoother: params").setParametersNotAlreadySet(defaults);
+}
 
 }  // namespace
 
@@ -31,19 +57,15 @@ LinearOperator sparse_lu(const MatrixPtr& matrix) {
 }
 
 LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool is_diffusion,
-                                   const PassThrough& parameters) {
+                                   const PassThrough& parameters, const ArrayPtr& coordinates) {
   // MueLu would do just this, after a hundred times as long over its parameters.
   if (matrix->getGlobalNumRows() <= coarsest_rows && parameters.is_null()) return sparse_lu(matrix);
   Teuchos::ParameterList list;
   list.set("verbosity", "none").set("coarse: max size", coarsest_rows).set("number of equations", equations);
-  list.set("smoother: type", is_diffusion ? "CHEBYSHEV" : "RILUK");
-  if (is_diffusion) {
-    list.sublist("smoother: params").set("chebyshev: degree", 2).set("chebyshev: ratio eigenvalue", 7.0);
-    list.sublist("smoother: params").set("chebyshev: eigenvalue max iterations", 15);
-  }
   list.set("use kokkos refactor", on_gpu);
   list.set("tentative: calculate qr", false);  // On a GPU, large aggregates would ask for too much scratch memory.
-  if (!parameters.is_null()) list.setParameters(*parameters);
+  if (!parameters.is_null()) list.setParameters(*parameters).sublist("user data").set("Coordinates", coordinates);
+  add_default_smoother(is_diffusion, list);
   try {
     const auto cycle = MueLu::CreateTpetraPreconditioner(Teuchos::RCP<TpetraOperator>(matrix), list);
     return [cycle](const Array& b, Array& x) { cycle->apply(b, x); };
@@ -51,6 +73,34 @@ LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool 
     if (parameters.is_null()) throw;
     throw InputError(text("MueLu refuses its parameters: ", error.what()));
   }
+}
+
+PassThrough valid_multigrid_parameters() {
+  const auto valid = Teuchos::rcp(new Teuchos::ParameterList(*MueLu::MasterList::List()));
+  for (const char* smoother : {"smoother: params", "smoother: pre params", "smoother: post params", "coarse: params"})
+    Ifpack2::getValidParameters(valid->sublist(smoother));
+  for (const char* of_the_factory_interface : {"Factories", "Hierarchy"}) valid->sublist(of_the_factory_interface);
+  return valid;
+}
+
+void try_multigrid_parameters(const PassThrough& parameters) {
+  constexpr int rows = 4 * coarsest_rows;
+  SparseRows laplacian;
+  std::vector<double> places;
+  for (int row = 0; row < rows; ++row) {
+    for (int column = std::max(row - 1, 0); column <= std::min(row + 1, rows - 1); ++column) {
+      laplacian.columns.push_back(column);
+      laplacian.values.push_back(column == row ? 2 : -1);
+    }
+    laplacian.offsets.push_back(laplacian.columns.size());
+    places.push_back(row);
+  }
+  const auto quiet = Teuchos::rcp(new Teuchos::ParameterList(*parameters));
+  for (const char* key : {"verbosity", "export data", "number of equations"}) quiet->remove(key, false);
+  const MapPtr map = contiguous_map(Communicator(MPI_COMM_SELF), rows);
+  const ArrayPtr coordinates = make_array(map, places);
+  algebraic_multigrid(make_matrix(map, map, map, laplacian), 1, true, quiet, coordinates)(*coordinates,
+                                                                                          *make_array(map));
 }
 
 LinearOperator incomplete_lu(const MatrixPtr& matrix) {

@@ -6,9 +6,15 @@
 namespace larmor {
 
 /// One V-cycle of MueLu's smoothed aggregation, set up for the matrix as it is now. Each vertex has a row for each
-/// equation. Chebyshev's polynomials smooth diffusion, and an incomplete LU anything else.
+/// equation. Chebyshev's polynomials smooth diffusion, and an incomplete LU anything else. Some `parameters` need the
+/// `coordinates` of the vertices, with a column for each axis; without any it may be null.
 LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool is_diffusion,
-                                   const PassThrough& parameters);
+                                   const PassThrough& parameters, const ArrayPtr& coordinates);
+
+/// All of MueLu's with their defaults, and most of Ifpack2's within those of the smoothers.
+PassThrough valid_multigrid_parameters();
+/// Applies a cycle to a small Laplacian on this rank alone, and throws what MueLu does.
+void try_multigrid_parameters(const PassThrough& parameters);
 
 /// Amesos2's KLU2 on one rank, for the matrix as it is now. Throws a RunError if that is singular.
 LinearOperator sparse_lu(const MatrixPtr& matrix);

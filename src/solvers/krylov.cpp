@@ -25,6 +25,12 @@ struct Krylov::State {
     }
     const auto list = Teuchos::rcp(new Teuchos::ParameterList(parameters));
     list->set("Convergence Tolerance", tolerance);
+    // Trilinos 13.2 follows a null pointer unless the solver has its orthogonalisation before it gets this constant.
+    if (const char* constant = "Orthogonalization Constant"; list->isParameter(constant)) {
+      const auto without = Teuchos::rcp(new Teuchos::ParameterList(*list));
+      without->remove(constant);
+      solver->setParameters(without);
+    }
     solver->setParameters(list);
     return solver;
   }
@@ -40,15 +46,31 @@ Krylov::Krylov(const MapPtr& map, Method method, int most_iterations, const Pass
     list.set("Num Blocks", static_cast<int>(std::min(restart, state_->pool.global_size)));
   }
   if (parameters.is_null()) return;
+  // Belos's explicit test would apply the preconditioner to a flexible solver's update once more.
+  if (parameters->isParameter("Explicit Residual Test"))
+    list.set("Flexible Gmres", !parameters->get<bool>("Explicit Residual Test"));
   list.setParameters(*parameters);
-  try {
-    state_->make_solver(1);
-  } catch (const std::logic_error& error) {
-    throw InputError(text("Belos refuses its parameters: ", error.what()));
-  }
 }
 
 Krylov::~Krylov() = default;
+
+PassThrough Krylov::valid_parameters() {
+  const auto valid = Teuchos::rcp(
+      new Teuchos::ParameterList(*Belos::BlockGmresSolMgr<double, Vectors, Operator>().getValidParameters()));
+  valid->remove("Output Stream");  // No deck can give one.
+  return valid;
+}
+
+void Krylov::try_parameters(const PassThrough& parameters) {
+  constexpr int rows = 1000;
+  const auto quiet = Teuchos::rcp(new Teuchos::ParameterList(*parameters));
+  quiet->remove("Verbosity", false);
+  const MapPtr map = contiguous_map(Communicator(MPI_COMM_SELF), rows);
+  const ArrayPtr b = make_array(map);
+  fill_random(*b, 1);
+  if (!Krylov(map, Method::gmres, rows, quiet).solve(copy, copy, *b, *b, 0.1).converged)
+    throw InputError("with these parameters GMRES cannot even invert the identity");
+}
 
 Krylov::Outcome Krylov::solve(const LinearOperator& matrix, const LinearOperator& preconditioner, Array& b, Array& x,
                               double tolerance) {

@@ -21,6 +21,11 @@ class Krylov {
   Krylov(const MapPtr& map, Method method, int most_iterations, const PassThrough& parameters = {});
   ~Krylov();
 
+  /// Those of Belos's GMRES, with their defaults.
+  static PassThrough valid_parameters();
+  /// Solves a small system on this rank alone, and throws what Belos does.
+  static void try_parameters(const PassThrough& parameters);
+
   /// Starts from zero. GMRES is flexible and preconditioned from the right. `x` may be `b`, which is otherwise
   /// changed only while this lasts.
   Outcome solve(const LinearOperator& matrix, const LinearOperator& preconditioner, Array& b, Array& x,

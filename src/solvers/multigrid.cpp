@@ -23,6 +23,20 @@ LayoutPtr vertex_layout(const std::vector<FieldPtr>& fields) {
   return make_layout(std::make_shared<Field>(Field{"on vertices", space, variables}));
 }
 
+ArrayPtr vertex_coordinates(const Space& vertices) {
+  const Mesh& mesh = vertices.domain()->mesh;
+  const std::vector<Position> corners = vertices.element().node_site().points;
+  const std::vector<Space::Home> homes = vertices.homes();
+  std::vector<double> columns(3 * homes.size());
+  for (std::size_t i = 0; i < homes.size(); ++i) {
+    const Vec<double> place = map_point(mesh, homes[i].cell, mesh.weights_at(corners[homes[i].dof])).position;
+    std::tie(columns[i], columns[homes.size() + i], columns[2 * homes.size() + i]) =
+        std::tuple(place.x, place.y, place.z);
+  }
+  columns.resize(mesh.dimension() * homes.size());
+  return make_array(contiguous_map(mesh.comm, homes.size()), columns, mesh.dimension());
+}
+
 /// The entries among the fields, as those of the copies of another.
 std::vector<PointMatrices> as_copies(const std::vector<PointMatrices>& matrices, const std::vector<FieldPtr>& fields,
                                      const FieldPtr& target) {
@@ -130,6 +144,7 @@ VertexMultigrid::VertexMultigrid(const KernelPtr& kernel, const std::vector<Fiel
       is_diffusion_(is_plain_diffusion(fields, matrices.front())),
       form_(kernel, as_copies(matrices, fields, layout_->fields().front()), layout_, layout_),
       muelu_(std::move(muelu)) {
+  if (!muelu_.is_null()) coordinates_ = vertex_coordinates(*layout_->fields().front()->space);
   if (fields.size() == 1) return;
   free_ = free_vertices(*layout_, fields);
   masked_ = layout_->make_array();
@@ -143,7 +158,8 @@ void VertexMultigrid::update() {
   const double shift = layout_->fields().front()->space->fixed_sides().empty() ? 1e-11 : 0;
   prepare(entries(*form_.matrix()), layout_->owned_size(),
           free_.is_null() ? Ghosted{} : layout_->with_ghosts(*free_, 0), shift);
-  cycle_ = algebraic_multigrid(form_.matrix(), layout_->fields().front()->copies(), is_diffusion_, muelu_);
+  cycle_ =
+      algebraic_multigrid(form_.matrix(), layout_->fields().front()->copies(), is_diffusion_, muelu_, coordinates_);
 }
 
 void VertexMultigrid::apply(const Array& b, Array& x) const {

@@ -60,6 +60,7 @@ class VertexMultigrid final : public Multigrid {
   AssembledForm form_;
   ArrayPtr free_, masked_;  ///< With several fields: 0 for an unknown that is held fixed, else 1.
   PassThrough muelu_;
+  ArrayPtr coordinates_;  ///< Of the vertices, if there are parameters for MueLu.
   LinearOperator cycle_;
 };
 

@@ -3,6 +3,7 @@
 #include <Thyra_TpetraThyraWrappers.hpp>
 #include <list>
 
+#include "api/trilinos_bridge.hpp"
 #include "core/trilinos.hpp"
 #include "larmor/thyra.hpp"
 
@@ -80,14 +81,17 @@ class Evaluator final : public Thyra::StateFuncModelEvaluatorBase<double> {
   void evalModelImpl(const Base::InArgs<double>& in, const Base::OutArgs<double>& out) const override {
     const auto x = Unwrap::getConstTpetraVector(in.get_x());
     const bool is_steady = in.get_x_dot().is_null();
+    detail::expect_columns(*assembler_.map(), *x, 1);
     copy(*x, *u_);
     assembler_.prescribe(in.get_t(), *u_);
     if (!out.get_f().is_null()) {
       const auto f = Unwrap::getTpetraVector(out.get_f());
+      const auto rate = is_steady ? Teuchos::null : Unwrap::getConstTpetraVector(in.get_x_dot());
+      const auto kept_rate = is_steady ? Teuchos::null : detail::apart_from(*f, *rate);
+      combine({{1.0, x.get()}, {-1.0, u_.get()}}, *scratch_);
       assembler_.residual(Part::all_terms, in.get_t(), *u_, *f);
       combine({{-1.0, f.get()}}, *f);
-      if (!is_steady) mass_->apply(*Unwrap::getConstTpetraVector(in.get_x_dot()), *f, Teuchos::NO_TRANS, 1, 1);
-      combine({{1.0, x.get()}, {-1.0, u_.get()}}, *scratch_);
+      if (!is_steady) mass_->apply(*kept_rate, *f, Teuchos::NO_TRANS, 1, 1);
       copy_entries(prescribed_, *scratch_, *f);
     }
     const Jacobian::Weights weights{is_steady ? 0 : in.get_alpha(), is_steady ? -1 : -in.get_beta()};

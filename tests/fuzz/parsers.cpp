@@ -1,6 +1,8 @@
 #include "fuzz/parsers.hpp"
 
+#include <Teuchos_ParameterList.hpp>
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 
 #include "io/function_table.hpp"
@@ -28,9 +30,12 @@ void read_every_key(const Section& section) {
 }
 
 void use(Entry deck) {
+  expect_text(deck);
   const Constants constants{{"a", 2}};
   taken([&] { read_every_key({deck, constants}); });
-  taken([&] { Section(deck, constants).parameters(); });
+  taken([&] {
+    Section(deck, constants).parameters(Teuchos::ParameterList().set("a", 1).set("b", 1.0).set("flag", true));
+  });
   overlay(deck, deck);
   const std::string written = to_xml(deck);
   if (!written.empty() && taken([&] { parse_xml_deck(written, "written"); }) == 0)
@@ -39,20 +44,26 @@ void use(Entry deck) {
 
 }  // namespace
 
-int parse_in_every_way(const std::string& bytes) {
-  Entry deck{"", "", true};
-  return taken([&] { Expression::parse(bytes).value<double>([](const std::string& /*name*/) { return 0.5; }); }) +
-         taken([&] { use(parse_xml_deck(bytes, "deck.xml")); }) +
-         taken([&] { use(parse_yaml_deck(bytes, "deck.yaml")); }) +
-         taken([&] { parse_function_table(bytes, "table"); }) + taken([&] {
-           apply_setting(deck, bytes);
-           use(deck);
-         });
+int parse_in_every_way(const std::string& bytes, const std::string& only) {
+  const std::pair<const char*, std::function<void()>> parsers[] = {
+      {"expression", [&] { Expression::parse(bytes).value<double>([](const std::string& /*name*/) { return 0.5; }); }},
+      {"xml", [&] { use(parse_xml_deck(bytes, "deck.xml")); }},
+      {"yaml", [&] { use(parse_yaml_deck(bytes, "deck.yaml")); }},
+      {"table", [&] { parse_function_table(bytes, "table"); }},
+      {"setting", [&] {
+         Entry deck{"", "", true};
+         apply_setting(deck, bytes);
+         use(deck);
+       }}};
+  int count = 0;
+  for (const auto& [name, parse] : parsers) count += only.empty() || only == name ? taken(parse) : 0;
+  return count;
 }
 
 }  // namespace larmor::test
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {  // NOLINT: libFuzzer's name
-  larmor::test::parse_in_every_way({data, data + size});
+  static const char* const only = std::getenv("LARMOR_PARSER");
+  larmor::test::parse_in_every_way({data, data + size}, only != nullptr ? only : "");
   return 0;
 }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 
 import pytest
@@ -22,7 +23,8 @@ class Program:
         return self.folder / output
 
     def start(self, deck, output, *flags, ranks=1):
-        return subprocess.Popen(self.command(deck, output, *flags, ranks=ranks), stderr=subprocess.PIPE, text=True)
+        return subprocess.Popen(self.command(deck, output, *flags, ranks=ranks), stderr=subprocess.PIPE, text=True,
+                                preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
 
     def plot(self, *arguments):
         return subprocess.run([os.environ["LARMOR"], "plot", *arguments], capture_output=True, text=True, timeout=300)

@@ -2,6 +2,7 @@ import json
 import random
 import resource
 import signal
+import subprocess
 import time
 from xml.etree import ElementTree
 
@@ -47,7 +48,8 @@ def test_a_run_killed_at_random_moments_ends_at_the_same_answer(larmor):
     assert_same_results(larmor.run(DECK, "out", "--restart", ranks=2), larmor.run(DECK, "whole"))
 
 
-@pytest.mark.parametrize("name, ranks", [("SIGTERM", 1), ("SIGUSR1", 1), ("SIGUSR1", 2)])
+@pytest.mark.parametrize("name, ranks", [("SIGTERM", 1), ("SIGINT", 1), ("SIGHUP", 1), ("SIGXCPU", 1), ("SIGUSR1", 2),
+                                         ("SIGUSR2", 2)])
 def test_a_signal_ends_the_run_with_a_checkpoint(larmor, name, ranks):
     endless = DECK | {"Time": DECK["Time"] | {"Final Time": 1e6}, "Output": {}}
     process = larmor.start(endless, "out", ranks=ranks)
@@ -59,6 +61,44 @@ def test_a_signal_ends_the_run_with_a_checkpoint(larmor, name, ranks):
     endless["Time"]["Final Time"] = (summary["steps"] + 5) / 200
     steps = np.loadtxt(larmor.run(endless, "out", "--restart") / "history.csv", delimiter=",", skiprows=1)[:, 0]
     assert list(steps) == list(range(summary["steps"] + 6))
+
+
+def test_a_run_under_nohup_outlives_its_terminal_but_not_a_closed_pipe(larmor):
+    deck = DECK | {"Time": {"Final Time": 20, "Time Step": 1 / 200}, "Output": {}}
+    with subprocess.Popen(["nohup", *larmor.command(deck, "out")], stdout=subprocess.PIPE) as process:
+        while b"%" not in process.stdout.readline():
+            assert process.poll() is None
+        process.send_signal(signal.SIGHUP)
+        process.stdout.close()
+        assert process.wait(60) == 0
+    assert json.loads((larmor.folder / "out/summary.json").read_text())["interrupted_by"] == "SIGPIPE"
+    assert (larmor.folder / "out/checkpoint.h5").exists()
+
+
+def test_a_signal_fails_a_steady_solve(larmor):
+    deck = {"Mesh": {"Cells": [40, 40], "Periodic": ["x", "y"]},
+            "Physics": {"c": {"Type": "Scalar", "d": {"Flux_x": "-1e-3*dx(c.u)", "Source": "2 + sin(100*c.u + 50*x*y)"}}}}
+    with subprocess.Popen(larmor.command(deck, "out"), stdout=subprocess.PIPE) as process:
+        while b"Newton step" not in process.stdout.readline():
+            assert process.poll() is None
+        process.terminate()
+        assert process.wait(60) == 3
+    summary = json.loads((larmor.folder / "out/summary.json").read_text())
+    assert (summary["status"], summary["interrupted_by"]) == ("interrupted", "SIGTERM")
+
+
+@pytest.mark.parametrize("full, outputs", [("history.csv", {}), ("fields.pvd", {"Interval": 1e-6})])
+def test_a_disk_that_fills_up_leaves_whole_rows_and_a_valid_index(larmor, full, outputs):
+    deck = {"Mesh": {"Cells": [1], "Periodic": ["x"]}, "Physics": {"c": {"Type": "Scalar", "d": {"Source": 1}}},
+            "Time": {"Final Time": 1, "Time Step": 1e-6}, "Output": outputs}
+    process = larmor.start(deck, "out")
+    folder = larmor.folder / "out"
+    wait_for_rows(process, folder, 100)
+    room = (folder / full).stat().st_size + 20_011
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, room))
+    assert f"cannot write {folder / full}" in process.communicate(timeout=60)[1]
+    assert (folder / "history.csv").read_text().endswith("\n") and not list(folder.rglob("*.part"))
+    assert all((folder / entry.get("file")).exists() for entry in ElementTree.parse(folder / "fields.pvd").iter("DataSet"))
 
 
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.999])

@@ -48,6 +48,15 @@ def test_a_run_in_1d_that_is_still_writing_is_drawn(larmor):
     assert len(larmor.plot(folder).stdout.split()) == 2
 
 
+def test_the_next_run_moves_the_pictures_but_not_a_users_own(larmor):
+    folder = larmor.run(deck("tensor", 1))
+    larmor.plot(folder, "--only", "gas.mass")
+    matplotlib.image.imsave(folder / "plots/mine.png", np.eye(2))
+    larmor.run(deck("tensor", 1))
+    assert sorted(str(path.relative_to(folder)) for path in folder.rglob("*.png")) == [
+        "earlier-1/plots/history.png", "plots/mine.png"]
+
+
 def test_mistakes_are_named(larmor):
     run = larmor.run(deck("tensor", 1))
     for arguments, words in (([larmor.folder], "no history.csv"), ([run, "--only", "q"], "q")):

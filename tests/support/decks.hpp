@@ -61,6 +61,10 @@ inline std::string ends(const std::string& kinds) {
   return deck;
 }
 
+/// du/dt = -u from u = 1.
+inline const std::string decaying_scalar =
+    scalar + periodic_box(1, 4) + "Physics/c/d/Source=-c.u; Initial Conditions/c.u=1;";
+
 inline const std::string simplices = "Mesh/Cell Type=simplex;";
 inline const std::string gas = "Physics/gas/Type=Fluid; Physics/gas/Mass=1; Physics/gas/Gamma=1.4;";
 inline const std::string vacuum = "Physics/em/Type=Maxwell;";

@@ -48,6 +48,7 @@ Folder::~Folder() {
 
 std::string Folder::write(const std::string& name, const std::string& content) const {
   return comm_.on_root([&] {
+    create_directories((path_ / name).parent_path());
     std::ofstream(path_ / name, std::ios::binary) << content;
     return *this / name;
   });
@@ -103,6 +104,15 @@ Outcome attempt(const std::string& command, const std::string& deck, const std::
 Outcome run(const std::string& deck, const Communicator& comm) {
   Outcome result = attempt("run", deck, "", comm);
   if (result.status != 0) throw RunError(result.errors);
+  return result;
+}
+
+Outcome again(const Outcome& earlier, const std::string& deck, bool restarts, const Communicator& comm) {
+  Names arguments{"run", *earlier.folder / "deck.xml", "--output", *earlier.folder / "out"};
+  for (const std::string& setting : settings_of(deck)) arguments.insert(arguments.end(), {"--set", setting});
+  if (restarts) arguments.emplace_back("--restart");
+  Outcome result = call(arguments, comm);
+  result.folder = earlier.folder;
   return result;
 }
 

@@ -60,6 +60,10 @@ Outcome attempt(const std::string& command, const std::string& deck, const std::
 /// Throws unless the run ends well.
 Outcome run(const std::string& deck, const Communicator& comm = Communicator());
 
+/// Runs into the folder of an earlier run.
+Outcome again(const Outcome& earlier, const std::string& deck, bool restarts = true,
+              const Communicator& comm = Communicator());
+
 void expect_refusal(const Outcome& result, const std::string& words);
 
 /// The last value in a column of the history of a run that ends well.

@@ -4,15 +4,22 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace larmor {
 
-/// The few collective operations that Larmor needs beyond Tpetra's. It does not own the MPI communicator.
+/// The few collective operations that Larmor needs beyond Tpetra's.
 class Communicator {
  public:
+  /// It borrows the MPI communicator.
   explicit Communicator(MPI_Comm comm = MPI_COMM_WORLD);
+
+  /// The same ranks, whose messages cannot meet those of this one. The last copy frees it.
+  Communicator duplicate() const;
+  /// Likewise, for the ranks that share memory with this rank.
+  Communicator on_node() const;
 
   MPI_Comm raw() const { return comm_; }
   int rank() const { return rank_; }
@@ -66,11 +73,13 @@ class Communicator {
   std::string first_of(std::string message) const;
 
  private:
+  static Communicator owning(MPI_Comm comm);
   void exchange(const std::vector<std::pair<const void*, std::size_t>>& outgoing, int item_bytes,
                 const std::function<void*(int, int)>& make_room) const;
   void broadcast(std::string& message, int from) const;
 
   MPI_Comm comm_;
+  std::shared_ptr<void> owner_;
   int rank_ = 0;
   int size_ = 1;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <locale>
 #include <sstream>
 #include <string>
 
@@ -7,10 +8,11 @@
 
 namespace larmor {
 
-/// The parts, printed one after another.
+/// The parts, printed one after another, whatever the locale of the program.
 template <class... Parts>
 std::string text(const Parts&... parts) {
   std::ostringstream stream;
+  stream.imbue(std::locale::classic());
   (stream << ... << parts);
   return stream.str();
 }
