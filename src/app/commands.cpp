@@ -22,6 +22,20 @@ struct SteadySolveInterrupted : RunError {
   std::string signal;
 };
 
+void settle(Simulation& simulation, Interruptions& interruptions, const Communicator& comm, const Console& console) {
+  // Belos would print any std::exception that passes through it.
+  struct Signal {
+    std::string name;
+  };
+  try {
+    simulation.settle(console, [&] {
+      if (const std::string name = interruptions.reason(comm, {}); !name.empty()) throw Signal{name};
+    });
+  } catch (const Signal& signal) {
+    throw SteadySolveInterrupted(signal.name);
+  }
+}
+
 Ending ending_by(const CollectiveError& error) {
   if (const auto* cut = dynamic_cast<const SteadySolveInterrupted*>(&error)) return {"interrupted", cut->signal};
   const auto* failure = dynamic_cast<const Failure*>(&error);
@@ -144,12 +158,7 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   const bool keeps_checkpoints = options.restarts || problem.output.checkpoint_interval || problem.time.wall_seconds;
   std::string reason;
   try {
-    if (problem.time.is_steady) {
-      simulation.settle(console, [&] {
-        if (const std::string signal = interruptions.reason(comm, {}); !signal.empty())
-          throw SteadySolveInterrupted(signal);
-      });
-    }
+    if (problem.time.is_steady) settle(simulation, interruptions, comm, console);
     if (!options.restarts) {
       results.write_history(0, simulation.work().nonlinear_iterations, simulation.work().linear_iterations);
       results.write_output();

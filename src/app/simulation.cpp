@@ -180,7 +180,7 @@ void Simulation::refuse_state_under_floors() {
   }
 }
 
-void Simulation::settle(const Console& progress, const std::function<void()>& after_iteration) {
+void Simulation::settle(const Console& progress, const std::function<void()>& poll) {
   std::replace(equations_.treatments.begin(), equations_.treatments.end(), Treatment::explicitly,
                Treatment::implicitly);
   const auto measure = [this](const Array& unknowns) {
@@ -191,7 +191,7 @@ void Simulation::settle(const Console& progress, const std::function<void()>& af
   next_.copy_auxiliaries(state_);
   measure(*state_.unknowns);
   assumptions_.check_net_sources(now(), true);
-  SteadySearch(problem_, equations_, machinery_, controller_.probe(), time_, measure, progress, after_iteration)
+  SteadySearch(problem_, equations_, machinery_, controller_.probe(), time_, measure, progress, poll)
       .run(*state_.unknowns);
   measure(*state_.unknowns);
   refuse_state_under_floors();

@@ -50,9 +50,8 @@ class Simulation {
   /// Takes that step, or a shorter one if it fails or is too inexact, and returns it. Throws a Failure if none will do.
   double advance(double until);
   /// Makes every term implicit, and goes to the steady state. Throws a Failure if it finds none.
-  /// `after_iteration` is called on all ranks after each of Newton's, and may end the search by an error of its own.
-  void settle(
-      const Console& progress, const std::function<void()>& after_iteration = [] {});
+  /// `poll` is that of SolverSettings.
+  void settle(const Console& progress, const std::function<void()>& poll = {});
 
  private:
   static Moment moment(double time, const State& state, const Sizes& sizes) {

@@ -12,7 +12,7 @@ constexpr double share_of_peak = 1e-8;
 }  // namespace
 
 SteadySearch::SteadySearch(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe,
-                           double time, Measure measure, const Console& progress, std::function<void()> after_iteration)
+                           double time, Measure measure, const Console& progress, const std::function<void()>& poll)
     : problem_(problem),
       equations_(equations),
       machinery_(machinery),
@@ -20,17 +20,16 @@ SteadySearch::SteadySearch(const Problem& problem, const Equations& equations, M
       time_(time),
       measure_(std::move(measure)),
       console_(progress),
-      after_iteration_(std::move(after_iteration)),
-      system_(equations, observed_settings(), machinery),
+      system_(equations, observed_settings(poll), machinery),
       yardstick_(equations, machinery.scaling, probe, share_of_peak),
       growth_(problem, equations, machinery.scaling, probe),
       balance_(equations, machinery.scaling) {}
 
-SolverSettings SteadySearch::observed_settings() {
+SolverSettings SteadySearch::observed_settings(const std::function<void()>& poll) {
   SolverSettings settings = problem_.solver;
+  settings.poll = poll;
   settings.observe = [this](double left) {
     constexpr double seconds_between_lines = 2;
-    after_iteration_();
     if (machinery_.work.nonlinear_iterations > 1 && since_shown_.seconds() < seconds_between_lines) return;
     since_shown_.reset();
     console_.out << text("Newton step ", machinery_.work.nonlinear_iterations, " leaves ", std::setprecision(2), left,

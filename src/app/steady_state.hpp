@@ -14,7 +14,7 @@ class SteadySearch {
   using Measure = std::function<void(const Array&)>;
 
   SteadySearch(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe, double time,
-               Measure measure, const Console& progress, std::function<void()> after_iteration);
+               Measure measure, const Console& progress, const std::function<void()>& poll);
 
   /// Newton's method, where Dirichlet values hold every field. If not, or if that fails, pseudo-transient continuation:
   /// backward Euler steps that grow until they change nothing. Throws a Failure if they find no steady state.
@@ -27,7 +27,7 @@ class SteadySearch {
     double slow = 0, fast = 0;
   };
 
-  SolverSettings observed_settings();
+  SolverSettings observed_settings(const std::function<void()>& poll);
   Rates rates_at(const Array& u) const;
   /// By block, and by block and parameter: the change from `u` to `next`, relative to the latter.
   Sizes changes(const Array& u, const Array& next, double step);
@@ -43,7 +43,6 @@ class SteadySearch {
   double time_;
   Measure measure_;
   Console console_;
-  std::function<void()> after_iteration_;
   Kokkos::Timer since_shown_;
   DiscreteSystem system_;
   Yardstick yardstick_;

@@ -24,6 +24,8 @@ struct SolverSettings {
   PassThrough muelu{};
   /// Hears after each Newton step what share of the first residual is left.
   std::function<void(double)> observe{};
+  /// Called on all ranks in each linear iteration. It may throw to end the solve.
+  std::function<void()> poll{};
 };
 
 /// The work done so far.

@@ -143,6 +143,7 @@ double StageSolver::size_of_update(const Sizes& sizes) {
 }
 
 void StageSolver::precondition(const Array& weighted, Array& update) {
+  if (settings_.poll) settings_.poll();
   const Timed timed(work_.seconds, "preconditioner");
   divide_entries(weighted, *weights_, *scratch_);
   preconditioner_.apply(*scratch_, update);
