@@ -128,6 +128,7 @@ def add_gas(draft: Draft) -> None:
         draft.physics["drag"] = {"Type": "Collisions", "Species": ["trace", "gas"],
                                  "Frequency": f"{draft.number(0.1, 1e6)}/T*gas.n/N"}
     if draft.maybe(0.5, "an avalanche"):
+        draft.has_jump |= low is inlet  # So does a reaction that uses the gas up.
         draft.physics["avalanche"] = {"Type": "Reaction", "Reactants": ["trace", "gas"],
                                       "Products": ["trace", "trace"], "Rate": f"{draft.number(0.3, 3)}/(N*T)"}
 
