@@ -118,7 +118,7 @@ TEST(Pulses, AreMetByEveryControl) {
   }
 }
 
-TEST(Pulses, AreMetHoweverTheyAreWritten) {
+TEST(Pulses, LongAreMetHoweverTheyAreWritten) {
   const std::vector<std::pair<std::string, double>> pulses{
       {"exp(-((t - 17.3)/0.01)^4)", 0.02 * std::tgamma(1.25)},
       {"exp(-1e4*(t - 17.3)*(t - 17.3))", 0.01 * std::sqrt(M_PI)},

@@ -77,7 +77,8 @@ def test_a_run_under_nohup_outlives_its_terminal_but_not_a_closed_pipe(larmor):
 
 def test_a_signal_fails_a_steady_solve(larmor):
     deck = {"Mesh": {"Cells": [40, 40], "Periodic": ["x", "y"]},
-            "Physics": {"c": {"Type": "Scalar", "d": {"Flux_x": "-1e-3*dx(c.u)", "Source": "2 + sin(100*c.u + 50*x*y)"}}}}
+            "Physics": {"c": {"Type": "Scalar", "diffusion": {"Flux_x": "-1e-3*dx(c.u)"},
+                              "growth": {"Source": "2 + sin(100*c.u + 50*x*y)"}}}}
     with subprocess.Popen(larmor.command(deck, "out"), stdout=subprocess.PIPE) as process:
         while b"Newton step" not in process.stdout.readline():
             assert process.poll() is None
@@ -98,7 +99,8 @@ def test_a_disk_that_fills_up_leaves_whole_rows_and_a_valid_index(larmor, full, 
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, room))
     assert f"cannot write {folder / full}" in process.communicate(timeout=60)[1]
     assert (folder / "history.csv").read_text().endswith("\n") and not list(folder.rglob("*.part"))
-    assert all((folder / entry.get("file")).exists() for entry in ElementTree.parse(folder / "fields.pvd").iter("DataSet"))
+    for entry in ElementTree.parse(folder / "fields.pvd").iter("DataSet"):
+        assert (folder / entry.get("file")).exists()
 
 
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.999])
