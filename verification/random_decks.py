@@ -17,6 +17,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from numpy.polynomial.legendre import leggauss
+
 from deck_dice import Deck, Draft, draw
 
 Table = dict[str, list[float]]
@@ -33,6 +35,7 @@ class Result:
     history: Table
     first: Table
     last: Table
+    at_nodes: tuple[Table, Table]  # The first and the last.
     summary: Deck
 
 
@@ -40,6 +43,12 @@ def read_table(path: Path) -> Table:
     with open(path, newline="") as file:
         header, *rows = csv.reader(file)
     return {name: [float(row[k]) for row in rows] for k, name in enumerate(header)}
+
+
+def first_and_last(sample: Table) -> tuple[Table, Table]:
+    first, last = ({key: [v for v, t in zip(column, sample["t"]) if t == time] for key, column in sample.items()}
+                   for time in (sample["t"][0], sample["t"][-1]))
+    return first, last
 
 
 class Cores:
@@ -82,22 +91,32 @@ class Runner:
             raise Stopped(f"{name}: no end in {self.patience} s") from error
         if done.returncode != 0:
             raise Stopped(f"{name}: " + done.stderr[done.stderr.find("error"):].partition("\n")[0])
-        line = read_table(output / "line.csv")
-        first, last = ({key: [v for v, t in zip(column, line["t"]) if t == time] for key, column in line.items()}
-                       for time in (line["t"][0], line["t"][-1]))
+        first, last = first_and_last(read_table(output / "line.csv"))
         summary = json.loads((output / "summary.json").read_text())
-        return Result(read_table(output / "history.csv"), first, last, summary)
+        return Result(read_table(output / "history.csv"), first, last, first_and_last(read_table(output / "nodes.csv")),
+                      summary)
 
 
 def changed(deck: Deck, **lists: Deck) -> Deck:
     return copy.deepcopy(deck) | {name: deck.get(name, {}) | entries for name, entries in lists.items()}
 
 
+def outer_nodes(deck: Deck) -> Deck:
+    """A sample of the first and the last Gauss point of each cell along x."""
+    cells = deck["Mesh"]["Cells"]
+    inset = (1 + leggauss(deck["Physics"]["Order"] + 1)[0][0]) / 2
+    ends = [[f"L*(shift + flip*{(cell + inset) / cells[0] - 0.5})", *(f"{inset / count}*L" for count in cells[1:])]
+            for cell in (0, cells[0] - 1)]
+    across = [f"L*flip*{(1 - 2 * inset) / cells[0]}", 0, 0][:len(cells)]
+    return {"From": ends[0], "To": ends[1], "Count": cells[0], "Across": across, "Rows": 2}
+
+
 def with_samples(deck: Deck, draft: Draft) -> Deck:
     ends = [[f"L*(shift + flip*{x})", f"{y}*L", f"{z}*L"][:draft.dimension]
             for x, y, z in ((-0.4871, 0.113, 0.871), (0.4913, 0.931, 0.057))]
     return changed(deck, Output={"Quantities": {f"field {k}": value for k, value in enumerate(draft.fields.values())},
-                                 "Samples": {"line": {"From": ends[0], "To": ends[1], "Count": 59}}})
+                                 "Samples": {"line": {"From": ends[0], "To": ends[1], "Count": 59},
+                                             "nodes": outer_nodes(deck)}})
 
 
 def elsewhere(deck: Deck, draft: Draft) -> Deck:
@@ -130,14 +149,14 @@ def tighter(deck: Deck, base: Result) -> Deck:
     return tight
 
 
-def difference(draft: Draft, a: Result, b: Result) -> tuple[float, str]:
+def difference(draft: Draft, first: Table, a: Table, b: Table) -> tuple[float, str]:
     """The largest in any group of fields: its root mean square, over that of their variation in space and time."""
     gaps: dict[str, float] = defaultdict(float)
     variations: dict[str, float] = defaultdict(float)
     for k, name in enumerate(draft.fields):
         group, column = name.partition("/")[0], f"field {k}"
-        mean = sum(a.last[column]) / len(a.last[column])
-        for start, one, other in zip(a.first[column], a.last[column], b.last[column]):
+        mean = sum(a[column]) / len(a[column])
+        for start, one, other in zip(first[column], a[column], b[column]):
             gaps[group] += (one - other)**2
             variations[group] += (one - start)**2 + (one - mean)**2 + (1e-3 * one)**2
     return max((math.sqrt(gap / variations[group]) if gap else 0, group) for group, gap in gaps.items())
@@ -176,7 +195,10 @@ def flaws_of(deck: Deck, draft: Draft, run: Runner) -> Iterator[str]:
         steps = [[t / result.history["t"][-1] for t in result.history["t"][1:]] for result in (base, other)]
         is_alike = name != "another split" and len(steps[0]) == len(steps[1]) and math.dist(*steps) < 1e-9
         limit = AT_A_JUMP if draft.has_jump else WITH_THE_SAME_STEPS if is_alike else WITH_OTHER_STEPS
-        gap, group = difference(draft, base, other)
+        gap, group = difference(draft, base.first, base.last, other.last)
+        if draft.has_jump and gap > limit:
+            # One run may show a cell's polynomial and the other its sub-cells, which agree only at the nodes.
+            gap, group = difference(draft, *base.at_nodes, other.at_nodes[1])
         if not gap <= limit:
             yield f"{group} differs by {gap:.2g} with {name}"
 
