@@ -27,6 +27,16 @@ KOKKOS_INLINE_FUNCTION double safe_factor(const Moments& point, const Moments& m
   return factor * factor_for(share, mean.thermal(), between.thermal());
 }
 
+/// [point][node]. Under reduced coupling the preconditioner reads all local terms at the reduced points.
+std::vector<double> checked_points(const Domain& domain, bool is_reduced) {
+  std::vector<double> rows = trace_table(domain).values;
+  if (!is_reduced) return rows;
+  const Table inner =
+      make_element(Family::l2, domain.order, domain.mesh.shape)->dense(Derivative::value, domain.reduced_quadrature());
+  rows.insert(rows.end(), inner.values.begin(), inner.values.end());
+  return rows;
+}
+
 }  // namespace
 
 TraceLimiter::TraceLimiter(const SubcellMesh& mesh, LayoutPtr layout, std::vector<FieldPtr> fields,
@@ -34,7 +44,7 @@ TraceLimiter::TraceLimiter(const SubcellMesh& mesh, LayoutPtr layout, std::vecto
     : mesh_(mesh),
       layout_(std::move(layout)),
       fields_(std::move(fields)),
-      traces_(to_device("traces", trace_table(*mesh.domain()).values)),
+      traces_(to_device("traces", checked_points(*mesh.domain(), is_reduced))),
       factors_("scaling factors", mesh.domain()->mesh.owned_cells) {
   for (std::size_t s = 0; s < fluids.size(); ++s) {
     if (is_reduced || fluids[s].diffuses()) polynomials_.push_back(fields_[s]);
