@@ -118,6 +118,15 @@ TEST(Pulses, AreMetByEveryControl) {
   }
 }
 
+/// A standing sound wave of speed 1 has turned over at t = 1/2.
+TEST(AutomaticSides, ADriftingScalarDoesNotSetThePaceForAFluid) {
+  const std::string deck = gas + scalar + periodic_box(1, 12) + R"(
+      Physics/c/wind/Flux_x=1e-4*c.u; Initial Conditions/c.u=1; Terms/*=auto; Time/Final Time=1.5; Time/CFL=0.9
+      Initial Conditions/gas.n=1.4; Initial Conditions/gas.p=1; Initial Conditions/gas.u_x=1e-4*sin(2*pi*x)
+      Output/Integrals/wave=2e4*gas.u_x*sin(2*pi*x))";
+  EXPECT_NEAR(final_value(deck, "wave"), -1, 1e-3);
+}
+
 TEST(Pulses, LongAreMetHoweverTheyAreWritten) {
   const std::vector<std::pair<std::string, double>> pulses{
       {"exp(-((t - 17.3)/0.01)^4)", 0.02 * std::tgamma(1.25)},

@@ -133,13 +133,22 @@ void Splitting::measure(std::size_t term, const Moment& now) {
 }
 
 /// At a front the Jacobian of a flux says little, and sub-cells go by its speed.
+bool Splitting::goes_by_speed(std::size_t term, const Moment& now) const {
+  return terms_[term].nature == Nature::flow ||
+         (now.has_front && has_speed(terms_[term]) && !terms_[term].has_source());
+}
+
+double Splitting::fastest_rate(std::size_t term, const Moment& now) const {
+  if (now.has_front && goes_by_speed(term, now)) return bound(term);
+  return std::abs(probe_.fastest({terms_[term].name}, now));
+}
+
 void Splitting::measure_terms(const Moment& now) {
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     rates_.measured[i] = rates_.bounds[i] = 0;
     const Treatment requested = equations_.requested[i];
-    const bool goes_by_speed =
-        terms_[i].nature == Nature::flow || (now.has_front && has_speed(terms_[i]) && !terms_[i].has_source());
-    if ((requested == Treatment::explicitly || requested == Treatment::automatic) && !goes_by_speed) measure(i, now);
+    if ((requested == Treatment::explicitly || requested == Treatment::automatic) && !goes_by_speed(i, now))
+      measure(i, now);
   }
 }
 
@@ -206,12 +215,15 @@ bool Splitting::chooses() const {
 void Splitting::choose_pacemakers(const std::vector<std::size_t>& automatic, double wanted, Sides& sides) const {
   constexpr double worth_solving = 20;
   double pace = explicit_rate(sides);
+  // A scalar that drifts far more slowly than sound would have the step pass over every wave of the fluids.
+  const auto slowest_flow =
+      std::find_if(automatic.begin(), automatic.end(), [&](std::size_t i) { return terms_[i].nature == Nature::flow; });
   for (const std::size_t i : automatic) {
     if (terms_[i].nature != Nature::flow && terms_[i].nature != Nature::advection) continue;
     const bool holds_back = problem_.time.tolerance && terms_[i].nature == Nature::advection && rate(i) > pace &&
                             2 * rate(i) * wanted > worth_solving * limit_;
     if (holds_back) continue;
-    if (pace == 0) pace = rate(i);
+    if (pace == 0) pace = slowest_flow != automatic.end() ? rate(*slowest_flow) : rate(i);
     if (rate(i) <= worth_solving * pace) sides[i] = Treatment::explicitly;
   }
   for (const std::size_t i : automatic) {
@@ -348,7 +360,7 @@ void Splitting::print_table(std::ostream& out, const Moment& now, double dt) con
     const std::string side = treatment_names.at(static_cast<int>(moved[i])) +
                              (equations_.requested[i] == Treatment::automatic ? " (auto)" : "");
     moved[i] = moved[i] == Treatment::explicitly ? Treatment::implicitly : Treatment::explicitly;
-    const double fastest = std::abs(probe_.fastest({terms_[i].name}, now));
+    const double fastest = fastest_rate(i, now);
     print_row(terms_[i].name, side, fastest, fastest * dt, limit_ / all.explicit_rate(moved));
   }
   out << text("\n", problem_.time.tableau.name, " is stable for explicit terms up to a rate times step of ", limit_,
@@ -368,7 +380,7 @@ void Splitting::judge(const Console& console, const Moment& now, double dt, bool
     const bool sets_pace = !time.step && !has_speed(term) && rate(i) * dt > 0.01 * limit_;
     if (equations_.treatments[i] != Treatment::explicitly || (rate(i, true) * dt <= safety * limit_ && !sets_pace))
       continue;
-    const double estimate = std::abs(probe_.fastest({term.name}, now));
+    const double estimate = fastest_rate(i, now);
     if (estimate > 0 && rates_.measured[i] > most_cut * estimate) {
       throw InputError(text(time.where_method, ": ", time.tableau.name, " makes undamped waves grow, and ", term.name,
                             " has such waves. Make that term implicit, or use a method of order 3 or more"));

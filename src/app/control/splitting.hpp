@@ -69,6 +69,9 @@ class Splitting {
   double explicit_rate(const Sides& sides, bool relieved = false) const;
   double demand(const Names& terms, const Moment& now, Nature nature) const;
   void measure(std::size_t term, const Moment& now);
+  bool goes_by_speed(std::size_t term, const Moment& now) const;
+  /// As users are told it.
+  double fastest_rate(std::size_t term, const Moment& now) const;
   void measure_terms(const Moment& now);
   void measure_together(const Moment& now);
   double signature(const Moment& now) const;
