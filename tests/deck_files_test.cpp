@@ -98,6 +98,7 @@ TEST(Include, AHeadingOverCommentsRemovesNothing) {
     return attempt("run", "", folder.write("deck.yaml", "Include: base.yaml\nInitial Conditions:" + heading));
   };
   expect_refusal(with("\n#  em.E_y: 3\n"), "deck.yaml:2: 'Initial Conditions' has only comments");
+  expect_refusal(with("  # em.E_y: 3\n"), "has only comments");
   EXPECT_GT(with(" {}\n#  em.E_y: 3\n").history().at("energy")[0], 0.01);
   for (const char* removal : {" null\n#  em.E_y: 3\n", "\n# from rest\n"})
     EXPECT_EQ(with(removal).history().at("energy")[0], 0);

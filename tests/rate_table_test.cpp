@@ -6,8 +6,9 @@ namespace {
 
 TEST(RateTable, IsReadAsPeopleSaveIt) {
   for (const char* source :
-       {"0.5 2\n3 4e-14", "0.5 2\r3 4e-14\r", "\uFEFFT (eV),rate\r\n0.5,2\r\n3,4e-14\r\n,\r\n\r\n",
-        "# fit\n3\t4.0e-14 # hot\n#1,7\n+.5;.2E1\n", "\"0.5\",\"2\"\n3 4e-14\n3 4e-14\n",
+       {"0.5 2\n3 4e-14", "0.5 2\r3 4e-14\r", "0.5\t\t2\n\t3\t4e-14\n",
+        "\uFEFFT (eV),rate\r\n0.5,2\r\n3,4e-14\r\n,\r\n\r\n", "# fit\n3\t4.0e-14 # hot\n#1,7\n+.5;.2E1\n",
+        "\"0.5\",\"2\"\n3 4e-14\n3 4e-14\n",
         "Table 1\nRates at 300 K,,\n\nT,k,source\neV,m3/s,\n0.5,2,\"Smith, 1990\"\n3,4e-14,#N/A\n",
         "Temp\xE9rature;1/s\n0,5;2\n3;4E-14\n", "\"0,5\",2\n3,4e-14\n",
         "  5.0D-01   2.0d+00  7\n  3.0D+00   4.0D-14  8\n", "\u00A00.5,\t2\n3,4e\u221214\u00A0\n"}) {
@@ -33,6 +34,10 @@ TEST(RateTable, NoRowWithDataIsDroppedOrGuessedAt) {
       {"1 2\n1 500 4\n", "rates:2: this row has 3 numbers"},
       {"900;2\n1,500;4\n", "decimals or thousands"},
       {"0,5;2\n1.500;4\n", "decimals or thousands"},
+      {"1,500,2e-14\n10,000,3e-14\n", "thousands of the first"},
+      {"1\t2\t3\n4\t\t6\n", "rates:2"},
+      {"1,2\n#\u00A1DIV/0!,3\n4,5\n", "rates:2"},
+      {"1,2\n#####,3\n4,5\n", "rates:2"},
       {"1 10 2\n2 20 4\n", "count the rows"},
       {std::string("\xFF\xFE"
                    "1\0 \0"

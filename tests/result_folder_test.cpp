@@ -58,7 +58,7 @@ TEST(ResultFolder, AUsersFilesStayWhereTheyAre) {
 
 TEST(ResultFolder, AUsersFileInTheWayStopsTheRunBeforeAnythingMoves) {
   const std::string deck = saved_decay + "Time/Final Time=0.1;";
-  for (const std::string name : {"history.csv", "summary.json", "fields.pvd", "probe.csv"}) {
+  for (const std::string name : {"history.csv", "summary.json", "fields.pvd", "fields/000002-0.vtu", "probe.csv"}) {
     const Outcome first = run(deck);
     first.folder->write("out/" + name, "t,x,y,z,mine\n");
     for (const bool restarts : {true, false})

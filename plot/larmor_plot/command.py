@@ -14,6 +14,9 @@ from matplotlib.figure import Figure
 from larmor_plot import figures
 from larmor_plot.results import Run
 
+# It tells the pictures from those of the user, here and in a later run.
+MARK = "larmor plot"
+
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="larmor plot", description="Draws the history, the samples and 1D and 2D "
@@ -47,8 +50,9 @@ def draw(options: argparse.Namespace) -> None:
         if figure:
             output.mkdir(parents=True, exist_ok=True)
             path = output / f"{'compared-' if len(runs) > 1 else ''}{name}.png"
-            # By this mark a later run tells the picture from those of the user.
-            figure.savefig(path, dpi=110, metadata={"Software": "larmor plot"})
+            if path.exists() and b"Software\0" + MARK.encode() not in path.read_bytes()[:128]:
+                raise ValueError(f"{path} was not drawn by this command. Move it, or give another --output")
+            figure.savefig(path, dpi=110, metadata={"Software": MARK})
             print(path)
             drawn += 1
     if not drawn:

@@ -150,6 +150,8 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   simulation.work() = before;
   describe_problem(problem, simulation, console);
   if (!problem.time.is_steady) list_terms(simulation.equations(), console.out);
+  if (options.interruptions.reason(comm, {}) == "SIGINT")
+    throw RunError("SIGINT ends the run before it has changed any file");
   lock.make_folder();
   results.open(options.directory, console, output_times);
 

@@ -62,12 +62,15 @@ Names earlier_pictures(const fs::path& directory) {
   return pictures;
 }
 
-void refuse_files_in_the_way(const fs::path& directory, const PlannedFiles& planned,
-                             const std::set<std::string>& ours) {
+void refuse_files_in_the_way(const fs::path& directory, const PlannedFiles& planned, const std::set<std::string>& ours,
+                             std::size_t first_output) {
   Names needed{checkpoint_name, summary_name, deck_name(directory)};
   for (const auto& table : planned.tables) needed.push_back(table.first);
   if (planned.has_fields) needed.push_back(VtkSeries::index_name);
   if (planned.has_fields && !is_directory(directory / VtkSeries::folder_name)) needed.push_back(VtkSeries::folder_name);
+  for (const std::string& name :
+       VtkSeries::foreign_files(directory, first_output, planned.has_fields ? planned.outputs : 0))
+    needed.push_back(name);
   for (const std::string& name : needed) {
     if (ours.count(name) != 0 || !exists(directory / name)) continue;
     throw InputError(text("the run would write over ", (directory / name).string(),
@@ -82,26 +85,34 @@ class Attic {
 
   std::string name() const { return path_; }
 
-  void take(const std::string& file) { fs::rename(directory_ / file, place_for(file)); }
+  /// A folder such as fields may be a link to another file system, to which nothing can be renamed.
+  void take(const std::string& file) {
+    std::error_code error;
+    fs::rename(directory_ / file, place_for(file), error);
+    if (!error) return;
+    keep_copy(file, "", 0);
+    fs::remove(directory_ / file);
+  }
 
-  /// Leaves a table with the rows up to a time. The later ones are on the disk here before they go there.
+  /// Leaves a table with the rows up to a time.
   void take_later_rows(const std::string& file, const Names& columns, double time) {
-    const auto [bytes, has_later_rows] = find_csv_cut(directory_ / file, columns, time);
-    if (has_later_rows) {
-      const fs::path copy = place_for(file);
-      std::ifstream table(directory_ / file, std::ios::binary);
-      std::ofstream draft(draft_of(copy), std::ios::binary);
-      draft << csv_heading(columns);
-      const bool is_whole = !std::copy(std::istreambuf_iterator<char>(table.seekg(static_cast<std::streamoff>(bytes))),
-                                       {}, std::ostreambuf_iterator<char>(draft))
-                                 .failed();
-      if (!is_whole || !draft.flush()) fail_to_write(copy);
-      commit_draft(copy);
-    }
+    const std::uintmax_t bytes = end_of_rows_until(directory_ / file, columns, time);
+    if (bytes == file_size(directory_ / file)) return;
+    keep_copy(file, csv_heading(columns), bytes);
     resize_file(directory_ / file, bytes);
   }
 
  private:
+  /// Of the file from that byte on. It is on the disk when this returns.
+  void keep_copy(const std::string& file, const std::string& heading, std::uintmax_t first) {
+    const fs::path copy = place_for(file);
+    std::ofstream(draft_of(copy), std::ios::binary)
+        << heading
+        << std::ifstream(directory_ / file, std::ios::binary).seekg(static_cast<std::streamoff>(first)).rdbuf();
+    if (file_size(draft_of(copy)) != heading.size() + file_size(directory_ / file) - first) fail_to_write(copy);
+    commit_draft(copy);
+  }
+
   fs::path place_for(const std::string& file) {
     for (int n = 1; path_.empty(); ++n) {
       if (const auto name = directory_ / text("earlier-", n); !exists(name) && create_directory(name)) path_ = name;
@@ -117,7 +128,7 @@ class Attic {
 
 std::string start_folder(const fs::path& directory, const PlannedFiles& planned) {
   std::set<std::string> ours = earlier_files(directory);
-  refuse_files_in_the_way(directory, planned, ours);
+  refuse_files_in_the_way(directory, planned, ours, 0);
   const std::string deck = deck_name(directory);
   const bool has_deck = ours.erase(deck) != 0;
   Attic attic(directory);
@@ -141,7 +152,7 @@ std::string resume_folder(const fs::path& directory, const PlannedFiles& planned
   }
   ours.insert(going_on.begin(), going_on.end());
   ours.insert(checkpoint_name);
-  refuse_files_in_the_way(directory, planned, ours);
+  refuse_files_in_the_way(directory, planned, ours, output_times.size());
 
   Attic attic(directory);
   for (const std::string& name : earlier_tables(directory)) {

@@ -18,7 +18,8 @@ inline const std::string summary_name = "summary.json";
 struct PlannedFiles {
   std::map<std::string, Names> tables;  ///< The columns of each, by the name of its file.
   bool has_fields;
-  std::string deck;  ///< As run. Both functions write it.
+  std::size_t outputs;  ///< At most.
+  std::string deck;     ///< As run. Both functions write it.
 };
 
 std::string start_folder(const std::filesystem::path& directory, const PlannedFiles& planned);

@@ -64,7 +64,11 @@ void Results::open(const std::filesystem::path& directory, const Console& consol
   directory_ = directory;
   Names columns{"t", "x", "y", "z"};
   columns.insert(columns.end(), quantity_names_.begin(), quantity_names_.end());
-  PlannedFiles planned{{{history_name, history_columns_}}, problem_.output.writes_fields, deck_as_run()};
+  const double intervals = problem_.time.is_steady ? 0 : problem_.time.end / problem_.output.interval;
+  PlannedFiles planned{{{history_name, history_columns_}},
+                       problem_.output.writes_fields,
+                       static_cast<std::size_t>(intervals) + 2,
+                       deck_as_run()};
   for (const auto& sample : problem_.output.samples) planned.tables[sample.name + ".csv"] = columns;
   const std::string attic = comm_.on_root([&] {
     return output_times ? resume_folder(directory, planned, simulation_.time(), *output_times)

@@ -21,16 +21,16 @@ std::string csv_heading(const Names& columns) {
   return joined(cells, ",") + "\n";
 }
 
-CsvCut find_csv_cut(const std::filesystem::path& path, const Names& columns, double time) {
+std::uintmax_t end_of_rows_until(const std::filesystem::path& path, const Names& columns, double time) {
   const std::size_t column = place_among(columns, "t").value();
   std::uintmax_t bytes = csv_heading(columns).size();
   std::ifstream file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(bytes));
   for (std::string line; std::getline(file, line) && !file.eof(); bytes += line.size() + 1) {
     const Names cells = split_csv(line, ',');
-    if (cells.size() > column && number_in(cells[column]) > time) return {bytes, true};
+    if (cells.size() > column && number_in(cells[column]) > time) break;
   }
-  return {bytes, false};
+  return bytes;
 }
 
 CsvFile::CsvFile(const Communicator& comm, std::filesystem::path path, const Names& columns, bool stays_open)
@@ -52,7 +52,11 @@ void CsvFile::append(const std::vector<double>& values) {
       rows.append(first, std::to_chars(first, first + digits.size(), values[i], std::chars_format::general, 17).ptr);
       rows += (i + 1) % columns_ == 0 ? '\n' : ',';
     }
-    open_file_ ? open_file_->append(rows) : GrowingFile(path_).append(rows);
+    if (open_file_) {
+      open_file_->append(rows);
+    } else {
+      GrowingFile(path_).append(rows);
+    }
     return "";
   });
 }

@@ -28,12 +28,8 @@ class CsvFile {
 /// The first line of such a table.
 std::string csv_heading(const Names& columns);
 
-/// Where the rows whose `t` is at most `time` end, in a table with these columns, and whether a whole row follows.
-struct CsvCut {
-  std::uintmax_t bytes;
-  bool has_later_rows;
-};
-CsvCut find_csv_cut(const std::filesystem::path& path, const Names& columns, double time);
+/// Where the whole rows whose `t` is at most `time` end, in a table with these columns.
+std::uintmax_t end_of_rows_until(const std::filesystem::path& path, const Names& columns, double time);
 
 /// A name as a cell that reads back as that text, and that no spreadsheet takes for a formula.
 std::string csv_cell(const std::string& name);

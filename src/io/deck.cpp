@@ -116,7 +116,7 @@ void overlay(Entry& base, Entry changes) {
     if (change.hides_entries && place->is_list) {
       throw InputError(text(change.origin, ": '", change.name,
                             "' has only comments under it, so it would remove the list from ", place->origin,
-                            ". Write {} after its colon to keep that list, or null to remove it"));
+                            ". Delete the heading to keep that list, or write null after its colon"));
     }
     // A definition that is changed may use the new ones before it.
     if (base.name == "Definitions") base.children.splice(place, added);

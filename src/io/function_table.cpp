@@ -10,7 +10,6 @@
 namespace larmor {
 namespace {
 
-/// In the order in which they are tried, since a decimal comma may stand between any but commas.
 constexpr std::array<char, 4> delimiters{';', '\t', ',', ' '};
 
 /// Line ends become \n, and what documents have for a blank or a minus becomes that.
@@ -21,8 +20,9 @@ std::string in_plain_letters(const std::string& source) {
   for (std::string_view left = source; !left.empty();) {
     const auto swap = std::find_if(std::begin(swaps), std::end(swaps),
                                    [&](const auto& s) { return left.substr(0, s.first.size()) == s.first; });
-    swap == std::end(swaps) ? plain += left.front() : plain += swap->second;
-    left.remove_prefix(swap == std::end(swaps) ? 1 : swap->first.size());
+    const bool is_plain = swap == std::end(swaps);
+    plain += is_plain ? left.substr(0, 1) : swap->second;
+    left.remove_prefix(is_plain ? 1 : swap->first.size());
   }
   return plain;
 }
@@ -31,16 +31,20 @@ std::string in_plain_letters(const std::string& source) {
 std::string without_comment(const std::string& line) {
   for (std::size_t hash = line.find('#'); hash != std::string::npos; hash = line.find('#', hash + 1)) {
     const std::string word = line.substr(hash + 1, line.find_first_of(" \t,;\"#", hash + 1) - hash - 1);
-    const bool is_error =
-        contains({"N/A", "N/D", "NV"}, word) ||
-        (word.size() > 1 && word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") == word.size() - 1 &&
-         (word.back() == '!' || word.back() == '?'));
+    const bool is_shouted = word.size() > 1 && (word.back() == '!' || word.back() == '?') &&
+                            word.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    const std::size_t run = std::min(line.find_first_not_of('#', hash), line.size());
+    const bool is_too_wide = line.compare(hash, 3, "###") == 0 && (line[run] == ',' || line[run] == ';');
+    if (is_too_wide) hash = run;
+    const bool is_error = is_shouted || is_too_wide || contains({"N/A", "N/D", "NV"}, word);
     if (!is_error) return line.substr(0, hash);
   }
   return line;
 }
 
-Names cells_of(const std::string& line, char delimiter) {
+/// Blanks and tabs that line up columns count as one.
+Names cells_of(std::string line, char delimiter) {
+  if (delimiter == ' ') std::replace(line.begin(), line.end(), '\t', ' ');
   Names cells = split_csv(line, delimiter);
   if (delimiter == ' ') cells.erase(std::remove(cells.begin(), cells.end(), ""), cells.end());
   return cells;
@@ -124,7 +128,10 @@ class TableReader {
       const auto argument = number_in_cell(argument_cell);
       const auto value = number_in_cell(value_cell);
       if (!argument || !value) continue;
+      refuse_other_readings(line, *argument, *value);
       note_shape(cells, delimiter);
+      may_have_split_numbers_ =
+          may_have_split_numbers_ && (delimiter == ',' || delimiter == ' ') && is_digits(value_cell);
       for (const std::string& cell : {argument_cell, value_cell}) note_decimal_mark(cell);
       if (rows_.try_emplace(*argument, *value).first->second != *value)
         refuse(line_number_, text("an earlier row has another value for ", *argument));
@@ -134,6 +141,16 @@ class TableReader {
       return true;
     }
     return false;
+  }
+
+  void refuse_other_readings(const std::string& line, double argument, double value) const {
+    for (const char delimiter : delimiters) {
+      const auto [first, second] = chosen(cells_of(line, delimiter));
+      if (!number_in_cell(first) || !number_in_cell(second) ||
+          (number_in_cell(first) == argument && number_in_cell(second) == value))
+        continue;
+      refuse(line_number_, "this row can be parted into columns in two ways. Put one semicolon between each two");
+    }
   }
 
   /// A row with a mistake, and not a title.
@@ -175,6 +192,11 @@ class TableReader {
     if (counts_rows_ && first_row_.numbers > 2 && !has_chosen_columns_)
       refuse(first_row_.line,
              "the first column may just count the rows. Say which columns to take, as in Table Columns: {2, 3}");
+    if (may_have_split_numbers_ && first_row_.numbers > 2 && !has_chosen_columns_) {
+      refuse(first_row_.line,
+             "the second column may be the decimals or the thousands of the first. Write each number in one piece, "
+             "or say Table Columns: {1, 2}");
+    }
   }
 
   std::string file_name_;
@@ -186,7 +208,7 @@ class TableReader {
   Shape first_row_{};
   int line_with_point_ = 0, line_with_comma_ = 0;
   bool has_decimal_comma_ = false;
-  bool counts_rows_ = true;
+  bool counts_rows_ = true, may_have_split_numbers_ = true;
   double last_argument_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <cmath>
 #include <iomanip>
 #include <pugixml.hpp>
 
@@ -115,23 +116,34 @@ class AppendedData {
   std::string bytes_;
 };
 
-}  // namespace
-
-Names VtkSeries::files_from(const std::filesystem::path& directory, std::size_t number) {
+/// Those with the names of outputs from `first` to before `end` that Larmor has written, or that it has not.
+Names files_of_outputs(const std::filesystem::path& directory, double first, double end, bool are_larmors) {
   Names files;
   std::error_code no_folder;
-  for (const auto& file : std::filesystem::directory_iterator(directory / folder_name, no_folder)) {
+  for (const auto& file : std::filesystem::directory_iterator(directory / VtkSeries::folder_name, no_folder)) {
     const std::string stem = file.path().stem();
     const std::size_t dash = stem.find('-');
     const std::string digits = stem.substr(0, dash);
     const bool is_piece = dash != std::string::npos;
-    if (!is_digits(digits) || digits.size() < least_digits || number_in(digits) < static_cast<double>(number) ||
-        (is_piece && !is_digits(stem.substr(dash + 1))) || file.path().extension() != (is_piece ? ".vtu" : ".pvtu"))
-      continue;
-    if (is_written_by_larmor(file, is_piece ? "UnstructuredGrid" : "PUnstructuredGrid") || is_empty(file))
-      files.push_back(folder_name / file.path().filename());
+    const bool has_the_form = is_digits(digits) && digits.size() >= least_digits &&
+                              (!is_piece || is_digits(stem.substr(dash + 1))) &&
+                              file.path().extension() == (is_piece ? ".vtu" : ".pvtu");
+    if (!has_the_form || number_in(digits) < first || number_in(digits) >= end) continue;
+    if (are_larmors ==
+        (is_written_by_larmor(file, is_piece ? "UnstructuredGrid" : "PUnstructuredGrid") || is_empty(file)))
+      files.push_back(VtkSeries::folder_name / file.path().filename());
   }
   return files;
+}
+
+}  // namespace
+
+Names VtkSeries::files_from(const std::filesystem::path& directory, std::size_t number) {
+  return files_of_outputs(directory, static_cast<double>(number), HUGE_VAL, true);
+}
+
+Names VtkSeries::foreign_files(const std::filesystem::path& directory, std::size_t first, std::size_t count) {
+  return files_of_outputs(directory, static_cast<double>(first), static_cast<double>(first + count), false);
 }
 
 bool VtkSeries::has_index(const std::filesystem::path& directory) {

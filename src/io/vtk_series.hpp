@@ -20,8 +20,10 @@ class VtkSeries {
   static inline const std::string index_name = "fields.pvd";
   static inline const std::string folder_name = "fields";
 
-  /// These three are for one rank. The first gives the files of a series, from the output of that number on.
+  /// The static functions are for one rank. The first gives the files of a series, from the output of that number on.
   static Names files_from(const std::filesystem::path& directory, std::size_t number);
+  /// Files of other programs that have the names of these outputs.
+  static Names foreign_files(const std::filesystem::path& directory, std::size_t first, std::size_t count);
   static bool has_index(const std::filesystem::path& directory);
   /// Lists those of the outputs at these times that the directory has.
   static void write_index(const std::filesystem::path& directory, const std::vector<double>& times);

@@ -21,11 +21,8 @@ std::set<int> headings_over_comments(const std::string& source) {
   int number = 0;
   for (std::string line; std::getline(lines, line); ++number) {
     const std::string content = trimmed(line.substr(0, line.find('#')));
-    if (!content.empty()) {
-      heading = content.back() == ':' ? number : -1;
-    } else if (heading >= 0 && line.find(':') != std::string::npos) {
-      headings.insert(heading);
-    }
+    if (!content.empty()) heading = content.back() == ':' ? number : -1;
+    if (heading >= 0 && line.find(':', line.find('#')) != std::string::npos) headings.insert(heading);
   }
   return headings;
 }
@@ -181,7 +178,11 @@ class YamlReader final : public YAML::EventHandler {
       value.origin = key.origin;
       value.hides_entries = !value.is_list && value.value.empty() && headings_over_comments_.count(key.line) != 0;
       if (value.is_list) own_lists.insert(value.name);
-      key.value == "<<" ? sources.push_front(std::move(value)) : own.children.push_back(std::move(value));
+      if (key.value == "<<") {
+        sources.push_front(std::move(value));
+      } else {
+        own.children.push_back(std::move(value));
+      }
     }
     Entry merged = united(std::move(sources), own.origin);
     for (Entry& entry : merged.children) {

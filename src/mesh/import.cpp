@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "larmor/detail/core/error.hpp"
 #include "mesh/flaws.hpp"
@@ -149,12 +150,12 @@ class Importer {
     for (const Seam& seam : wishes_.seams) {
       if (!seam.axis) wished.insert(wished.end(), {seam.first, seam.second});
     }
-    for (auto& [name, points] : list_.node_sets) {
+    for (auto& [name, points] : std::exchange(list_.node_sets, {})) {
       if (contains(wished, name)) {
         std::sort(points.begin(), points.end());
+        list_.node_sets[name] = std::move(points);
       } else {
         optional_groups_.insert(name);
-        points.clear();
       }
     }
   }

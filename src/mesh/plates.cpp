@@ -1,6 +1,7 @@
 #include "mesh/plates.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <set>
 
@@ -78,8 +79,11 @@ void refuse_narrow_plates(const std::vector<std::array<int, 2>>& plates, const M
   std::vector<int> closed;
   for (const auto& [front, back] : plates) {
     const std::set<std::int64_t> vertices = vertices_at(mesh, corners_of(front));
-    vertices == vertices_at(mesh, corners_of(back)) ? closed.push_back(front)
-                                                    : of_open_faces.insert(vertices.begin(), vertices.end());
+    if (vertices == vertices_at(mesh, corners_of(back))) {
+      closed.push_back(front);
+    } else {
+      of_open_faces.insert(vertices.begin(), vertices.end());
+    }
   }
   for (const int use : closed) {
     const std::set<std::int64_t> vertices = vertices_at(mesh, corners_of(use));
@@ -113,12 +117,20 @@ void open_plates(const std::vector<std::array<int, 2>>& plates, std::int64_t nex
   std::set<std::int64_t> on_plates;
   for (const auto& plate : plates) on_plates.merge(vertices_at(mesh, corners_of(plate[0])));
   JoinedCorners joined = join_around(on_plates, mesh, corners_of);
-  std::map<int, std::int64_t> vertex_of_root;
+  std::map<int, std::vector<int>> corners_by_root;
   for (int corner = 0; corner < static_cast<int>(mesh.corners.size()); ++corner) {
-    std::int64_t& vertex = mesh.corners[corner].vertex;
-    if (on_plates.count(vertex) != 0)
-      vertex = vertex_of_root.try_emplace(joined.root(corner), next_vertex + std::int64_t(vertex_of_root.size()))
-                   .first->second;
+    if (on_plates.count(mesh.corners[corner].vertex) != 0) corners_by_root[joined.root(corner)].push_back(corner);
+  }
+  // Checkpoints know a simplex by the order of its vertices, so their numbers must follow from the file alone.
+  std::multimap<std::pair<std::int64_t, std::int64_t>, const std::vector<int>*> by_vertex_and_cell;
+  for (const auto& [root, corners] : corners_by_root) {
+    std::int64_t first_cell = std::numeric_limits<std::int64_t>::max();
+    for (const int corner : corners) first_cell = std::min(first_cell, mesh.cell_ids[corner / mesh.shape.corners()]);
+    by_vertex_and_cell.insert({{mesh.corners[root].vertex, first_cell}, &corners});
+  }
+  for (const auto& group : by_vertex_and_cell) {
+    for (const int corner : *group.second) mesh.corners[corner].vertex = next_vertex;
+    ++next_vertex;
   }
   refuse_narrow_plates(plates, mesh, corners_of);
 }

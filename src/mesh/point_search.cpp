@@ -41,6 +41,7 @@ struct EllipsoidMetric {
 
 struct PointsInEllipsoid {
   using DistanceType = double;
+  using IndexType = std::uint32_t;
 
   /// The corners of the box are at 3 at most.
   static double worstDist() { return 4; }

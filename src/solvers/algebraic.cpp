@@ -77,8 +77,10 @@ LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool 
 
 PassThrough valid_multigrid_parameters() {
   const auto valid = Teuchos::rcp(new Teuchos::ParameterList(*MueLu::MasterList::List()));
-  for (const char* smoother : {"smoother: params", "smoother: pre params", "smoother: post params", "coarse: params"})
+  for (const char* smoother : {"smoother: params", "smoother: pre params", "smoother: post params", "coarse: params"}) {
     Ifpack2::getValidParameters(valid->sublist(smoother));
+    valid->sublist(smoother).set("chebyshev: eigenvalue keep vectors", false);  // That list misspells it.
+  }
   for (const char* of_the_factory_interface : {"Factories", "Hierarchy"}) valid->sublist(of_the_factory_interface);
   return valid;
 }

@@ -55,6 +55,8 @@ def test_the_next_run_moves_the_pictures_but_not_a_users_own(larmor):
     larmor.run(deck("tensor", 1))
     assert sorted(str(path.relative_to(folder)) for path in folder.rglob("*.png")) == [
         "earlier-1/plots/history.png", "plots/mine.png"]
+    mine = (folder / "plots/mine.png").rename(folder / "plots/history.png").read_bytes()
+    assert larmor.plot(folder).returncode == 2 and (folder / "plots/history.png").read_bytes() == mine
 
 
 def test_mistakes_are_named(larmor):
