@@ -17,13 +17,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from numpy.polynomial.legendre import leggauss
-
 from deck_dice import Deck, Draft, draw
 
 Table = dict[str, list[float]]
 # The largest differences, as shares of how much a field varies.
 WITH_THE_SAME_STEPS, WITH_OTHER_STEPS, AT_A_JUMP = 1e-3, 0.02, 0.1
+OUTER_GAUSS_POINT = {1: 0.5773502692, 2: 0.7745966692, 3: 0.8611363116, 4: 0.9061798459}  # By order, in [-1, 1].
 
 
 class Stopped(Exception):
@@ -104,7 +103,7 @@ def changed(deck: Deck, **lists: Deck) -> Deck:
 def outer_nodes(deck: Deck) -> Deck:
     """A sample of the first and the last Gauss point of each cell along x."""
     cells = deck["Mesh"]["Cells"]
-    inset = (1 + leggauss(deck["Physics"]["Order"] + 1)[0][0]) / 2
+    inset = (1 - OUTER_GAUSS_POINT[deck["Physics"]["Order"]]) / 2
     ends = [[f"L*(shift + flip*{(cell + inset) / cells[0] - 0.5})", *(f"{inset / count}*L" for count in cells[1:])]
             for cell in (0, cells[0] - 1)]
     across = [f"L*flip*{(1 - 2 * inset) / cells[0]}", 0, 0][:len(cells)]
