@@ -25,6 +25,15 @@ TEST(Budgets, CountWhatCrossesTheSidesWithAFrontAndWithout) {
   }
 }
 
+TEST(Budgets, AnOpenSideThatFeedsTheFlowIsNamed) {
+  const std::string wind = gas + box(1, 16) + R"(
+      Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Time/Final Time=0.25; Time/CFL=0.8
+      Boundary Conditions/wall/Sides={xmin}; Boundary Conditions/wall/gas=slip
+      Boundary Conditions/top/Sides={xmax}; Boundary Conditions/top/gas=outflow; Initial Conditions/gas.u_x=)";
+  EXPECT_THAT(run(wind + "-1").errors, testing::HasSubstr("20% of the mass of gas has come in through outflow"));
+  EXPECT_EQ(run(wind + "0.1").errors, "");
+}
+
 TEST(Budgets, CountSourcesFloorsAndHeatThroughWalls) {
   const Table history = run(gas + box(1, 8) + ends("gas=slip; gas.T=1 + t") + steps(50, 0.5) + tight + R"(
       Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Physics/gas/Heat Conductivity=0.1

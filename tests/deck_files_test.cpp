@@ -40,6 +40,7 @@ TEST(Yaml, IsReadAsPeopleSaveAndTypeIt) {
   const Table clean = run(same).history();
   const std::vector<std::pair<std::string, std::string>> habits{
       {"\n", "\r\n"},
+      {"\n", "\r"},
       {"^Def", "\xEF\xBB\xBF%YAML 1.1\n--- # Alfvén\nDef"},
       {"^[^]*$", "ANONYMOUS:\n  " + std::regex_replace(yaml, std::regex("\n"), "\n  ")},
       {"\\[4\\]", "{4}"},
@@ -63,6 +64,7 @@ TEST(Yaml, MistakesAreExplainedWithTheirLine) {
   expect_refusal(run_yaml("\"\\*\"", "*.curl"), "put quotes");
   expect_refusal(run_yaml("y: wave", "y: x < 1 ? 1 : 0"), "deck.yaml:13");
   expect_refusal(run_yaml("\nTime:", "\n---\nTime:"), "a second");
+  expect_refusal(run_yaml("Final Time: ", "Final Time:\u00A0"), "no-break spaces");
   expect_refusal(run_yaml("\\[4\\]", "[4"), "not valid at line");
   expect_refusal(run_yaml("^[^]*$", ""), "key: value");
 }
@@ -138,6 +140,40 @@ Time: {Time Step: , CFL: 0.5}
   expect_refusal(attempt("run", "Physics/em/Type=", scan), "light.yaml:8");
   folder.write("base/light.yaml", "Include: [../scan.yml]");
   expect_refusal(attempt("run", "", scan), "includes itself");
+}
+
+TEST(Include, ASharedBaseIsLaidOnce) {
+  const Folder folder;
+  folder.write("base.yaml", "Definitions: {a: 1, b: 1}\nOutput: {Fields: false, Interval: 1}");
+  folder.write("first.yaml", "Include: base.yaml\nDefinitions: {a: 2}");
+  folder.write("second.yaml", "\uFEFFInclude: ./base.yaml\nDefinitions: {b: 3}\nOutput: {Fields: }");
+  Entry deck = read_deck(Communicator(),
+                         folder.write("both.yaml", "Include: [first.yaml, second.yaml]\nOutput: {Interval: null}"));
+  EXPECT_EQ(deck.child("Definitions")->child("a")->value, "2");
+  EXPECT_EQ(deck.child("Definitions")->child("b")->value, "3");
+  EXPECT_TRUE(deck.child("Output")->is_list);
+  EXPECT_TRUE(deck.child("Output")->children.empty());
+}
+
+TEST(Include, WhatWouldChangeNothingIsRefused) {
+  const Folder folder;
+  const std::string base = folder.write("light.yaml", yaml);
+  const auto with_definition = [&](const std::string& name) {
+    return attempt("graph", "", folder.write("scan.yaml", "Include: light.yaml\nDefinitions: {" + name + ": 1}"));
+  };
+  expect_refusal(with_definition("sise"), "scan.yaml:2: nothing uses the definition 'sise'. Did you mean 'size'");
+  EXPECT_EQ(with_definition("spare").status, 0);
+  expect_refusal(attempt("graph", "Include=scan.yaml", base), "--set cannot give an Include");
+}
+
+TEST(DeckAsRun, CanBeBuiltOnWithoutLosingItsResultsOrACopy) {
+  const Outcome first = run(same);
+  Entry scan = read_deck(Communicator(), first.folder->write("scan.yaml", "Include: out/deck.xml"));
+  EXPECT_EQ(scan.child("Output")->child("Directory"), nullptr);
+  const std::string copy = first.folder->read("out/deck.xml") + "<!-- mine -->";
+  const std::string path = first.folder->write("mine/deck.xml", copy);
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(call({"run", path}).status, 0);
+  EXPECT_EQ(first.folder->read("mine/deck.xml"), copy);
 }
 
 TEST(DeckAsRun, HasTheDefaultsAndReproducesTheRun) {

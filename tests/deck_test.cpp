@@ -52,6 +52,7 @@ TEST(Deck, EachMistakeIsNamed) {
       {"Physics/a/Viscosity=em.B_z^2", "em.B"},
       {"Physics/a/Sources/flux/Mass=1", "a built-in term has this name"},
       {"Physics/em/External B_x=t", "Physics/em/External B_x"},
+      {"Solver/MueLu/max levels=0", "Solver/MueLu/max levels"},
       {"Solver/Nonlinear Tolerance=2", "Solver/Nonlinear Tolerance"}};
   for (const auto& [mistake, words] : mistakes) expect_refusal(attempt("run", good + mistake), words);
 }
@@ -66,6 +67,7 @@ TEST(Deck, WallTimeTakesTheFormsOfSlurm) {
       {"90", 90},      {"3600-60", 3540},   {"2*3600", 7200}, {"5:30", 330},     {"11:30:05", 41405},
       {"2-0", 172800}, {"365-0", 31536000}, {"0-36", 129600}, {"1-2:03", 93780}, {"1-00:00:01", 86401}};
   for (const auto& [time, expected] : times) EXPECT_NEAR(seconds(time), expected, 1e-6) << time;
+  EXPECT_EQ(seconds("UNLIMITED"), HUGE_VAL);
   for (const char* time : {"1:2:3:4", "1:", "0:00", "1:-5", "1-"}) EXPECT_THROW(seconds(time), InputError) << time;
 }
 

@@ -175,6 +175,20 @@ TEST(Plates, OneFaceWideAreRefused) {
                  "only one face wide");
 }
 
+TEST(Plates, ThatAreNotEmbeddedAreRefused) {
+  const Folder folder;
+  const auto with_strip_at = [&](double x) {
+    return scalar + insulating("{unnamed, strip}") + "Mesh/File=" +
+           gmsh_mesh(
+               folder,
+               text(
+                   "Rectangle(1) = {0, 0, 0, 1, 1}; Point(11) = {", x, ", 0.2, 0}; Point(12) = {", x,
+                   R"(, 0.8, 0}; Line(11) = {11, 12}; Physical Surface(9) = {1}; Physical Curve("strip") = {1, 11};)"));
+  };
+  expect_refusal(attempt("graph", with_strip_at(0.5)), "the group 'strip' passes through cells");
+  EXPECT_EQ(attempt("graph", with_strip_at(1.5)).status, 0);
+}
+
 TEST(Parts, ThatTouchWithoutBeingFusedAreRefusedUnlessAWallIsNamed) {
   const Folder folder;
   for (const std::string& script :
@@ -260,6 +274,10 @@ TEST(ExodusGroups, AreReadAsEachWriterGivesThem) {
       {"triangles of Cubit",
        {3, {triangles, left(1, 3), right(3, 4), {EX_SIDE_SET, "top", {1, 2, 3, 4}, {1, 1, 1, 1}}}}},
       {"triangles of libMesh", {3, {triangles, left(1, 1), right(3, 2)}}},
+      {"third sides of libMesh",
+       {3, {{EX_ELEM_BLOCK, "plate", {1, 5, 4, 1, 2, 5, 6, 2, 3, 2, 6, 5}, {}, "TRI3", 3}, left(1, 3), right(3, 3)}}},
+      {"third sides of Cubit",
+       {3, {{EX_ELEM_BLOCK, "plate", {4, 1, 5, 1, 2, 5, 3, 6, 2, 2, 6, 5}, {}, "TRI3", 3}, left(1, 3), right(3, 3)}}},
       {"shells", {3, {quadrilaterals("SHELL4"), left(1, 6), right(2, 4)}}},
       {"quadrilaterals in space", {3, {quadrilaterals("QUAD4"), left(1, 4), right(2, 2)}}},
       {"node sets",
@@ -281,6 +299,9 @@ TEST(ExodusGroups, AreReadAsEachWriterGivesThem) {
         conduction_in(exodus_strip(folder, file.first, file.second)) + (file.first > 1 ? insulating("unnamed") : "");
     EXPECT_NEAR(final_value(deck + "Output/Integrals/error=(c.u - 1 + x/2)^2", "error"), 0, 1e-18) << name;
   }
+  const std::string path =
+      exodus_strip(folder, 2, {quadrilaterals("QUAD4"), {EX_NODE_SET, "left", {1, 4, 3}}, right(2, 2)});
+  expect_refusal(attempt("check", conduction_in(path) + insulating("unnamed")), "on none of its boundary faces");
 }
 
 }  // namespace

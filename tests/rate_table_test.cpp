@@ -39,6 +39,14 @@ TEST(RateTable, NoRowWithDataIsDroppedOrGuessedAt) {
       {"1,2\n#\u00A1DIV/0!,3\n4,5\n", "rates:2"},
       {"1,2\n#####,3\n4,5\n", "rates:2"},
       {"1 10 2\n2 20 4\n", "count the rows"},
+      {"T\tk1\tk2\n1\t1\t\n2.5\t\t900\n4\t4\t\n", "rates:3: this row has an empty cell"},
+      {"500;4E-14\n1.000;5E-14\n10.000;6E-14\n", "a point may mark decimals or thousands"},
+      {"1 2\n3 1.#INF\n", "rates:2"},
+      {"1;2\n#N/B;#N/B\n3;4\n", "rates:2"},
+      {"1;2\n#\u041D/\u0414;3\n3;4\n", "rates:2"},
+      {"1 1.5 E-14\n3 2.5 E-14\n", "rates:1: write each number in one piece"},
+      {"1 1.5 \u00D7 10^-14\n3 2.5 \u00D7 10^-14\n", "rates:1: write each number in one piece"},
+      {"Rate (m3/s),T_e (eV)\n2e-14,1\n4e-14,3\n", "rates:1: by these titles the rate comes first"},
       {std::string("\xFF\xFE"
                    "1\0 \0"
                    "2\0",

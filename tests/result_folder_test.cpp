@@ -42,10 +42,21 @@ TEST(ResultFolder, AShorterRestartKeepsWhatLiesBeyondIt) {
   EXPECT_THAT(first.folder->read("out/fields.pvd"), AllOf(HasSubstr("000002"), Not(HasSubstr("000003"))));
 }
 
+TEST(ResultFolder, ARestartOfARunThatIsDoneChangesNothing) {
+  const Outcome first = run(saved_decay + "Time/Final Time=0.2");
+  const std::string deck = first.folder->read("out/deck.xml");
+  const Outcome second = again(first, saved_decay + "Time/Final Time=0.2; Output/Integrals/more=1");
+  EXPECT_EQ(second.status, 0);
+  EXPECT_THAT(Communicator().first_of(second.errors), HasSubstr("the run is done"));
+  EXPECT_EQ(first.folder->read("out/deck.xml"), deck);
+  EXPECT_EQ(second.history().at("step"), (Column{0, 1, 2}));
+}
+
 TEST(ResultFolder, AUsersFilesStayWhereTheyAre) {
   const Outcome first = run(saved_decay + "Time/Final Time=0.2");
-  const Names own{"fields/2026-12-slice.vtu", "fields/202612-1.vtu", "fields/000009.pvtu", "plots/history.png",
-                  "measured.csv"};
+  const Names own{"fields/2026-12-slice.vtu", "fields/202612-1.vtu", "fields/000009.pvtu",
+                  "plots/history.png",        "measured.csv",        "checkpoint.h5.part",
+                  "summary.json.part"};
   const std::string content = "t,x,y,z,mine\n0,0,0,0,1\n";
   for (const std::string& name : own) first.folder->write("out/" + name, content);
   for (const bool restarts : {true, false}) {
@@ -61,9 +72,8 @@ TEST(ResultFolder, AUsersFileInTheWayStopsTheRunBeforeAnythingMoves) {
   for (const std::string name : {"history.csv", "summary.json", "fields.pvd", "fields/000002-0.vtu", "probe.csv"}) {
     const Outcome first = run(deck);
     first.folder->write("out/" + name, "t,x,y,z,mine\n");
-    for (const bool restarts : {true, false})
-      expect_refusal(again(first, deck + "Output/Samples/probe/From=0.5; Output/Samples/probe/Count=1", restarts),
-                     name);
+    const std::string more = "Time/Final Time=0.2; Output/Samples/probe/From=0.5; Output/Samples/probe/Count=1";
+    for (const bool restarts : {true, false}) expect_refusal(again(first, deck + more, restarts), name);
     EXPECT_EQ(first.folder->read("out/" + name), "t,x,y,z,mine\n");
     EXPECT_FALSE(std::filesystem::exists(*first.folder / "out/earlier-1")) << name;
   }
@@ -104,7 +114,7 @@ bool take_fallocate_away() {
 
 TEST(Checkpoints, NeedNoFallocateAndWriteOverALeftoverDraft) {
   const Folder folder{Communicator(MPI_COMM_SELF)};
-  const std::string path = folder.write("checkpoint.h5.part", std::string(100'000, 'x'));
+  const std::string path = folder.write("checkpoint.h5.larmor-draft", std::string(100'000, 'x'));
   const auto write = [&] {
     if (!take_fallocate_away()) return false;
     Hdf5File file(path, 1000, 1);

@@ -34,16 +34,42 @@ Names definitions_in(Entry& deck) {
   return names;
 }
 
+/// One file's unused definition that is nearly spelt as another file's was meant to change that. Short names are all
+/// nearly alike, so only their letter case counts.
+void refuse_misspelt_definitions(Entry deck) {
+  constexpr std::size_t longest_short_name = 3;
+  const Entry* list = deck.child("Definitions");
+  if (list == nullptr) return;
+  const auto file_of = [](const Entry& entry) { return entry.origin.substr(0, entry.origin.rfind(':')); };
+  std::map<std::string, Names> names_by_file;
+  for (const Entry& definition : list->children) names_by_file[file_of(definition)].push_back(definition.name);
+  for (const Entry& definition : list->children) {
+    const std::string& name = definition.name;
+    for (const auto& [file, names] : names_by_file) {
+      if (file == file_of(definition) || file == "--set" || definition.origin == "--set") continue;
+      const bool is_alike =
+          name.size() > longest_short_name ? is_near_miss(name, names) : place_among(names, name).has_value();
+      if (is_alike && !mentions(deck, name))
+        throw InputError(
+            text(definition.origin, ": nothing uses the definition '", name, "'. ", suggestion(name, names)));
+    }
+  }
+}
+
 Problem load(const Invocation& given, const Communicator& comm, const TermLibrary& library) {
   Entry deck = read_deck(comm, given.deck);
   const Names own = definitions_in(deck);
   const bool deck_is_empty = deck.children.empty();  // Then no setting can be meant to change it.
   for (const std::string& setting : given.settings) apply_setting(deck, setting);
+  if (deck.child("Include") != nullptr) throw InputError("--set cannot give an Include. Write it into a deck");
   for (const std::string& name : deck_is_empty ? Names{} : definitions_in(deck)) {
     if (contains(own, name) || mentions(deck, name)) continue;
     throw InputError(text("--set adds the definition '", name, "', which nothing uses. ", suggestion(name, own)));
   }
-  return read_problem(std::move(deck), comm, library);
+  Entry as_given = deck;
+  Problem problem = read_problem(std::move(deck), comm, library);
+  refuse_misspelt_definitions(std::move(as_given));
+  return problem;
 }
 
 void run_deck(const Invocation& given, const Communicator& comm, const Console& console, const TermLibrary& library) {

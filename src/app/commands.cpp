@@ -4,6 +4,7 @@
 
 #include "app/checkpoint.hpp"
 #include "app/memory_estimate.hpp"
+#include "app/result_folder.hpp"
 #include "app/results.hpp"
 #include "core/runtime.hpp"
 #include "io/folder_lock.hpp"
@@ -44,6 +45,10 @@ Ending ending_by(const CollectiveError& error) {
 
 double next_output(const Problem& problem, const Simulation& simulation) {
   return next_multiple(simulation.time(), problem.output.interval, problem.time.end);
+}
+
+bool is_at_end(const Problem& problem, const Simulation& simulation) {
+  return simulation.time() >= problem.time.end * (1 - 1e-12);
 }
 
 double first_step(const Problem& problem, const Simulation& simulation) {
@@ -103,7 +108,7 @@ std::string step_to_end(const Problem& problem, Simulation& simulation, Results&
   interruptions.reason(comm, {});
   double output_time = next_output(problem, simulation);
   double checkpoint_time = next_multiple(simulation.time(), checkpoint_interval, end);
-  while (simulation.time() < end * (1 - 1e-12) && !results.has_stopped()) {
+  while (!is_at_end(problem, simulation) && !results.has_stopped()) {
     const std::int64_t nonlinear = work.nonlinear_iterations;
     const std::int64_t linear = work.linear_iterations;
     double dt = 0;
@@ -145,6 +150,11 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   Simulation simulation(problem, comm, console, resume);
   checkpoint.reset();
   Results results(problem, simulation);
+  if (options.restarts && is_at_end(problem, simulation) &&
+      !comm.on_root([&] { return is_done(options.directory) ? "done" : ""; }).empty()) {
+    console.warn("the run is done, so nothing is changed. To go on, raise Time/Final Time");
+    return;
+  }
   const Work before = simulation.work();
   if (!problem.time.is_steady) judge_first_step(problem, simulation, console);
   simulation.work() = before;
@@ -184,6 +194,7 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
     console.warn(text(simulation.rejected_steps(),
                       " steps failed and were taken again shorter; Time Step is too long for this problem"));
   }
+  for (const std::string& remark : simulation.diagnostics().unasked_inflows()) console.warn(remark);
   Timers phases = simulation.work().seconds;
   for (const auto& [phase, seconds] : before.seconds) phases[phase] -= seconds;
   phases["setup"] = setup_seconds;

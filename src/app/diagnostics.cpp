@@ -86,6 +86,26 @@ Names Diagnostics::columns() const {
   return names;
 }
 
+Names Diagnostics::unasked_inflows() const {
+  constexpr double least_share = 0.01;
+  Names remarks;
+  for (const FluidBlock& fluid : problem_.physics.fluids) {
+    const auto has_side = [&](const std::string& kind) {
+      return std::any_of(fluid.conditions.begin(), fluid.conditions.end(),
+                         [&](const Condition& condition) { return condition.kind == kind; });
+    };
+    const std::string mass = of(fluid.name, "mass");
+    const std::optional<int> column = place_among(columns(), of(mass, "sides"));
+    if (!column || !has_side("outflow") || has_side("prescribed")) continue;
+    const double share = row_.at(*column) / totals_.at(mass);
+    if (share < least_share) continue;
+    remarks.push_back(text(std::round(100 * share), "% of the mass of ", fluid.name,
+                           " has come in through outflow sides, which feed the flow with what is just inside. "
+                           "A prescribed side says what is outside"));
+  }
+  return remarks;
+}
+
 std::string Diagnostics::cause_of(const std::string& field, bool is_finite) const {
   const std::string block = field.substr(0, field.rfind('.'));
   const auto& fluids = problem_.physics.fluids;

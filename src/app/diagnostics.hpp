@@ -27,6 +27,8 @@ class Diagnostics {
   double gauss_residual() const { return gauss_residual_; }
   /// By the name of each budget.
   const Budgets::Totals& totals() const { return totals_; }
+  /// Remarks on each fluid that has gained over 1% of its mass through sides that give no state outside.
+  Names unasked_inflows() const;
   /// The largest rate at which a flux term's signals cross a cell.
   double crossing_rate(const Term& term) const { return crossing_rates_.at(term.name); }
 

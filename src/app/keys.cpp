@@ -125,7 +125,8 @@ const std::vector<KeyList> key_lists{
      "Give one of `Time Step`, `CFL` and `Tolerance`.",
      {{"Final Time", "required", "A run starts at 0."},
       {"Wall Time", "none",
-       "Seconds, or Slurm's m:s, h:m:s, d-h, d-h:m or d-h:m:s. Before they are up, the run writes a checkpoint and "
+       "Seconds, or Slurm's m:s, h:m:s, d-h, d-h:m, d-h:m:s or `UNLIMITED`. Before they are up, the run writes a "
+       "checkpoint and "
        "ends well."},
       {"Method", "`ARK3`", "A built-in method."},
       {"Tableau", "", "Instead, a method of your own."},

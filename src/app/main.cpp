@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <iostream>
@@ -23,6 +24,7 @@ int plot(char** argv) {
 
 int main(int argc, char** argv) {
   if (argc > 1 && std::strcmp(argv[1], "plot") == 0) return plot(argv);
+  std::signal(SIGPIPE, SIG_IGN);  // A closed pipe is not to hide the exit status.
   const larmor::Runtime runtime(argc, argv);
   const larmor::Communicator world;
   try {

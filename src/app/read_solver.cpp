@@ -28,6 +28,7 @@ PassThrough tried(const Section& list, const Teuchos::ParameterList& valid, void
 PassThrough read_muelu(const Section& list) {
   const PassThrough of_a_level = valid_multigrid_parameters();
   Teuchos::ParameterList valid = *of_a_level;
+  if (list.has("max levels")) list.positive("max levels");  // With none, MueLu crashes.
   for (const std::string& key : list.keys()) {
     if (key.rfind("level ", 0) != 0 || !is_digits(key.substr(6))) continue;
     list.list(key).allow(names_in(*of_a_level));

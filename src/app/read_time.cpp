@@ -62,6 +62,7 @@ Tableau read_tableau(const Section& section) {
 /// Slurm's forms, but that a plain number or an expression is seconds. Of those, 2-0 is days and 3600-60 a difference.
 double read_duration(const Section& section, const std::string& key) {
   const std::string& word = section.word(key);
+  if (contains({"unlimited", "infinite"}, lower_case(word))) return HUGE_VAL;
   const std::size_t dash = word.find('-');
   const bool has_days = dash != std::string::npos && is_digits(word.substr(0, dash));
   const std::string clock = has_days ? word.substr(dash + 1) : word;

@@ -6,6 +6,7 @@
 
 #include "app/checkpoint.hpp"
 #include "io/csv.hpp"
+#include "io/deck.hpp"
 #include "io/vtk_series.hpp"
 #include "larmor/detail/core/error.hpp"
 
@@ -14,12 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::string deck_heading = "<!-- The deck as Larmor ran it, with its includes, settings and defaults. -->\n";
-
-/// A user's own deck.xml stays where it is.
+/// A user's own deck.xml stays where it is, and so does a copy of a run's that has no results beside it.
 std::string deck_name(const fs::path& directory) {
-  const fs::path usual = directory / "deck.xml";
-  return exists(usual) && !starts_with(usual, deck_heading) ? "deck-as-run.xml" : "deck.xml";
+  const std::string usual = "deck.xml", other = "deck-as-run.xml";
+  const bool is_ours = starts_with(directory / usual, as_run_heading) && exists(directory / history_name) &&
+                       !starts_with(directory / other, as_run_heading);
+  return exists(directory / usual) && !is_ours ? other : usual;
 }
 
 /// The tables that the last run wrote: its history, and the samples that its deck names.
@@ -31,7 +32,7 @@ std::set<std::string> earlier_tables(const fs::path& directory) {
   };
   add_if_begun_with(history_name, "step,t,dt,nonlinear_iterations,");
   pugi::xml_document deck;
-  if (const fs::path path = directory / deck_name(directory); starts_with(path, deck_heading))
+  if (const fs::path path = directory / deck_name(directory); starts_with(path, as_run_heading))
     deck.load_file(path.c_str());
   for (const pugi::xpath_node& name : deck.select_nodes("/*/*[@name='Output']/*[@name='Samples']/*/@name")) {
     const fs::path file = text(name.attribute().value(), ".csv");
@@ -43,7 +44,7 @@ std::set<std::string> earlier_tables(const fs::path& directory) {
 /// Those of the last run, but for its fields and pictures.
 std::set<std::string> earlier_files(const fs::path& directory) {
   std::set<std::string> files = earlier_tables(directory);
-  if (starts_with(directory / deck_name(directory), deck_heading)) files.insert(deck_name(directory));
+  if (starts_with(directory / deck_name(directory), as_run_heading)) files.insert(deck_name(directory));
   if (!files.empty() && exists(directory / checkpoint_name)) files.insert(checkpoint_name);
   if (!files.empty() && starts_with(directory / summary_name, "{\n  \"status\": ")) files.insert(summary_name);
   if (VtkSeries::has_index(directory)) files.insert(VtkSeries::index_name);
@@ -126,6 +127,8 @@ class Attic {
 
 }  // namespace
 
+bool is_done(const fs::path& directory) { return starts_with(directory / summary_name, "{\n  \"status\": \"done\""); }
+
 std::string start_folder(const fs::path& directory, const PlannedFiles& planned) {
   std::set<std::string> ours = earlier_files(directory);
   refuse_files_in_the_way(directory, planned, ours, 0);
@@ -139,7 +142,7 @@ std::string start_folder(const fs::path& directory, const PlannedFiles& planned)
     for (const std::string& file : files) attic.take(file);
   }
   if (has_deck) attic.take(deck);
-  replace_file(directory / deck, deck_heading + planned.deck);
+  replace_file(directory / deck, as_run_heading + planned.deck);
   return attic.name();
 }
 
@@ -154,6 +157,7 @@ std::string resume_folder(const fs::path& directory, const PlannedFiles& planned
   ours.insert(checkpoint_name);
   refuse_files_in_the_way(directory, planned, ours, output_times.size());
 
+  const std::string deck = deck_name(directory);
   Attic attic(directory);
   for (const std::string& name : earlier_tables(directory)) {
     if (going_on.count(name) == 0) attic.take(name);
@@ -161,11 +165,10 @@ std::string resume_folder(const fs::path& directory, const PlannedFiles& planned
   for (const std::string& name : going_on) attic.take_later_rows(name, planned.tables.at(name), time);
   for (const std::string& file : VtkSeries::files_from(directory, output_times.size())) attic.take(file);
   if (ours.count(VtkSeries::index_name) != 0) VtkSeries::write_index(directory, output_times);
-  const std::string deck = deck_name(directory);
-  if (ours.count(deck) != 0 && !starts_with(directory / deck, deck_heading + planned.deck)) attic.take(deck);
+  if (ours.count(deck) != 0 && !starts_with(directory / deck, as_run_heading + planned.deck)) attic.take(deck);
   if (ours.count(summary_name) != 0 && !attic.name().empty()) attic.take(summary_name);
   fs::remove(directory / summary_name);
-  replace_file(directory / deck, deck_heading + planned.deck);
+  replace_file(directory / deck, as_run_heading + planned.deck);
   return attic.name();
 }
 

@@ -22,6 +22,9 @@ struct PlannedFiles {
   std::string deck;     ///< As run. Both functions write it.
 };
 
+/// Whether the last run there has reached its end.
+bool is_done(const std::filesystem::path& directory);
+
 std::string start_folder(const std::filesystem::path& directory, const PlannedFiles& planned);
 /// Rows and fields from after the checkpoint are moved, as is a table that has changed its columns or is not planned.
 std::string resume_folder(const std::filesystem::path& directory, const PlannedFiles& planned, double time,

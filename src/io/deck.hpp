@@ -27,6 +27,10 @@ struct Entry {
 inline constexpr std::size_t max_deck_nesting = 32;
 inline constexpr std::size_t max_deck_entries = 20'000;
 
+/// The first line of the deck that a run leaves among its results.
+inline const std::string as_run_heading =
+    "<!-- The deck as Larmor ran it, with its includes, settings and defaults. -->\n";
+
 /// Read Teuchos ParameterList XML, or YAML of the same shape. They throw an InputError that gives the line.
 Entry parse_xml_deck(const std::string& source, const std::string& file_name);
 Entry parse_yaml_deck(const std::string& source, const std::string& file_name);

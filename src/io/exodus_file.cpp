@@ -120,6 +120,9 @@ class ExodusReader {
     ExodusType type;
     std::int64_t first, count, nodes_per_element;  ///< Elements count from 0 through all blocks.
     std::size_t first_listed = 0;                  ///< Among the cells, or for a block of the boundary the facets.
+
+    /// The place there of an element that counts from 1.
+    std::size_t listed(std::int64_t element) const { return first_listed + (element - 1 - first); }
   };
 
   struct SideSet {
@@ -218,7 +221,8 @@ class ExodusReader {
   }
 
   /// In a file with three coordinates, Exodus counts a triangle's two faces as its sides 1 and 2, and its edges from 3.
-  /// libMesh counts the edges from 1 there too, which shows in a 1 or a 2 where there is no 4 or 5.
+  /// libMesh counts the edges from 1 there too, which shows in a 1 or a 2 where there is no 4 or 5, or else in that
+  /// only its third edges lie on the boundary.
   bool counts_faces_of_triangles(const std::vector<SideSet>& sets) const {
     std::set<std::int64_t> seen;
     for (const SideSet& set : sets) {
@@ -226,7 +230,34 @@ class ExodusReader {
         if (block_of(set.elements[i]).type.shape.dimension == 2) seen.insert(set.sides[i]);
       }
     }
+    if (axes_ == 3 && list_.shape.simplex && seen == std::set<std::int64_t>{3})
+      return is_on_boundary(sets, 0) || !is_on_boundary(sets, 2);
     return axes_ == 3 && (seen.empty() || *seen.begin() > 2 || *seen.rbegin() > 3);
+  }
+
+  /// Of a side that counts from 0, of a cell by its place among the cells.
+  CellList::FaceKey key_of_side(const Block& block, std::size_t cell, std::int64_t side) const {
+    std::vector<int> points = block.type.corners_of_side(side);
+    for (int& point : points) point = list_.node(static_cast<int>(cell), point);
+    return CellList::key_of(points.data(), static_cast<int>(points.size()));
+  }
+
+  /// Whether that edge of each triangle in the sets belongs to no other cell.
+  bool is_on_boundary(const std::vector<SideSet>& sets, int edge) const {
+    std::map<CellList::FaceKey, int> uses;
+    for (const SideSet& set : sets) {
+      for (const std::int64_t element : set.elements) {
+        const Block& block = block_of(element);
+        if (block.type.shape.dimension == dimension_) uses[key_of_side(block, block.listed(element), edge)] = 0;
+      }
+    }
+    for (const Block& block : blocks_) {
+      for (std::int64_t i = 0; block.type.shape.dimension == dimension_ && i < 3 * block.count; ++i) {
+        const auto found = uses.find(key_of_side(block, block.first_listed + i / 3, i % 3));
+        if (found != uses.end() && ++found->second > 1) return false;
+      }
+    }
+    return true;
   }
 
   void add_side_set(const SideSet& set, bool triangles_are_shells) {
@@ -235,7 +266,7 @@ class ExodusReader {
     for (std::size_t i = 0; i < set.sides.size() && dimension_ > 0; ++i) {
       const Block& block = block_of(set.elements[i]);
       const CellShape& shape = block.type.shape;
-      const std::size_t listed = block.first_listed + (set.elements[i] - 1 - block.first);
+      const std::size_t listed = block.listed(set.elements[i]);
       if (shape.dimension + 1 == dimension_ && set.sides[i] <= 2) {
         const CellList::FaceKey key = list_.facets[listed].first;
         list_.facets.emplace_back(key, label);
@@ -244,9 +275,7 @@ class ExodusReader {
       const int faces = block.type.is_shell || (shape.dimension == 2 && shape.simplex && triangles_are_shells) ? 2 : 0;
       expect_sound(set.sides[i] >= 1 && set.sides[i] <= faces + shape.faces(), part);
       if (set.sides[i] <= faces) continue;  // A face of a flat mesh is not on its boundary.
-      std::vector<int> points = block.type.corners_of_side(set.sides[i] - 1 - faces);
-      for (int& point : points) point = list_.node(static_cast<int>(listed), point);
-      list_.facets.emplace_back(CellList::key_of(points.data(), static_cast<int>(points.size())), label);
+      list_.facets.emplace_back(key_of_side(block, listed, set.sides[i] - 1 - faces), label);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "io/split_csv.hpp"
 #include "larmor/detail/core/error.hpp"
@@ -27,16 +28,20 @@ std::string in_plain_letters(const std::string& source) {
   return plain;
 }
 
-/// A spreadsheet's errors, such as #DIV/0! and #N/A, start no comment.
+/// A spreadsheet's errors in any language, such as #DIV/0! and #N/A, start no comment. Nor does Windows's 1.#INF.
 std::string without_comment(const std::string& line) {
   for (std::size_t hash = line.find('#'); hash != std::string::npos; hash = line.find('#', hash + 1)) {
     const std::string word = line.substr(hash + 1, line.find_first_of(" \t,;\"#", hash + 1) - hash - 1);
-    const bool is_shouted = word.size() > 1 && (word.back() == '!' || word.back() == '?') &&
-                            word.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    const bool is_in_capitals =
+        word.size() > 1 && word.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    const bool is_shouted = is_in_capitals && (word.back() == '!' || word.back() == '?');
+    const bool is_not_available =
+        word == "NV" || (is_in_capitals && word.size() <= 5 && word.find('/') == word.size() / 2);
+    const bool is_within_number = hash > 0 && line[hash - 1] == '.' && !word.empty();
     const std::size_t run = std::min(line.find_first_not_of('#', hash), line.size());
     const bool is_too_wide = line.compare(hash, 3, "###") == 0 && (line[run] == ',' || line[run] == ';');
     if (is_too_wide) hash = run;
-    const bool is_error = is_shouted || is_too_wide || contains({"N/A", "N/D", "NV"}, word);
+    const bool is_error = is_shouted || is_too_wide || is_not_available || is_within_number;
     if (!is_error) return line.substr(0, hash);
   }
   return line;
@@ -63,12 +68,32 @@ bool starts_as_number(const std::string& cell) {
   return first != std::string::npos && is_digits(cell.substr(first, 1));
 }
 
-/// Whether the comma may set thousands apart, as in 1,500.
-bool has_comma_of_thousands(const std::string& cell) {
-  const std::size_t comma = cell.find(',');
+/// Whether the mark may set thousands apart, as in 1,500.
+bool may_mark_thousands(const std::string& cell, char mark) {
+  const std::size_t place = cell.find(mark);
   const std::size_t first = cell.find_first_not_of("+-");
-  return comma - first >= 1 && comma - first <= 3 && cell[first] != '0' && cell.size() == comma + 4 &&
-         is_digits(cell.substr(comma + 1));
+  return place - first >= 1 && place - first <= 3 && cell[first] != '0' && cell.size() == place + 4 &&
+         is_digits(cell.substr(place + 1));
+}
+
+/// Whether it goes on with the number before it, as in 1.5 E-14, 1.5 x 10^-14 and 1.5 (-14).
+bool is_power_of_ten(const std::string& cell) {
+  const Names starts{"\u00D7", "\u00B7", "*", "x10", "10^", "(-", "(+"};
+  return cell == "x" || (cell.find_first_of("eEdD") == 0 && number_in_cell("1" + cell)) ||
+         std::any_of(starts.begin(), starts.end(), [&](const std::string& start) { return cell.rfind(start, 0) == 0; });
+}
+
+/// Whether the titles put the rate before its argument, as in "rate (m3/s), T (eV)".
+bool has_swapped_titles(const std::string& line) {
+  const auto first_word = [](const std::string& cell) {
+    const std::string title = lower_case(cell);
+    return title.substr(0, title.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+  };
+  return std::any_of(delimiters.begin(), delimiters.end(), [&](char delimiter) {
+    const Names cells = cells_of(line, delimiter);
+    return cells.size() > 1 && contains({"rate", "k"}, first_word(cells[0])) &&
+           contains({"t", "te", "ti", "temp", "temperature", "e", "energy"}, first_word(cells[1]));
+  });
 }
 
 class TableReader {
@@ -82,12 +107,17 @@ class TableReader {
     for (std::string line; std::getline(lines, line);) {
       ++line_number_;
       const std::string content = without_comment(line);
-      if (content.find_first_not_of(" \t,;\"") == std::string::npos || take_row(content)) continue;
+      if (content.find_first_not_of(" \t,;\"") == std::string::npos) continue;
+      note_tabs(content);
+      if (take_row(content)) continue;
       if (!rows_.empty() || looks_like_data(content)) {
         refuse(line_number_,
                text("expected numbers in columns ", columns_[0], " and ", columns_[1], ", not '",
                     trimmed(line).substr(0, 60), "'. If this is no data, start the line with # and a blank"));
       }
+      if (!has_chosen_columns_ && has_swapped_titles(content))
+        refuse(line_number_,
+               "by these titles the rate comes first. Say which columns to take, as in Table Columns: {2, 1}");
       titles_.push_back(text(line_number_));
     }
     if (rows_.size() < 2) throw InputError(file_name_ + ": expected at least two rows of numbers");
@@ -129,7 +159,12 @@ class TableReader {
       const auto value = number_in_cell(value_cell);
       if (!argument || !value) continue;
       refuse_other_readings(line, *argument, *value);
+      if (const std::size_t next = columns_[1]; delimiter == ' ' && next < cells.size() && is_power_of_ten(cells[next]))
+        refuse(line_number_, "write each number in one piece, as in 1.5e-14");
       note_shape(cells, delimiter);
+      has_whole_argument_ = has_whole_argument_ || is_digits(argument_cell);
+      may_be_continental_ = may_be_continental_ || delimiter == ';' ||
+                            (!rows_.empty() && *argument > rows_.begin()->first && *argument < rows_.rbegin()->first);
       may_have_split_numbers_ =
           may_have_split_numbers_ && (delimiter == ',' || delimiter == ' ') && is_digits(value_cell);
       for (const std::string& cell : {argument_cell, value_cell}) note_decimal_mark(cell);
@@ -178,17 +213,34 @@ class TableReader {
     }
   }
 
+  /// Two tabs may line up a column. If another line has as many and fills the gap, they hold an empty cell.
+  void note_tabs(const std::string& line) {
+    const Names cells = cells_of(line, '\t');
+    const auto [argument, value] = chosen(cells);
+    if (!argument.empty() && !value.empty()) widths_without_gap_.insert(cells.size());
+    if (cells.size() > 2 && (argument.empty() || value.empty()) && number_in_cell(argument + value))
+      lines_with_gap_.try_emplace(cells.size(), line_number_);
+  }
+
   void note_decimal_mark(const std::string& cell) {
-    if (cell.find('.') != std::string::npos) line_with_point_ = line_number_;
+    if (cell.find('.') != std::string::npos) {
+      line_with_point_ = line_number_;
+      has_decimal_point_ = has_decimal_point_ || !may_mark_thousands(cell, '.');
+    }
     if (cell.find(',') == std::string::npos) return;
     line_with_comma_ = line_number_;
-    has_decimal_comma_ = has_decimal_comma_ || !has_comma_of_thousands(cell);
+    has_decimal_comma_ = has_decimal_comma_ || !may_mark_thousands(cell, ',');
   }
 
   void refuse_ambiguities() const {
+    for (const auto& [width, line] : lines_with_gap_) {
+      if (widths_without_gap_.count(width) != 0) refuse(line, "this row has an empty cell between its tabs");
+    }
     if (line_with_comma_ > 0 && (line_with_point_ > 0 || !has_decimal_comma_))
       refuse(line_with_comma_,
              "a comma in a number may mark decimals or thousands here. Write numbers with decimal points alone");
+    if (line_with_point_ > 0 && !has_decimal_point_ && has_whole_argument_ && may_be_continental_)
+      refuse(line_with_point_, "a point may mark decimals or thousands here. Write 1500, or else 1.5 or 1.5000");
     if (counts_rows_ && first_row_.numbers > 2 && !has_chosen_columns_)
       refuse(first_row_.line,
              "the first column may just count the rows. Say which columns to take, as in Table Columns: {2, 3}");
@@ -207,7 +259,10 @@ class TableReader {
   Names titles_;
   Shape first_row_{};
   int line_with_point_ = 0, line_with_comma_ = 0;
-  bool has_decimal_comma_ = false;
+  bool has_decimal_comma_ = false, has_decimal_point_ = false, has_whole_argument_ = false;
+  bool may_be_continental_ = false;            ///< By its semicolons, or since it is out of order as read.
+  std::map<std::size_t, int> lines_with_gap_;  ///< By the number of cells between tabs.
+  std::set<std::size_t> widths_without_gap_;
   bool counts_rows_ = true, may_have_split_numbers_ = true;
   double last_argument_ = 0;
 };

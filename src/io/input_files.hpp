@@ -8,7 +8,7 @@
 namespace larmor {
 
 inline constexpr std::size_t max_input_bytes = 4 << 20;
-inline constexpr int max_included_files = 32;
+inline constexpr std::size_t max_included_files = 32;
 
 /// Throws an InputError if the file cannot be read or is too long.
 std::string read_input_file(const Communicator& comm, const std::string& path);

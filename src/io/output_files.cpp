@@ -14,7 +14,7 @@ void fail_to_write(const std::filesystem::path& path) {
   throw Failure(Reason::write_failed, text("cannot write ", path.string(), ": ", std::strerror(errno)));
 }
 
-std::filesystem::path draft_of(const std::filesystem::path& path) { return path.string() + ".part"; }
+std::filesystem::path draft_of(const std::filesystem::path& path) { return path.string() + ".larmor-draft"; }
 
 void commit_draft(const std::filesystem::path& path) {
   const OpenFile draft(open(draft_of(path).c_str(), O_RDWR | O_CLOEXEC));

@@ -13,6 +13,15 @@
 namespace larmor {
 namespace {
 
+/// YAML ends a line at a lone carriage return too, which yaml-cpp does not. Nor do its places count a byte order mark.
+std::string for_parser(std::string source) {
+  if (source.rfind("\uFEFF", 0) == 0) source.erase(0, 3);
+  for (std::size_t i = 0; i < source.size(); ++i) {
+    if (source[i] == '\r' && source[i + 1] != '\n') source[i] = '\n';
+  }
+  return source;
+}
+
 /// The lines, from 0, that end in a colon and are followed by a comment with a colon in it, before any other text.
 std::set<int> headings_over_comments(const std::string& source) {
   std::set<int> headings;
@@ -34,6 +43,7 @@ class YamlReader final : public YAML::EventHandler {
 
   Entry read(const std::string& source) {
     if (source.find('\0') != std::string::npos) expect_text(source, file_name_);
+    source_ = source;
     headings_over_comments_ = headings_over_comments(source);
     std::istringstream stream(source);
     try {
@@ -42,7 +52,9 @@ class YamlReader final : public YAML::EventHandler {
     } catch (const YAML::Exception& error) {
       fail(error.mark,
            text("the YAML is not valid at line ", error.mark.line + 1, ", column ", error.mark.column + 1, ": ",
-                error.msg, ". Indent with spaces, and put quotes around text that starts with * or holds ': '"));
+                error.msg, ". Indent with spaces, and put quotes around text that starts with * or holds ': '",
+                source.find("\u00A0") != std::string::npos ? ". The file has no-break spaces, which are no blanks"
+                                                           : ""));
     }
     if (!root_.is_list) throw InputError(file_name_ + ":1: expected lines of 'key: value'");
     // Teuchos puts the whole deck under one name.
@@ -53,7 +65,12 @@ class YamlReader final : public YAML::EventHandler {
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { OnScalar(mark, "", anchor, ""); }
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const std::size_t before = source_.find_last_not_of(' ', mark.pos - 1);
+    const auto is_colon = [&](std::size_t at) { return at < source_.size() && source_[at] == ':'; };
+    if (!open_.empty() && (is_colon(mark.pos) || is_colon(before))) open_.back().has_colon = true;
+    OnScalar(mark, "", anchor, "");
+  }
 
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
@@ -91,6 +108,7 @@ class YamlReader final : public YAML::EventHandler {
     YAML::Mark mark;
     YAML::anchor_t anchor;
     bool is_sequence, in_braces;
+    bool has_colon = false;    ///< Before a null. Without one, {a, b} is a value.
     std::deque<Item> items{};  ///< Of a map: keys and values in turn.
   };
 
@@ -195,7 +213,7 @@ class YamlReader final : public YAML::EventHandler {
   void close() {
     Open list = std::move(open_.back());
     open_.pop_back();
-    bool is_bare = list.in_braces && !list.items.empty();
+    bool is_bare = list.in_braces && !list.has_colon && !list.items.empty();
     for (std::size_t i = 1; i < list.items.size(); i += 2)
       is_bare = is_bare && !list.items[i].is_list && list.items[i].value.empty();
     const bool is_merged = !open_.empty() && !open_.back().is_sequence && open_.back().items.size() % 2 == 1 &&
@@ -207,6 +225,7 @@ class YamlReader final : public YAML::EventHandler {
   }
 
   std::string file_name_;
+  std::string_view source_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Entry> anchors_;
   std::set<int> headings_over_comments_;
@@ -218,7 +237,7 @@ class YamlReader final : public YAML::EventHandler {
 }  // namespace
 
 Entry parse_yaml_deck(const std::string& source, const std::string& file_name) {
-  return YamlReader(file_name).read(source);
+  return YamlReader(file_name).read(for_parser(source));
 }
 
 }  // namespace larmor

@@ -6,6 +6,7 @@
 
 #include "larmor/detail/core/error.hpp"
 #include "mesh/flaws.hpp"
+#include "mesh/group_checks.hpp"
 #include "mesh/plates.hpp"
 #include "mesh/point_search.hpp"
 
@@ -20,10 +21,14 @@ class Importer {
         shape_(list_.shape),
         corner_entities_(shape_.node_entities(1)) {
     if (list_.numbers.empty()) throw InputError("it has no cells");
+    const std::vector<Position> all_points = list_.points;
     flatten();
     choose_cells();
     choose_groups();
-    find_boundary();
+    const FaceUses uses = face_uses();
+    find_boundary(uses);
+    loose_faces_ = loose_faces(list_, all_points, uses, wishes_);
+    refuse_inner_nodes(list_, boundary_);
   }
 
   ImportedMesh build() {
@@ -61,6 +66,7 @@ class Importer {
     for (const std::string& remark : {judge_handedness(mesh), judge_contacts(mesh)}) {
       if (!remark.empty()) result.remarks.push_back(remark);
     }
+    refuse_faces_within(loose_faces_, mesh);
     std::vector<std::array<int, 2>> plates(plates_.size());
     std::transform(plates_.begin(), plates_.end(), plates.begin(), [&](const auto& pair) {
       return std::array{mark(pair[0]), mark(pair[1])};
@@ -160,8 +166,8 @@ class Importer {
     }
   }
 
-  void find_boundary() {
-    std::vector<std::pair<CellList::FaceKey, int>> uses;
+  FaceUses face_uses() const {
+    FaceUses uses;
     for (int face = 0; face < shape_.faces(); ++face) {
       const std::vector<int> corners = shape_.corners_of(shape_.face_entity(face));
       for (const int cell : cells_) {
@@ -171,6 +177,10 @@ class Importer {
       }
     }
     std::sort(uses.begin(), uses.end());
+    return uses;
+  }
+
+  void find_boundary(const FaceUses& uses) {
     std::sort(list_.facets.begin(), list_.facets.end());
     const auto number = [&](std::size_t i) { return list_.numbers[uses[i].second / shape_.faces()]; };
     for (std::size_t i = 0, end = 0; i < uses.size(); i = end) {
@@ -296,6 +306,7 @@ class Importer {
   std::vector<int> cells_;
   std::vector<BoundaryFace> boundary_;
   std::vector<std::array<BoundaryFace, 2>> plates_;
+  LooseFaces loose_faces_;
   std::set<std::string> optional_groups_, cut_groups_;
 };
 

@@ -98,7 +98,7 @@ def test_a_disk_that_fills_up_leaves_whole_rows_and_a_valid_index(larmor, full, 
     room = (folder / full).stat().st_size + 20_011
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, room))
     assert f"cannot write {folder / full}" in process.communicate(timeout=60)[1]
-    assert (folder / "history.csv").read_text().endswith("\n") and not list(folder.rglob("*.part"))
+    assert (folder / "history.csv").read_text().endswith("\n") and not list(folder.rglob("*.larmor-draft"))
     for entry in ElementTree.parse(folder / "fields.pvd").iter("DataSet"):
         assert (folder / entry.get("file")).exists()
 
@@ -113,7 +113,7 @@ def test_a_disk_that_fills_up_leaves_the_last_checkpoint_whole(larmor, share):
     room = int(share * (folder / "checkpoint.h5").stat().st_size)
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, room))
     assert "cannot write" in process.communicate(timeout=60)[1]
-    assert process.returncode == 3 and not list(folder.glob("*.part"))
+    assert process.returncode == 3 and not list(folder.glob("*.larmor-draft"))
     failed = json.loads((folder / "summary.json").read_text())
     deck["Time"]["Final Time"] = failed["time"] + 2e-4
     larmor.run(deck, "out", "--restart")
