@@ -170,6 +170,11 @@ void BlockPreconditioner::update(const Instant& instant, const Array& u) {
   transport_->inverse = incomplete_lu(transport_->form.matrix());
 }
 
+bool BlockPreconditioner::is_local() const {
+  return !transport_ && std::all_of(condensed_.begin(), condensed_.end(),
+                                    [](const auto& group) { return group->multigrid->is_local(); });
+}
+
 void BlockPreconditioner::apply(Array& b, Array& x) const {
   if (transport_) {
     transport_->layout->copy_fields(*layout_, b, *transport_->b);

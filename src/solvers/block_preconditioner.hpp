@@ -23,6 +23,8 @@ class BlockPreconditioner {
   void apply(Array& b, Array& x) const;
 
   bool has_multigrid() const { return !condensed_.empty(); }
+  /// Whether it is made of small dense inverses alone, as of the last update. Those are quickly found again.
+  bool is_local() const;
   /// By weak field, once the strong ones are eliminated.
   const std::map<std::string, CellMasses>& cell_masses() const { return cell_masses_; }
 

@@ -15,6 +15,8 @@ class Multigrid {
   /// Takes the point matrices as they are now.
   virtual void update() = 0;
   virtual void apply(const Array& b, Array& x) const = 0;
+  /// Whether it smooths on patches and does no more, as of the last update.
+  virtual bool is_local() const { return false; }
 };
 
 /// Sweeps of patch smoothing before and after some corrections, each of which acts on the residual that the last one

@@ -7,16 +7,17 @@
 namespace larmor {
 namespace {
 
-Teams team_for_each_patch(int patches, int size) {
+/// With scratch for so many lines of a patch's matrix.
+Teams team_for_each_patch(int patches, int size, int lines) {
   constexpr int warp = 32;
   const int threads = on_gpu ? std::min(4, (size + warp - 1) / warp) * warp : 1;
-  return Teams(patches, threads).set_scratch_size(0, Kokkos::PerTeam(2 * int{sizeof(double)} * size));
+  return Teams(patches, threads).set_scratch_size(0, Kokkos::PerTeam(lines * int{sizeof(double)} * size));
 }
 
 KOKKOS_INLINE_FUNCTION Crew crew_of(const Team& team) { return {team.team_rank(), team.team_size()}; }
 
-KOKKOS_INLINE_FUNCTION double* two_lines(const Team& team, int size) {
-  return static_cast<double*>(team.team_scratch(0).get_shmem(2 * sizeof(double) * size));
+KOKKOS_INLINE_FUNCTION double* take_lines(const Team& team, int size, int lines) {
+  return static_cast<double*>(team.team_scratch(0).get_shmem(sizeof(double) * lines * size));
 }
 
 /// The matrix among the owned and the borrowed unknowns.
@@ -57,7 +58,7 @@ struct Corrections {
 
 /// Gauss-Jordan elimination in place.
 KOKKOS_INLINE_FUNCTION void invert(const Team& team, int size, double* a) {
-  double* pivot_line = two_lines(team, size);
+  double* pivot_line = take_lines(team, size, 2);
   double* factors = pivot_line + size;
   for (int k = 0; k < size; ++k) {
     const double inverse = 1 / a[k * size + k];
@@ -141,11 +142,18 @@ void PatchSmoother::update() const {
   const int size = size_;
   const int* unknowns = unknowns_.data();
   double* inverses = inverses_.data();
+  // Elimination passes over a patch once for each row, so a GPU does it in shared memory where that has room.
+  constexpr int most_rows_in_scratch = 72;
+  const bool is_in_scratch = on_gpu && size <= most_rows_in_scratch;
   Kokkos::parallel_for(
-      "larmor::invert patches", team_for_each_patch(patches_, size), KOKKOS_LAMBDA(const Team& team) {
+      "larmor::invert patches", team_for_each_patch(patches_, size, is_in_scratch ? size + 2 : 2),
+      KOKKOS_LAMBDA(const Team& team) {
         const std::size_t first = std::size_t(team.league_rank()) * size;
-        matrix.extract(team, unknowns + first, size, inverses + first * size);
-        invert(team, size, inverses + first * size);
+        double* inverse = inverses + first * size;
+        double* patch = is_in_scratch ? take_lines(team, size, size) : inverse;
+        matrix.extract(team, unknowns + first, size, patch);
+        invert(team, size, patch);
+        if (is_in_scratch) for_each(crew_of(team), size * size, [&](int n) { inverse[n] = patch[n]; });
       });
 }
 
@@ -173,7 +181,7 @@ void PatchSmoother::add_correction(double damping, const Array& residual, Array&
   const auto by_patch = KOKKOS_LAMBDA(const Team& team) {
     const std::size_t first = std::size_t(team.league_rank()) * size;
     const int* unknowns = all_unknowns + first;
-    double* sums = two_lines(team, size);
+    double* sums = take_lines(team, size, 1);
     for_each(Crew{}, size, [&](int i) { sums[i] = 0; });
     for (int j = 0; j < size && unknowns[j] >= 0; ++j) {
       const double* column = inverses + (first + j) * size;
@@ -185,7 +193,7 @@ void PatchSmoother::add_correction(double damping, const Array& residual, Array&
   if (on_gpu) {
     Kokkos::parallel_for("larmor::smooth on patches", range_over(unknowns_), by_row);
   } else {
-    Kokkos::parallel_for("larmor::smooth on patches", team_for_each_patch(patches_, size), by_patch);
+    Kokkos::parallel_for("larmor::smooth on patches", team_for_each_patch(patches_, size, 1), by_patch);
   }
   halo_->add_to_owners(*borrowed_correction_, x);
 }

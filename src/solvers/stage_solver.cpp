@@ -23,23 +23,23 @@ constexpr double ignored = 1e270;
 
 bool StageSolver::Reuse::is_due(const Instant& instant) const {
   constexpr double most_change = 0.2;
-  constexpr double cost_in_iterations = 15;
   const auto differs = [](double now, double then) { return std::abs(now - then) > most_change * std::abs(now); };
-  return !built_ || differs(instant.weight, built_->weight) || differs(instant.mass, built_->mass) ||
-         excess_ > cost_in_iterations;
+  return !built_ || differs(instant.weight, built_->weight) || differs(instant.mass, built_->mass) || excess_ > cost_;
 }
 
-void StageSolver::Reuse::note_build(const Instant& instant) {
+void StageSolver::Reuse::note_build(const Instant& instant, bool is_local) {
+  constexpr double local_cost = 3, global_cost = 15;
+  cost_ = is_local ? local_cost : global_cost;
   built_ = instant;
   fresh_ = true;
   excess_ = 0;
 }
 
-void StageSolver::Reuse::note_solve(const Krylov::Outcome& outcome) {
-  const double digits = std::clamp(-std::log10(outcome.reduction), 1.0, 10.0);
-  if (fresh_) fresh_rate_ = outcome.iterations / digits;
+void StageSolver::Reuse::note_solve(int iterations, double reduction) {
+  const double digits = std::clamp(-std::log10(reduction), 1.0, 10.0);
+  if (fresh_) fresh_rate_ = iterations / digits;
   fresh_ = false;
-  excess_ = std::max(0.0, excess_ + outcome.iterations - std::ceil(1.2 * fresh_rate_ * digits));
+  excess_ = std::max(0.0, excess_ + iterations - std::ceil(1.2 * fresh_rate_ * digits));
 }
 
 StageSolver::StageSolver(const Model& model, const LayoutPtr& layout, const std::vector<Term>& terms,
@@ -71,7 +71,7 @@ void StageSolver::build_preconditioner(const Array& u) {
     contrast_ =
         std::max(contrast_, preconditioner_.cell_masses().at(field->name).contrast(layout_->domain()->mesh.comm));
   }
-  reuse_.note_build(instant_);
+  reuse_.note_build(instant_, preconditioner_.is_local());
   ++work_.preconditioner_builds;
 }
 
@@ -174,7 +174,8 @@ void StageSolver::find_update(const Array& u, double tolerance) {
     const Krylov::Outcome outcome = krylov_.solve(jacobian, inverse, *residual_, *update_, tolerance);
     work_.linear_iterations += outcome.iterations;
     contraction_ = std::pow(outcome.reduction, 1.0 / std::max(outcome.iterations, 1));
-    if (outcome.converged || outcome.reduction < loosest_linear_tolerance) return reuse_.note_solve(outcome);
+    if (outcome.converged || outcome.reduction < loosest_linear_tolerance)
+      return reuse_.note_solve(outcome.iterations, outcome.reduction);
     if (fresh) {
       fail(Reason::linear_solve_failed,
            std::isnan(outcome.reduction)
@@ -208,8 +209,11 @@ double StageSolver::take_chord_steps(const Array& b, Array& u, double size, doub
     --solves_without_chords_;
     return size;
   }
+  const double first = size;
+  int steps = 0;
   while (size > target) {
     precondition(*residual_, *update_);
+    ++steps;
     ++work_.linear_iterations;
     combine({{1.0, &u}, {-1.0, update_.get()}}, *scratch_);
     const double before = std::exchange(size, evaluate_residual(b, *scratch_));
@@ -218,6 +222,7 @@ double StageSolver::take_chord_steps(const Array& b, Array& u, double size, doub
     solves_without_chords_ = solves_after_a_poor_step;
     return size < before ? size : evaluate_residual(b, u);
   }
+  reuse_.note_solve(steps, size / first);
   return size;
 }
 

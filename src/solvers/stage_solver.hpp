@@ -30,14 +30,15 @@ class StageSolver {
    public:
     bool is_due(const Instant& instant) const;
     bool is_fresh() const { return fresh_; }
-    void note_build(const Instant& instant);
-    void note_solve(const Krylov::Outcome& outcome);
+    void note_build(const Instant& instant, bool is_local);
+    void note_solve(int iterations, double reduction);
 
    private:
     std::optional<Instant> built_;
     bool fresh_ = false;
     double fresh_rate_ = 0;  ///< Iterations for each digit.
     double excess_ = 0;      ///< Iterations that a fresh one would have saved.
+    double cost_ = 0;        ///< The excess that pays for a build.
   };
 
   /// How a run of Newton steps with one set of weights has gone.

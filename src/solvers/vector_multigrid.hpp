@@ -19,6 +19,7 @@ class VectorMultigrid final : public Multigrid {
   const LayoutPtr& layout() const override { return layout_; }
   void update() override;
   void apply(const Array& b, Array& x) const override;
+  bool is_local() const override { return !inverse_ && corrections_.empty(); }
 
  private:
   class Auxiliary;
