@@ -118,6 +118,16 @@ TEST(Units, DoNotMatterToAFieldThatStartsAtZero) {
   }
 }
 
+TEST(Units, AWeakAntennaBesideAHeatedGasIsAsExactAsAStrongOne) {
+  const auto with_current = [](const std::string& current) {
+    return final_value(gas + vacuum + periodic_box(2, 6) + steps(20, 0.2) + "Definitions/J=" + current + R"(
+        Physics/em/Permittivity=1e-3; Physics/em/Current_x=J*sin(2*pi*(x + y))*sin(5*t); Physics/gas/Sources/heat/Energy=1
+        Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Output/Integrals/square=(em.E_x/J)^2)",
+                       "square");
+  };
+  EXPECT_NEAR(with_current("1e-10") / with_current("1"), 1, 1e-5);
+}
+
 TEST(Tolerance, FollowsAWeakWaveOnAStrongField) {
   const Table sample = run(vacuum + periodic_box(1, 12) + order(3) + R"(
       Initial Conditions/em.B_x=1; Initial Conditions/em.E_z=1e-6*cos(2*pi*x); Time/Final Time=2; Time/Tolerance=1e-5)")

@@ -47,9 +47,9 @@ Model make_model(const Physics& physics, const DomainPtr& domain) {
     if (fluid.charge != 0) add_lorentz_force(model, fluid, physics.maxwell.value());
     if (fluid.diffuses()) add_viscosity(model, fluid);
   }
-  if (physics.maxwell) add_maxwell(model, *physics.maxwell);
-  if (physics.maxwell && physics.fluids.empty())
-    model.may_vanish = {of(physics.maxwell->name, "E"), of(physics.maxwell->name, "B")};
+  const auto is_charged = [](const FluidBlock& fluid) { return fluid.charge != 0; };
+  if (physics.maxwell)
+    add_maxwell(model, *physics.maxwell, std::any_of(physics.fluids.begin(), physics.fluids.end(), is_charged));
   for (const CollisionBlock& block : physics.collisions) add_collisions(model, block, physics.fluids);
   for (const ReactionBlock& block : physics.reactions) add_reaction(model, block, physics.fluids);
   for (const SolidBlock& block : physics.solids) add_solid(model, block, physics.fluids);

@@ -75,9 +75,18 @@ void add_currents(Model& model, const MaxwellBlock& maxwell) {
   }
 }
 
+std::string define_field_energy(Model& model, const std::string& block) {
+  Names inputs{of(block, "permittivity"), of(block, "permeability")};
+  for (const char* field : {"E", "B"}) {
+    for (int axis = 0; axis < 3; ++axis) inputs.push_back(component_name(of(block, field), axis));
+  }
+  return model.define(of(block, "own energy"),
+                      Expression::over("(a*(c*c + d*d + e*e) + (f*f + g*g + h*h)/b)/2", inputs));
+}
+
 }  // namespace
 
-void add_maxwell(Model& model, const MaxwellBlock& maxwell) {
+void add_maxwell(Model& model, const MaxwellBlock& maxwell, bool move_fluids) {
   const std::string e = of(maxwell.name, "E");
   const std::string b = of(maxwell.name, "B");
   const std::string epsilon = model.inertia[e] = model.define(of(maxwell.name, "permittivity"), maxwell.permittivity);
@@ -90,14 +99,16 @@ void add_maxwell(Model& model, const MaxwellBlock& maxwell) {
   const DomainPtr& domain = model.domain;
   model.fields.push_back(make_field(e, std::make_shared<Space>(domain, Family::hcurl, domain->order, fixed)));
   model.fields.push_back(make_field(b, std::make_shared<Space>(domain, Family::hdiv, domain->order), true));
+  const std::string energy = move_fluids ? quantity::total_energy : define_field_energy(model, maxwell.name);
+  if (!move_fluids) model.may_vanish = {e, b};
   model.closures.insert(
       model.closures.end(),
       {make_node<FieldTotals>(of(maxwell.name, "totals"), epsilon, mu, background, e, b, quantity::total_energy,
                               quantity::charge, quantity::unsigned_charge),
        make_node<MagneticNorms>(of(maxwell.name, "norms"), b, quantity::divergence(b), quantity::inverse_width,
                                 quantity::magnetic_field_squared, quantity::divergence_squared),
-       make_node<FieldSizes>(of(maxwell.name, "sizes"), Model::least_size, mu, quantity::total_energy,
-                             size_of(model, maxwell.name, e), size_of(model, maxwell.name, b))});
+       make_node<FieldSizes>(of(maxwell.name, "sizes"), Model::least_size, mu, energy, size_of(model, maxwell.name, e),
+                             size_of(model, maxwell.name, b))});
   model.define(of(maxwell.name, "charge_density"), Expression::over("a", {quantity::charge}));
   if (maxwell.external_field) model.define(of(maxwell.name, "external B"), *maxwell.external_field);
   model.terms.push_back(curl_term(model, maxwell));

@@ -43,7 +43,8 @@ void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, boo
 /// The gradients of n, u, p and T within each cell.
 void add_gradients(Model& model, const FluidBlock& fluid);
 void add_viscosity(Model& model, const FluidBlock& fluid);
-void add_maxwell(Model& model, const MaxwellBlock& maxwell);
+/// Fields that `move_fluids` are measured against the energy of everything, and others against their own.
+void add_maxwell(Model& model, const MaxwellBlock& maxwell, bool move_fluids);
 void add_lorentz_force(Model& model, const FluidBlock& fluid, const MaxwellBlock& maxwell);
 void add_collisions(Model& model, const CollisionBlock& block, const std::vector<FluidBlock>& fluids);
 void add_reaction(Model& model, const ReactionBlock& block, const std::vector<FluidBlock>& fluids);

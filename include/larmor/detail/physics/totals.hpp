@@ -76,7 +76,7 @@ struct FluidSizes {
   }
 };
 
-/// Either field is measured against the energy of everything. The floor keeps their ratio in an empty box.
+/// Both fields are measured against one energy density. The floor keeps their ratio in an empty box.
 struct FieldSizes {
   double floor;
   In<Scalar> permeability, total_energy;
