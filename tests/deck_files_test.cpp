@@ -121,6 +121,12 @@ TEST(Yaml, SizeAndNestingHaveLimits) {
   expect_refusal(run_yaml("^Def", laughs + "Def"), "entries");
 }
 
+TEST(DeckAsRun, IsReadAtTheGreatestNesting) {
+  Entry deck{"", "", true};
+  apply_setting(deck, joined(Names(max_deck_nesting, "a"), "/") + "=1");
+  EXPECT_EQ(to_xml(parse_xml_deck(to_xml(deck), "deck")), to_xml(deck));
+}
+
 TEST(Include, LaysADeckOverOthers) {
   const Folder folder;
   folder.write("base/light.yaml", yaml);

@@ -84,7 +84,7 @@ class XmlReader {
       stop(text("there is no element <", tag, ">. ", suggestion(tag, tags)));
     } else if (in_parameter || (is_root && tag != "ParameterList")) {
       stop("only a <ParameterList> can hold the deck's entries");
-    } else if (open_.size() > max_deck_nesting) {
+    } else if (open_.back().is_list && open_.size() > max_deck_nesting) {
       stop(text("lists are nested more than ", max_deck_nesting, " deep"));
     } else if (++entries_ > max_deck_entries) {
       stop(text("there are more than ", max_deck_entries, " entries"));
