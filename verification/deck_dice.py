@@ -116,7 +116,8 @@ def add_gas(draft: Draft) -> None:
         wall = draft.dice.choice([wall, {"gas": "no-slip"}, {"gas": "slip", "gas.T": "0.1*M*V^2*(1 + 0.1*S)"}])
     inlet = {"gas": "prescribed", "gas.n": "N", "gas.p": "0.1*P*(1 + 0.1*S^2)", "gas.u_x": 0}
     low = draft.dice.choice([wall, wall, inlet])
-    draft.side("gas", low, draft.dice.choice([wall, wall, {"gas": "outflow"}]))
+    high = draft.dice.choice([wall, wall, {"gas": "outflow"}])
+    draft.side("gas", low, high)
     # Heat drives the gas away from the state that the inlet holds.
     draft.has_jump |= low is inlet and any("Energy" in source for source in gas.get("Sources", {}).values())
     if not draft.maybe(0.4, "a second gas"):
@@ -127,6 +128,8 @@ def add_gas(draft: Draft) -> None:
     if draft.maybe(0.6, "collisions"):
         draft.physics["drag"] = {"Type": "Collisions", "Species": ["trace", "gas"],
                                  "Frequency": f"{draft.number(0.1, 1e6)}/T*gas.n/N"}
+        if high is not wall:  # Held by a wall, it would push on the open side, where no condition answers a force.
+            draft.side("trace", "slip", "outflow")
     if draft.maybe(0.5, "an avalanche"):
         draft.has_jump |= low is inlet  # So does a reaction that uses the gas up.
         draft.physics["avalanche"] = {"Type": "Reaction", "Reactants": ["trace", "gas"],
