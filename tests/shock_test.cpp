@@ -136,6 +136,20 @@ TEST(ShockCapturing, AViscousGasStaysPositiveAtAStrongJump) {
   EXPECT_LT(drift(result.history().at("energy")), 1e-7);
 }
 
+/// No velocity along the jump can pass its first maximum, and no entropy falls. Long steps would damp what grows.
+TEST(ShockCapturing, ViscosityAmplifiesNothingAtAJumpWithinACell) {
+  for (const int degree : {1, 2, 3, 4}) {
+    const Table history = run(gas + box(1, 8) + order(degree) + all_sides(1) + steps(50, 0.2 / degree) + R"(
+        Boundary Conditions/all/gas=slip; Physics/gas/Viscosity=0.05; Physics/gas/Heat Conductivity=1e-3
+        Initial Conditions/gas.n=x < 0.43 ? 1 : 0.025; Initial Conditions/gas.p=0.1*gas.n
+        Initial Conditions/gas.u_y=0.002*sin(6*x); Output/Maxima/shear=abs(gas.u_y)/0.002
+        Output/Minima/entropy=10*gas.p/gas.n^1.4)")
+                              .history();
+    EXPECT_LT(largest(history.at("shear")), 1.05) << degree;
+    EXPECT_GT(smallest(history.at("entropy")), 0.95) << degree;
+  }
+}
+
 TEST(ShockCapturing, AFastReactionUsesAFluidUpInLongStepsWithoutUnderflow) {
   const Outcome result = run(gas + periodic_box(1, 4) + R"(
       Physics/ash/Type=Fluid; Physics/ash/Mass=1; Physics/burn/Type=Reaction; Physics/burn/Reactants=gas

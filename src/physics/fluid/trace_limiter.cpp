@@ -18,8 +18,7 @@ KOKKOS_INLINE_FUNCTION double factor_for(double share, double mean, double value
 }
 
 /// The same for the density and the pressure at a point. Thermal energy is concave, so it lies above its chord.
-KOKKOS_INLINE_FUNCTION double safe_factor(const Moments& point, const Moments& mean) {
-  constexpr double share = 0.1;
+KOKKOS_INLINE_FUNCTION double safe_factor(double share, const Moments& point, const Moments& mean) {
   const double factor = factor_for(share, mean.density, point.density);
   Moments between{};
   between.add(factor, point);
@@ -47,7 +46,7 @@ TraceLimiter::TraceLimiter(const SubcellMesh& mesh, LayoutPtr layout, std::vecto
       traces_(to_device("traces", checked_points(*mesh.domain(), is_reduced))),
       factors_("scaling factors", mesh.domain()->mesh.owned_cells) {
   for (std::size_t s = 0; s < fluids.size(); ++s) {
-    if (is_reduced || fluids[s].diffuses()) polynomials_.push_back(fields_[s]);
+    if (is_reduced || fluids[s].diffuses()) polynomials_.push_back({fields_[s], fluids[s].diffuses() ? 0.6 : 0.1});
     if (fluids[s].charge != 0) charged_.push_back(fields_[s]);
   }
 }
@@ -60,8 +59,9 @@ void TraceLimiter::limit(const CellSet& cells, Array& u) const {
   const double* traces = traces_.data();
   double* factors = factors_.data();
   Kokkos::deep_copy(factors_, 1.0);
-  for (const FieldPtr& field : polynomials_) {
-    const Moments* state = nodes_of<Moments>(*layout_, *field, u);
+  for (const Polynomial& fluid : polynomials_) {
+    const double share = fluid.least_share;
+    const Moments* state = nodes_of<Moments>(*layout_, *fluid.field, u);
     cells.for_cells(
         "larmor::find scaling of traces", KOKKOS_LAMBDA(int cell) {
           const Moments mean = cell_mean(graph, state, cell);
@@ -69,10 +69,10 @@ void TraceLimiter::limit(const CellSet& cells, Array& u) const {
           for (int point = 0; point < points; ++point) {
             Moments trace{};
             for (int k = 0; k < nodes; ++k) trace.add(traces[point * nodes + k], state[cell * nodes + k]);
-            factors[cell] = smaller(factors[cell], safe_factor(trace, mean));
+            factors[cell] = smaller(factors[cell], safe_factor(share, trace, mean));
           }
           for (int k = 0; k < nodes; ++k)
-            factors[cell] = smaller(factors[cell], safe_factor(state[cell * nodes + k], mean));
+            factors[cell] = smaller(factors[cell], safe_factor(share, state[cell * nodes + k], mean));
         });
   }
   for (const FieldPtr& field : charged_) {
