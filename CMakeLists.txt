@@ -5,6 +5,7 @@ option(LARMOR_NATIVE "Use every vector instruction of the machine that builds" O
 option(LARMOR_UNITY "Compile each folder as one file" ON)
 option(LARMOR_GMSH "Read Gmsh's meshes, through its library" ON)
 option(LARMOR_EXODUS "Read Exodus II meshes, through its library" ON)
+option(LARMOR_MUMPS "Factor wide sparse matrices with MUMPS" ON)
 option(LARMOR_THYRA "Build the Thyra::ModelEvaluator" ON)
 option(LARMOR_FUZZ "Build the parsers under libFuzzer, which needs Clang" OFF)
 option(LARMOR_BENCH "Build the programs that Larmor's speed is compared with" ${PROJECT_IS_TOP_LEVEL})

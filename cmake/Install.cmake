@@ -33,6 +33,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, python3-matplotlib")
   # For find_package(Larmor).
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, cmake, libopenmpi-dev, trilinos-all-dev, libptscotch-dev, liblapack-dev, \
-libexpat1-dev, zlib1g-dev, libyaml-cpp-dev, libpugixml-dev, libcsv-dev, libhdf5-openmpi-dev, libgmsh-dev, libexodusii-dev")
+libexpat1-dev, zlib1g-dev, libyaml-cpp-dev, libpugixml-dev, libcsv-dev, libhdf5-openmpi-dev, libgmsh-dev, libexodusii-dev, \
+libmumps-dev")
   include(CPack)
 endif()

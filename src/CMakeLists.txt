@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(main|gmsh_file|gmsh_session|exodus_file|model_evaluator)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(main|gmsh_file|gmsh_session|exodus_file|mumps_factors|model_evaluator)\\.cpp$")
 
 add_library(larmor_engine STATIC ${sources})
 add_library(Larmor::larmor ALIAS larmor_engine)
@@ -23,17 +23,23 @@ foreach(format Gmsh Exodus)
     set_property(SOURCE io/mesh_files.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${option})
   endif()
 endforeach()
+if(LARMOR_MUMPS)
+  target_sources(larmor_engine PRIVATE solvers/algebra/mumps_factors.cpp)
+  target_link_libraries(larmor_engine PRIVATE Larmor::Mumps)
+endif()
+set_property(SOURCE solvers/algebra/sparse_lu.cpp PROPERTY COMPILE_DEFINITIONS LARMOR_MUMPS=$<BOOL:${LARMOR_MUMPS}>)
+set(users_of_klu solvers/algebra/klu_factors.cpp solvers/preconditioners/algebraic.cpp)
 # The headers of Zoltan2 and Amesos2 include Epetra's, which announce that they are deprecated.
-set_property(SOURCE mesh/partition.cpp solvers/algebraic.cpp PROPERTY COMPILE_OPTIONS -Wno-cpp)
-# GCC 12 would miscompile the KLU2 that this file instantiates.
-set_property(SOURCE solvers/algebraic.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-ivopts>)
+set_property(SOURCE mesh/partition.cpp ${users_of_klu} PROPERTY COMPILE_OPTIONS -Wno-cpp)
+# GCC 12 would miscompile the KLU2 that these files instantiate.
+set_property(SOURCE ${users_of_klu} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-ivopts>)
 set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_VERSION="${PROJECT_VERSION}")
 
 # Most of the time to compile a file goes to Kokkos's headers, so each folder is compiled as one.
 # The files that include a heavy package stay apart, as does the check of the processor, which only programs link.
 set_target_properties(larmor_engine PROPERTIES UNITY_BUILD ${LARMOR_UNITY} UNITY_BUILD_MODE GROUP)
 set(heavy linear_algebra runtime line_basis intrepid partition dag_order builtin_kernel algebraic krylov trilinos_bridge
-          arguments processor_check)
+          arguments processor_check klu_factors)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   cmake_path(GET source PARENT_PATH folder)

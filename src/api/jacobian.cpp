@@ -1,5 +1,6 @@
 #include "api/instance.hpp"
 #include "assembly/assembled_form.hpp"
+#include "solvers/preconditioners/condensation.hpp"
 
 namespace larmor {
 namespace detail {
@@ -24,7 +25,11 @@ struct Linearised {
   }
 
   void precondition(const Array& b, Array& x) {
-    if (std::exchange(is_stale, false)) preconditioner.value().update(instant, *u);
+    if (std::exchange(is_stale, false)) {
+      condensed.value().update(instant, *u);
+      fill(*scratch, 1);
+      preconditioner.value().setup({instant, *u, *scratch});
+    }
     copy(b, *scratch);
     preconditioner.value().apply(*scratch, x);
   }
@@ -37,7 +42,8 @@ struct Linearised {
   Instant instant{0, 1, 0, 1};
   std::optional<Linearisation> at_points;
   std::optional<AssembledForm> assembled;
-  std::optional<BlockPreconditioner> preconditioner;
+  std::optional<CondensedJacobian> condensed;
+  std::optional<Condensation> preconditioner;
   bool is_stale = true;
 };
 
@@ -77,7 +83,12 @@ Teuchos::RCP<const Tpetra::Operator<double>> Jacobian::preconditioner() const {
     std::vector<Term> terms;
     std::copy_if(state_->terms.begin(), state_->terms.end(), std::back_inserter(terms),
                  [](const Term& term) { return term.weighing == Weighing::term; });
-    state_->preconditioner.emplace(state_->model(), state_->layout, terms, state_->instance->problem.solver.muelu);
+    const Model& model = state_->model();
+    const PassThrough& muelu = state_->instance->problem.solver.muelu;
+    const bool is_banded = model.domain->mesh.dimension() == 1 && muelu.is_null();
+    state_->preconditioner.emplace(model, state_->layout, terms,
+                                   state_->condensed.emplace(model, state_->layout, terms),
+                                   is_banded ? SchurMethod::lu : SchurMethod::multigrid, muelu);
   }
   return detail::as_tpetra(state_->layout->map(),
                            [state = state_](const Array& b, Array& x) { state->precondition(b, x); });

@@ -6,8 +6,8 @@
 #include "physics/captures.hpp"
 #include "physics/fluid/floors.hpp"
 #include "physics/plasma/gauss_law.hpp"
-#include "solvers/mass_solver.hpp"
-#include "solvers/stage_solver.hpp"
+#include "solvers/linear/mass_solver.hpp"
+#include "solvers/nonlinear/stage_solver.hpp"
 #include "timeint/stage_log.hpp"
 
 namespace larmor {

@@ -154,6 +154,8 @@ const std::vector<KeyList> key_lists{
        "Relative to each field's change in a stage, and to its size. A floor at round-off is added."},
       {"Linear Tolerance", "chosen for each Newton step", "Relative."},
       {"Jacobian", "`matrix-free`", "Or `assembled`."},
+      {"Preconditioner", "`auto`",
+       "Or `condensed multigrid`, `condensed GMRES`, `condensed LU` or `LU`; see [Solvers](solvers.md)."},
       {"Belos", "",
        "The parameters of Belos's `BlockGmresSolMgr`. Its `Convergence Tolerance` is the `Linear Tolerance`."},
       {"MueLu", "", "The parameters of MueLu, which gets the vertices as its coordinates."}}},

@@ -38,7 +38,8 @@ double bytes_per_cell(const Problem& problem, const Equations& few) {
   constexpr int krylov_vectors = 25;
   const bool has_implicit_terms = problem.time.is_steady || !few.terms(Treatment::implicitly).empty();
   // Each vector of the stepper has a further column for each sensitivity.
-  const double stepper_vectors = (has_implicit_terms ? 2 : 1) * problem.time.tableau.stages() + 5;
+  const Tableau& tableau = problem.time.tableau;
+  const double stepper_vectors = (tableau.two_registers ? 2 : (has_implicit_terms ? 2 : 1) * tableau.stages()) + 5;
   const double vectors =
       stepper_vectors * static_cast<double>(1 + problem.parameters.size()) + (has_implicit_terms ? krylov_vectors : 0);
   return 150.0 * problem.mesh.shape.corners() + vectors * unknowns_per_cell(few) * bytes_of_number +

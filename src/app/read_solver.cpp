@@ -3,8 +3,8 @@
 #include <Teuchos_ParameterList.hpp>
 
 #include "larmor/detail/core/error.hpp"
-#include "solvers/algebraic.hpp"
-#include "solvers/krylov.hpp"
+#include "solvers/algebra/krylov.hpp"
+#include "solvers/preconditioners/algebraic.hpp"
 
 namespace larmor {
 namespace {
@@ -45,6 +45,11 @@ SolverSettings read_solver(const Section& section, const TimeSettings& time) {
   solver.nonlinear_tolerance = read_tolerance(section, "Nonlinear Tolerance");
   if (section.has("Linear Tolerance")) solver.linear_tolerance = read_tolerance(section, "Linear Tolerance");
   solver.assembled_jacobian = section.choice("Jacobian", {"matrix-free", "assembled"}) == "assembled";
+  Names choices = preconditioner_names;
+  choices.emplace_back("auto");
+  if (const auto place = place_among(preconditioner_names, section.choice("Preconditioner", choices)))
+    solver.preconditioner = static_cast<PreconditionerKind>(*place);
+  solver.is_steady = time.is_steady;
   const Section belos = section.list("Belos");
   if (!belos.entries().empty()) solver.belos = tried(belos, *Krylov::valid_parameters(), Krylov::try_parameters);
   if (const std::string key = "Convergence Tolerance"; belos.has(key)) {

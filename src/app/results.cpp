@@ -149,6 +149,7 @@ void Results::write_summary(const Ending& ending, double setup_seconds, double t
   summary["ranks"] = comm_.size();
   summary["backend"] = backend_name();
   summary["jacobian"] = problem_.solver.assembled_jacobian ? "assembled" : "matrix-free";
+  summary["preconditioners"] = work.preconditioners;
   if (problem_.physics.maxwell) summary["coupling"] = equations.has_reduced_coupling() ? "reduced" : "full";
   for (std::size_t i = 0; i < equations.treatments.size(); ++i) {
     summary["terms"][equations.model.terms[i].name] = treatment_names.at(static_cast<int>(equations.treatments[i]));

@@ -148,6 +148,11 @@ double* write(Array& x, int column) {
 
 std::vector<double> to_host(const Array& x, int column) { return to_host(read(x, column), x.getLocalLength()); }
 
+void from_host(const std::vector<double>& values, Array& x) {
+  Kokkos::deep_copy(DeviceArray<double>(write(x), values.size()),
+                    Kokkos::View<const double*, Kokkos::HostSpace>(values.data(), values.size()));
+}
+
 void combine(const Combination& combination, Array& result) {
   if (combination.empty()) return fill(result, 0);
   Combination left = combination;
@@ -265,6 +270,16 @@ MatrixEntries entries(Matrix& matrix) {
 }
 
 void fill(Matrix& matrix, double value) { Kokkos::deep_copy(matrix.getLocalMatrixDevice().values, value); }
+
+void find_diagonal_roots(Matrix& matrix, Array& roots) {
+  const MatrixEntries all = entries(matrix);
+  double* result = write(roots);
+  Kokkos::parallel_for(
+      "larmor::diagonal roots", Range(0, local_size(roots)), KOKKOS_LAMBDA(int row) {
+        const double diagonal = *all.find(row, row);
+        result[row] = diagonal == 0 ? 1 : std::sqrt(std::fabs(diagonal));
+      });
+}
 
 void multiply(const Matrix& matrix, const Array& x, Array& y, double alpha, double beta) {
   matrix.apply(x, y, Teuchos::NO_TRANS, alpha, beta);

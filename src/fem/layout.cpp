@@ -81,11 +81,11 @@ FieldIndices Layout::indices(const Field& field) const {
   return indices_.at(found - fields_.begin());
 }
 
-MapPtr Layout::column_map() const {
+std::vector<std::int64_t> Layout::global_columns() const {
   std::vector<std::int64_t> globals(owned_size_);
   std::iota(globals.begin(), globals.end(), first_global_);
   globals.insert(globals.end(), ghost_globals_.begin(), ghost_globals_.end());
-  return listed_map(domain_->mesh.comm, globals);
+  return globals;
 }
 
 MapPtr Layout::map_of_ghosts(const std::vector<int>& columns) const {

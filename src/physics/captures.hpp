@@ -2,7 +2,7 @@
 
 #include "fronts/fronts.hpp"
 #include "physics/physics.hpp"
-#include "solvers/mass_solver.hpp"
+#include "solvers/linear/mass_solver.hpp"
 
 namespace larmor {
 

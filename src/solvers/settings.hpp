@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/timers.hpp"
+#include "larmor/detail/core/names.hpp"
 
 namespace Teuchos {
 class ParameterList;
@@ -16,10 +17,17 @@ namespace larmor {
 /// Parameters that go to a Trilinos package as they are, over Larmor's defaults. Null for none.
 using PassThrough = Teuchos::RCP<const Teuchos::ParameterList>;
 
+enum class PreconditionerKind { condensed_multigrid, condensed_gmres, condensed_lu, lu };
+/// As decks and summaries give them, in that order.
+inline const Names preconditioner_names{"condensed multigrid", "condensed GMRES", "condensed LU", "LU"};
+inline const std::string& name_of(PreconditionerKind kind) { return preconditioner_names.at(static_cast<int>(kind)); }
+
 struct SolverSettings {
   double nonlinear_tolerance = 1e-6;
   std::optional<double> linear_tolerance{};  ///< Chosen for each Newton step, if not given.
   bool assembled_jacobian = false;
+  std::optional<PreconditionerKind> preconditioner{};  ///< Chosen from the problem, if not given.
+  bool is_steady = false;
   PassThrough belos{};
   PassThrough muelu{};
   /// Hears after each Newton step what share of the first residual is left.
@@ -38,6 +46,7 @@ struct Work {
   std::int64_t mass_solves = 0;
   std::int64_t mass_iterations = 0;
   Timers seconds;
+  Names preconditioners;  ///< In the order of their first use.
 };
 
 /// The counts with the names that files give them.

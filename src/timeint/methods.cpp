@@ -67,6 +67,30 @@ std::vector<Tableau> ssp() {
           {"SSPRK54", 4, fourth, {}}};
 }
 
+Butcher from_two_registers(const TwoRegisters& form) {
+  const auto& [keep, take] = form;
+  Butcher method;
+  std::vector<double> q;
+  for (std::size_t stage = 0; stage < keep.size(); ++stage) {
+    method.a.push_back(method.b);
+    for (double& weight : q) weight *= keep[stage];
+    q.push_back(1);
+    method.b.push_back(0);
+    for (std::size_t j = 0; j <= stage; ++j) method.b[j] += take[stage] * q[j];
+  }
+  return method;
+}
+
+/// Carpenter and Kennedy (1994), solution 3.
+Tableau lsrk54() {
+  const TwoRegisters form{
+      {0, -567301805773. / 1357537059087, -2404267990393. / 2016746695238, -3550918686646. / 2091501179385,
+       -1275806237668. / 842570457699},
+      {1432997174477. / 9575080441755, 5161836677717. / 13612068292357, 1720146321549. / 2090206949498,
+       3134564353537. / 4481467310338, 2277821191437. / 14882151754819}};
+  return {"LSRK54", 4, from_two_registers(form), {}, form};
+}
+
 /// Giraldo, Kelly and Constantinescu (2013).
 Tableau ark2() {
   const double g = 1 - std::sqrt(0.5);
@@ -157,7 +181,7 @@ const std::map<std::string, std::string>& tempus_names() {
 
 const std::vector<Tableau>& builtin_tableaus() {
   static const std::vector<Tableau> all = [] {
-    std::vector<Tableau> methods{ark2(), ark3(), ark4(), ark5()};
+    std::vector<Tableau> methods{ark2(), ark3(), ark4(), ark5(), lsrk54()};
     for (const auto& family : {ars(), ssp()}) methods.insert(methods.end(), family.begin(), family.end());
     return methods;
   }();

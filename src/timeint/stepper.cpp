@@ -29,7 +29,13 @@ Stepper::Stepper(SplitSystem& system, Tableau tableau, const Array& like, bool e
       tableau_(std::move(tableau)),
       explicit_rates_(tableau_.stages()),
       implicit_rates_(tableau_.stages()) {
-  if (system.has_explicit_terms()) explicit_rates_ = rates_of(tableau_.explicit_part, like, estimates_errors);
+  if (!system.has_explicit_terms()) {
+    tableau_.two_registers.reset();
+  } else if (tableau_.two_registers) {
+    explicit_rates_ = {zeros_like(like), zeros_like(like)};
+  } else {
+    explicit_rates_ = rates_of(tableau_.explicit_part, like, estimates_errors);
+  }
   if (system.has_implicit_terms()) {
     implicit_rates_ = rates_of(tableau_.implicit_part.value(), like, estimates_errors);
   } else {
@@ -62,8 +68,24 @@ void Stepper::advance(double time, const Array& start, Combination increments, A
   if (increments.size() > 1) system_.constrain(time, result);
 }
 
+void Stepper::step_in_two_registers(double time, double dt, const Array& u, Array& next,
+                                    const std::function<void(const StageShare&)>& observe) {
+  const Butcher& f = tableau_.explicit_part;
+  const auto& [keep, take] = tableau_.two_registers.value();
+  Array &rate = *explicit_rates_[0], &sum = *explicit_rates_[1];
+  const Array* stage = &u;
+  for (int i = 0; i < tableau_.stages(); ++i) {
+    system_.explicit_terms(time + dt * f.c(i), *stage, i == 0 ? sum : rate);
+    observe({false, time + dt * f.c(i), dt * f.b[i], *stage});
+    if (i > 0) combine({{keep[i], &sum}, {1.0, &rate}}, sum);
+    advance(time + dt * (i + 1 < tableau_.stages() ? f.c(i + 1) : 1), *stage, {{dt * take[i], &sum}}, next);
+    stage = &next;
+  }
+}
+
 void Stepper::step(double time, double dt, const Array& u, Array& next,
                    const std::function<void(const StageShare&)>& observe) {
+  if (tableau_.two_registers) return step_in_two_registers(time, dt, u, next, observe);
   const Butcher& f = tableau_.explicit_part;
   const Butcher& g = tableau_.implicit_part.value();
   Array& stage = next;

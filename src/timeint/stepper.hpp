@@ -52,6 +52,8 @@ class Stepper {
   Combination increments(double dt, int end, const std::vector<double>& f, const std::vector<double>& g) const;
   /// result = start + M^-1 increments, with the boundary values of that time.
   void advance(double time, const Array& start, Combination increments, Array& result);
+  void step_in_two_registers(double time, double dt, const Array& u, Array& next,
+                             const std::function<void(const StageShare&)>& observe);
   void spread_boundary_values(double time, double dt, const Array& u, Array& next);
 
   SplitSystem& system_;

@@ -19,6 +19,11 @@ struct Butcher {
   double c(std::size_t stage) const;
 };
 
+/// An explicit method in Williamson's form: in each stage, q = keep q + dt F(u), and then u += take q.
+struct TwoRegisters {
+  std::vector<double> keep, take;
+};
+
 /// An additive Runge-Kutta method: one part for the explicit terms and, unless it takes no others, one for the
 /// implicit.
 struct Tableau {
@@ -26,6 +31,7 @@ struct Tableau {
   int order;
   Butcher explicit_part;
   std::optional<Butcher> implicit_part;
+  std::optional<TwoRegisters> two_registers{};  ///< The same explicit part, if it has that form.
 
   int stages() const { return static_cast<int>(explicit_part.b.size()); }
 

@@ -4,8 +4,8 @@
 #include "core/failure.hpp"
 #include "fem/transfer.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
-#include "solvers/krylov.hpp"
-#include "solvers/multigrid.hpp"
+#include "solvers/algebra/krylov.hpp"
+#include "solvers/preconditioners/multigrid.hpp"
 
 namespace larmor {
 namespace {

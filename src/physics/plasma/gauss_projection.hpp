@@ -4,7 +4,7 @@
 #include "fronts/subcell_scheme.hpp"
 #include "physics/plasma.hpp"
 #include "physics/plasma/front_data.hpp"
-#include "solvers/mass_solver.hpp"
+#include "solvers/linear/mass_solver.hpp"
 
 namespace larmor {
 

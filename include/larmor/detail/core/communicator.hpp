@@ -49,6 +49,17 @@ class Communicator {
     return incoming;
   }
 
+  /// On the root, the lists of all ranks end to end.
+  template <class T>
+  std::vector<T> join_on_root(const std::vector<T>& values) const {
+    if (size_ == 1) return values;
+    std::vector<std::vector<T>> outgoing(size_);
+    outgoing.front() = values;
+    std::vector<T> joined;
+    for (const std::vector<T>& list : exchange(outgoing)) joined.insert(joined.end(), list.begin(), list.end());
+    return joined;
+  }
+
   /// Hands the root every rank's values in turn, so that it never holds them all. `take` must not throw.
   void stream_to_root(const std::vector<double>& values,
                       const std::function<void(const std::vector<double>&)>& take) const;

@@ -60,6 +60,7 @@ Teuchos::RCP<const Array> column_of(const Array& x, int column);
 const double* read(const Array& x, int column = 0);
 double* write(Array& x, int column = 0);
 std::vector<double> to_host(const Array& x, int column = 0);
+void from_host(const std::vector<double>& values, Array& x);
 
 /// The sum of coefficient times vector over its parts.
 using Combination = std::vector<std::pair<double, const Array*>>;
@@ -109,6 +110,8 @@ struct MatrixEntries {
 
 MatrixEntries entries(Matrix& matrix);
 void fill(Matrix& matrix, double value);
+/// The square root of the size of each diagonal entry, or 1 where that is 0.
+void find_diagonal_roots(Matrix& matrix, Array& roots);
 
 /// y = alpha A x + beta y.
 void multiply(const Matrix& matrix, const Array& x, Array& y, double alpha = 1, double beta = 0);

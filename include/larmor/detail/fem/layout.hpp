@@ -70,7 +70,9 @@ class Layout {
   int owned_size() const { return owned_size_; }
   const MapPtr& map() const { return map_; }
   /// The owned unknowns, then the ghosts: the columns of a matrix.
-  MapPtr column_map() const;
+  std::vector<std::int64_t> global_columns() const;
+  MapPtr column_map() const { return listed_map(domain_->mesh.comm, global_columns()); }
+  int ghost_count() const { return static_cast<int>(ghost_globals_.size()); }
   /// Some of the ghosts, given as columns.
   MapPtr map_of_ghosts(const std::vector<int>& columns) const;
   ArrayPtr make_array() const { return larmor::make_array(map_); }

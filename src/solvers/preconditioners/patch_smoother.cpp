@@ -1,4 +1,4 @@
-#include "solvers/patch_smoother.hpp"
+#include "solvers/preconditioners/patch_smoother.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 
 #include "larmor/detail/core/linear_algebra.hpp"
@@ -27,9 +28,9 @@ class Krylov {
   static void try_parameters(const PassThrough& parameters);
 
   /// Starts from zero. GMRES is flexible and preconditioned from the right. `x` may be `b`, which is otherwise
-  /// changed only while this lasts.
+  /// changed only while this lasts. It gives up after `patience` iterations, if those are fewer than its most.
   Outcome solve(const LinearOperator& matrix, const LinearOperator& preconditioner, Array& b, Array& x,
-                double tolerance);
+                double tolerance, int patience = std::numeric_limits<int>::max());
 
  private:
   struct State;

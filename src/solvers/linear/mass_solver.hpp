@@ -1,11 +1,13 @@
 #pragma once
 
 #include "assembly/form.hpp"
-#include "solvers/krylov.hpp"
+#include "solvers/algebra/krylov.hpp"
+#include "solvers/algebra/sparse_lu.hpp"
 
 namespace larmor {
 
-/// M and its inverse. M is the identity on strong fields; the others get conjugate gradients, without a matrix.
+/// M and its inverse. M is the identity on strong fields; for the others it is factored where that is cheap, and else
+/// gets conjugate gradients, without a matrix.
 class MassSolver {
  public:
   MassSolver(const Model& model, const LayoutPtr& layout, Work& work);
@@ -18,11 +20,16 @@ class MassSolver {
   void solve_lumped(Array& x);
 
  private:
+  void factor();
+  Krylov::Outcome invert(double tolerance);
+
   LayoutPtr layout_, weak_, algebraic_, multiplied_;
   Form form_, product_form_;
   Krylov krylov_;
   ArrayPtr diagonal_, in_, out_, factor_, product_;
   ArrayPtr held_;  ///< The fixed unknowns alone; null if they are all zero.
+  bool is_worth_factoring_;
+  std::optional<LayoutLu> lu_;  ///< From the first solve on.
   Work& work_;
 };
 

@@ -1,5 +1,6 @@
-#include "solvers/mass_solver.hpp"
+#include "solvers/linear/mass_solver.hpp"
 
+#include "assembly/assembled_form.hpp"
 #include "core/failure.hpp"
 #include "solvers/scaling.hpp"
 
@@ -29,6 +30,13 @@ ArrayPtr lumped_diagonal(const Model& model, const LayoutPtr& layout) {
   return make_array(layout->map(), diagonal);
 }
 
+/// Conjugate gradients scale to any number of ranks and stay on a GPU, but take 20 to 50 products.
+bool is_worth_factoring(const Layout& layout) {
+  constexpr int most_ranks = 8;
+  const Mesh& mesh = layout.domain()->mesh;
+  return LuWork(layout).is_cheap() && mesh.comm.size() <= most_ranks && (!on_gpu || mesh.dimension() == 1);
+}
+
 }  // namespace
 
 MassSolver::MassSolver(const Model& model, const LayoutPtr& layout, Work& work)
@@ -45,6 +53,7 @@ MassSolver::MassSolver(const Model& model, const LayoutPtr& layout, Work& work)
       factor_(multiplied_->make_array()),
       product_(multiplied_->make_array()),
       held_(model.prescribed.empty() ? ArrayPtr() : weak_->make_array()),
+      is_worth_factoring_(!is_identity() && is_worth_factoring(*weak_)),
       work_(work) {}
 
 void MassSolver::multiply(const Array& u, Array& result) const {
@@ -65,27 +74,51 @@ void MassSolver::solve_lumped(Array& x) {
   layout_->copy_fields(*weak_, *out_, x);
 }
 
-void MassSolver::solve(Array& x, double tolerance) {
-  if (is_identity()) return;
-  const Timed timed(work_.seconds, "mass_solves");
+void MassSolver::factor() {
+  const Linearisation at_points(form_);
+  at_points.update({}, *weak_->make_array());
+  const AssembledForm assembled(form_.kernel(), at_points.matrices(), weak_, weak_);
+  assembled.update();
+  try {
+    lu_.emplace(weak_).factor(*assembled.matrix());
+  } catch (const FactorsTooLarge&) {
+    lu_.reset();
+  }
+}
+
+/// out = M^-1 in
+Krylov::Outcome MassSolver::invert(double tolerance) {
+  if (std::exchange(is_worth_factoring_, false)) factor();
+  if (lu_) {
+    lu_->solve(*in_, *out_);
+    const bool is_finite = std::isfinite(norm(*out_));
+    return {is_finite, 0, is_finite ? 0 : std::nan("")};
+  }
   const auto mass = [this](const Array& v, Array& product) {
     fill(product, 0);
     form_.add({}, v, product);
   };
   const auto jacobi = [this](const Array& r, Array& z) { divide_entries(r, *diagonal_, z); };
+  return krylov_.solve(mass, jacobi, *in_, *out_, tolerance);
+}
+
+void MassSolver::solve(Array& x, double tolerance) {
+  if (is_identity()) return;
+  const Timed timed(work_.seconds, "mass_solves");
   weak_->copy_fields(*layout_, x, *in_);
   if (!held_.is_null()) {
     copy_entries(weak_->fixed_unknowns(), *in_, *held_);
-    mass(*held_, *out_);
+    fill(*out_, 0);
+    form_.add({}, *held_, *out_);
     combine({{1.0, in_.get()}, {-1.0, out_.get()}}, *in_);
   }
-  const Krylov::Outcome outcome = krylov_.solve(mass, jacobi, *in_, *out_, tolerance);
+  const Krylov::Outcome outcome = invert(tolerance);
   if (!outcome.converged) {
     throw Failure(std::isnan(outcome.reduction) ? Reason::not_finite : Reason::linear_solve_failed,
                   text("the rate of ", weak_->fields().front()->name,
                        std::isnan(outcome.reduction) ? " is not finite" : " could not be found from its mass matrix"));
   }
-  work_.mass_solves += outcome.iterations > 0 ? 1 : 0;
+  work_.mass_solves += outcome.iterations > 0 || lu_ ? 1 : 0;
   work_.mass_iterations += outcome.iterations;
   if (!held_.is_null()) copy_entries(weak_->fixed_unknowns(), *held_, *out_);
   layout_->copy_fields(*weak_, *out_, x);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/multigrid.hpp"
+#include "solvers/preconditioners/multigrid.hpp"
 
 namespace larmor {
 
@@ -17,9 +17,10 @@ class VectorMultigrid final : public Multigrid {
   ~VectorMultigrid() override;
 
   const LayoutPtr& layout() const override { return layout_; }
+  Matrix& matrix() const override { return *form_.matrix(); }
   void update() override;
   void apply(const Array& b, Array& x) const override;
-  bool is_local() const override { return !inverse_ && corrections_.empty(); }
+  bool is_local() const override { return corrections_.empty(); }
 
  private:
   class Auxiliary;
@@ -35,7 +36,6 @@ class VectorMultigrid final : public Multigrid {
   DeviceArray<double> inverse_widths_;  ///< The sum of 1 / h^2 over each cell's axes.
   std::unique_ptr<Auxiliary> auxiliary_;
   std::vector<LinearOperator> corrections_;
-  LinearOperator inverse_;  ///< In one dimension, in place of all that.
 };
 
 }  // namespace larmor

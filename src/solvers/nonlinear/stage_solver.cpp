@@ -1,4 +1,4 @@
-#include "solvers/stage_solver.hpp"
+#include "solvers/nonlinear/stage_solver.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,6 @@ namespace larmor {
 namespace {
 
 constexpr int most_newton_steps = 25;
-constexpr int most_linear_iterations = 1000;
 constexpr int most_halvings = 10;
 /// Off the slow manifold, stiff terms make a first residual far larger than the change that it calls for. It counts as
 /// at most this many times that change, or the first steps would lose digits of Gauss's law for good.
@@ -21,59 +20,20 @@ constexpr double ignored = 1e270;
 
 }  // namespace
 
-bool StageSolver::Reuse::is_due(const Instant& instant) const {
-  constexpr double most_change = 0.2;
-  const auto differs = [](double now, double then) { return std::abs(now - then) > most_change * std::abs(now); };
-  return !built_ || differs(instant.weight, built_->weight) || differs(instant.mass, built_->mass) || excess_ > cost_;
-}
-
-void StageSolver::Reuse::note_build(const Instant& instant, bool is_local) {
-  constexpr double local_cost = 3, global_cost = 15;
-  cost_ = is_local ? local_cost : global_cost;
-  built_ = instant;
-  fresh_ = true;
-  excess_ = 0;
-}
-
-void StageSolver::Reuse::note_solve(int iterations, double reduction) {
-  const double digits = std::clamp(-std::log10(reduction), 1.0, 10.0);
-  if (fresh_) fresh_rate_ = iterations / digits;
-  fresh_ = false;
-  excess_ = std::max(0.0, excess_ + iterations - std::ceil(1.2 * fresh_rate_ * digits));
-}
-
 StageSolver::StageSolver(const Model& model, const LayoutPtr& layout, const std::vector<Term>& terms,
                          SolverSettings settings, Work& work)
     : layout_(layout),
       settings_(std::move(settings)),
       work_(work),
       form_("implicit stage", model, model.whole_stage(*layout, terms), layout, layout),
-      preconditioner_(model, layout, terms, settings_.muelu),
       scaling_(model, layout),
       groups_(Groups::by_scale(model)),
       may_vanish_(!model.may_vanish.empty()),
-      krylov_(layout->map(), Krylov::Method::gmres, most_linear_iterations, settings_.belos),
       weights_(layout->make_array()),
       residual_(layout->make_array()),
       update_(layout->make_array()),
-      scratch_(layout->make_array()) {
-  if (!settings_.assembled_jacobian) return;
-  linearisation_.emplace(form_);
-  jacobian_.emplace(model.kernel, linearisation_->matrices(), layout, layout);
-}
-
-void StageSolver::build_preconditioner(const Array& u) {
-  const Timed timed(work_.seconds, "preconditioner_setup");
-  preconditioner_.update(instant_, u);
-  contrast_ = 1;
-  for (const FieldPtr& field : layout_->fields()) {
-    if (field->space->family() != Family::hgrad) continue;
-    contrast_ =
-        std::max(contrast_, preconditioner_.cell_masses().at(field->name).contrast(layout_->domain()->mesh.comm));
-  }
-  reuse_.note_build(instant_, preconditioner_.is_local());
-  ++work_.preconditioner_builds;
-}
+      scratch_(layout->make_array()),
+      linear_(model, terms, form_, scaling_, settings_, scratch_, work) {}
 
 void StageSolver::find_residual(const Array& b, const Array& u) {
   const Timed timed(work_.seconds, "implicit_residuals");
@@ -96,7 +56,7 @@ void StageSolver::find_noise(const Array& u) {
   form_.add_derivative(instant_, u, *update_, *scratch_);
 }
 
-void StageSolver::weigh(const Sizes& sizes) { scaling_.compute(sizes, preconditioner_.cell_masses(), *weights_); }
+void StageSolver::weigh(const Sizes& sizes) { scaling_.compute(sizes, linear_.cell_masses(), *weights_); }
 
 /// By group, the mean square of the change that a residual calls for.
 Sizes StageSolver::relative_to_sizes(const Array& residual) {
@@ -142,48 +102,14 @@ double StageSolver::size_of_update(const Sizes& sizes) {
   return norm(*scratch_);
 }
 
-void StageSolver::precondition(const Array& weighted, Array& update) {
-  if (settings_.poll) settings_.poll();
-  const Timed timed(work_.seconds, "preconditioner");
-  divide_entries(weighted, *weights_, *scratch_);
-  preconditioner_.apply(*scratch_, update);
-  work_.multigrid_cycles += preconditioner_.has_multigrid() ? 1 : 0;
-}
-
 void StageSolver::find_update(const Array& u, double tolerance) {
-  if (jacobian_) {
-    const Timed timed(work_.seconds, "jacobian_assembly");
-    linearisation_->update(instant_, u);
-    jacobian_->update();
-  }
-  const auto jacobian = [&](const Array& v, Array& product) {
-    const Timed timed(work_.seconds, "jacobian_products");
-    if (jacobian_) {
-      multiply(*jacobian_->matrix(), v, product);
-    } else {
-      fill(product, 0);
-      form_.add_derivative(instant_, u, v, product);
-    }
-    multiply_entries(*weights_, product, product);
-  };
-  const auto inverse = [&](const Array& r, Array& z) { precondition(r, z); };
-  if (reuse_.is_due(instant_)) build_preconditioner(u);
-  ++work_.linear_solves;
-  while (true) {
-    const bool fresh = reuse_.is_fresh();
-    const Krylov::Outcome outcome = krylov_.solve(jacobian, inverse, *residual_, *update_, tolerance);
-    work_.linear_iterations += outcome.iterations;
-    contraction_ = std::pow(outcome.reduction, 1.0 / std::max(outcome.iterations, 1));
-    if (outcome.converged || outcome.reduction < loosest_linear_tolerance)
-      return reuse_.note_solve(outcome.iterations, outcome.reduction);
-    if (fresh) {
-      fail(Reason::linear_solve_failed,
-           std::isnan(outcome.reduction)
-               ? "GMRES met a value that is not finite"
-               : text("GMRES left ", outcome.reduction, " of its residual after ", outcome.iterations, " iterations"));
-    }
-    build_preconditioner(u);
-  }
+  const Krylov::Outcome outcome = linear_.solve(system_at(u), *residual_, *update_, tolerance);
+  contraction_ = std::pow(outcome.reduction, 1.0 / std::max(outcome.iterations, 1));
+  if (outcome.converged || outcome.reduction < loosest_linear_tolerance) return;
+  fail(Reason::linear_solve_failed,
+       std::isnan(outcome.reduction)
+           ? "GMRES met a value that is not finite"
+           : text("GMRES left ", outcome.reduction, " of its residual after ", outcome.iterations, " iterations"));
 }
 
 /// Takes as much of the update as brings the residual under the ceiling.
@@ -212,9 +138,8 @@ double StageSolver::take_chord_steps(const Array& b, Array& u, double size, doub
   const double first = size;
   int steps = 0;
   while (size > target) {
-    precondition(*residual_, *update_);
+    linear_.precondition(system_at(u), *residual_, *update_);
     ++steps;
-    ++work_.linear_iterations;
     combine({{1.0, &u}, {-1.0, update_.get()}}, *scratch_);
     const double before = std::exchange(size, evaluate_residual(b, *scratch_));
     if (size < before) copy(*scratch_, u);
@@ -222,7 +147,7 @@ double StageSolver::take_chord_steps(const Array& b, Array& u, double size, doub
     solves_without_chords_ = solves_after_a_poor_step;
     return size < before ? size : evaluate_residual(b, u);
   }
-  reuse_.note_solve(steps, size / first);
+  linear_.note_iterations(steps, size / first);
   return size;
 }
 
@@ -299,13 +224,13 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
   double last_change = std::numeric_limits<double>::infinity();
   Pass pass;
   for (std::size_t count = 1; count <= most_passes; ++count) {
-    if (pass.was_slow || reuse_.is_due(instant)) build_preconditioner(u);
+    if (pass.was_slow || linear_.is_stale(instant)) linear_.refresh(system_at(u));
     const Sizes before = may_vanish_ ? scaling_.mean_squares(u) : Sizes{};
     pass = iterate(b, u);
     const bool misses_group = count < groups_.count() && has_unsized_residual();
     const bool has_new_sizes = may_vanish_ && resize(before, u);
     // What is stiff in some cells hides from the residual how they lie to the others.
-    const bool hides_error = pass.change * contrast_ > harmless_contrast && contrast_ > harmless_contrast &&
+    const bool hides_error = pass.change * contrast() > harmless_contrast && contrast() > harmless_contrast &&
                              pass.change < std::exchange(last_change, pass.change) / 2;
     if (!pass.was_slow && !misses_group && !has_new_sizes && !hides_error) return;
   }
@@ -343,7 +268,7 @@ void StageSolver::solve_derivative(int parameter, const Array& b, const Array& u
 void StageSolver::solve_roughly(const Instant& instant, const Array& b, const Sizes& sizes, const Array& u, Array& v) {
   instant_ = instant;
   sizes_ = sizes;
-  if (reuse_.is_due(instant)) build_preconditioner(u);
+  if (linear_.is_stale(instant)) linear_.refresh(system_at(u));
   solve_linear(Instant::no_parameter, b, u, v, loosest_linear_tolerance);
 }
 

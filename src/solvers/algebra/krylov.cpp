@@ -1,10 +1,10 @@
-#include "solvers/krylov.hpp"
+#include "solvers/algebra/krylov.hpp"
 
 #include <BelosBlockGmresSolMgr.hpp>
 #include <BelosPseudoBlockCGSolMgr.hpp>
 
 #include "larmor/detail/core/error.hpp"
-#include "solvers/krylov_vectors.hpp"
+#include "solvers/algebra/krylov_vectors.hpp"
 
 namespace larmor {
 
@@ -16,7 +16,7 @@ struct Krylov::State {
   Method method;
   Teuchos::ParameterList parameters;
 
-  std::unique_ptr<Belos::SolverManager<double, Vectors, Operator>> make_solver(double tolerance) const {
+  std::unique_ptr<Belos::SolverManager<double, Vectors, Operator>> make_solver(double tolerance, int patience) const {
     std::unique_ptr<Belos::SolverManager<double, Vectors, Operator>> solver;
     if (method == Method::gmres) {
       solver = std::make_unique<Belos::BlockGmresSolMgr<double, Vectors, Operator>>();
@@ -25,6 +25,7 @@ struct Krylov::State {
     }
     const auto list = Teuchos::rcp(new Teuchos::ParameterList(parameters));
     list->set("Convergence Tolerance", tolerance);
+    list->set("Maximum Iterations", std::min(patience, list->get<int>("Maximum Iterations")));
     // Trilinos 13.2 follows a null pointer unless the solver has its orthogonalisation before it gets this constant.
     if (const char* constant = "Orthogonalization Constant"; list->isParameter(constant)) {
       const auto without = Teuchos::rcp(new Teuchos::ParameterList(*list));
@@ -73,7 +74,7 @@ void Krylov::try_parameters(const PassThrough& parameters) {
 }
 
 Krylov::Outcome Krylov::solve(const LinearOperator& matrix, const LinearOperator& preconditioner, Array& b, Array& x,
-                              double tolerance) {
+                              double tolerance, int patience) {
   const double size = norm(b);
   if (!std::isfinite(size)) return {false, 0, std::nan("")};
   if (size == 0) {
@@ -97,7 +98,7 @@ Krylov::Outcome Krylov::solve(const LinearOperator& matrix, const LinearOperator
   state_->method == Method::gmres ? problem->setRightPrec(inverse) : problem->setLeftPrec(inverse);
   problem->setProblem();
 
-  const auto solver = state_->make_solver(tolerance);
+  const auto solver = state_->make_solver(tolerance, patience);
   solver->setProblem(problem);
   Outcome outcome{false, 0, std::nan("")};
   try {

@@ -1,10 +1,10 @@
-#include "solvers/multigrid.hpp"
+#include "solvers/preconditioners/multigrid.hpp"
 
 #include <algorithm>
 
 #include "fem/transfer.hpp"
 #include "mesh/cell_map.hpp"
-#include "solvers/algebraic.hpp"
+#include "solvers/preconditioners/algebraic.hpp"
 
 namespace larmor {
 namespace {

@@ -16,9 +16,6 @@ PassThrough valid_multigrid_parameters();
 /// Applies a cycle to a small Laplacian on this rank alone, and throws what MueLu does.
 void try_multigrid_parameters(const PassThrough& parameters);
 
-/// Amesos2's KLU2 on one rank, for the matrix as it is now. Throws a RunError if that is singular.
-LinearOperator sparse_lu(const MatrixPtr& matrix);
-
 /// Ifpack2's incomplete LU factorisation of each rank's diagonal block of the matrix as it is now.
 LinearOperator incomplete_lu(const MatrixPtr& matrix);
 

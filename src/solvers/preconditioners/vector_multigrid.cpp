@@ -1,8 +1,7 @@
-#include "solvers/vector_multigrid.hpp"
+#include "solvers/preconditioners/vector_multigrid.hpp"
 
 #include "fem/transfer.hpp"
 #include "mesh/cell_map.hpp"
-#include "solvers/algebraic.hpp"
 
 namespace larmor {
 namespace {
@@ -167,11 +166,6 @@ VectorMultigrid::~VectorMultigrid() = default;
 void VectorMultigrid::update() {
   form_.update();
   const Domain& domain = *layout_->domain();
-  // A banded matrix is factored sooner than a cycle is set up, and no contrast or Hall term can spoil that.
-  if (domain.mesh.dimension() == 1 && muelu_.is_null()) {
-    inverse_ = sparse_lu(form_.matrix());
-    return;
-  }
   cycle_.update();
   const FieldPtr& field = layout_->fields().front();
   const PointMatrices::Stage& stage = cell_matrices_.stages.front();
@@ -202,8 +196,6 @@ void VectorMultigrid::update() {
     corrections_.emplace_back([this](const Array& r, Array& x) { auxiliary_->correct_by_potential(r, x); });
 }
 
-void VectorMultigrid::apply(const Array& b, Array& x) const {
-  inverse_ ? inverse_(b, x) : cycle_.apply(b, x, corrections_);
-}
+void VectorMultigrid::apply(const Array& b, Array& x) const { cycle_.apply(b, x, corrections_); }
 
 }  // namespace larmor

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "assembly/assembled_form.hpp"
-#include "solvers/patch_smoother.hpp"
+#include "solvers/preconditioners/patch_smoother.hpp"
 #include "solvers/settings.hpp"
 
 namespace larmor {
@@ -12,6 +12,7 @@ class Multigrid {
   virtual ~Multigrid() = default;
 
   virtual const LayoutPtr& layout() const = 0;
+  virtual Matrix& matrix() const = 0;
   /// Takes the point matrices as they are now.
   virtual void update() = 0;
   virtual void apply(const Array& b, Array& x) const = 0;
@@ -53,6 +54,7 @@ class VertexMultigrid final : public Multigrid {
                   const std::vector<PointMatrices>& matrices, PassThrough muelu);
 
   const LayoutPtr& layout() const override { return layout_; }
+  Matrix& matrix() const override { return *form_.matrix(); }
   void update() override;
   void apply(const Array& b, Array& x) const override;
 
@@ -73,7 +75,7 @@ class NodalMultigrid final : public Multigrid {
                  PassThrough muelu);
 
   const LayoutPtr& layout() const override { return layout_; }
-  const Matrix& matrix() const { return *form_.matrix(); }
+  Matrix& matrix() const override { return *form_.matrix(); }
   void update() override;
   void apply(const Array& b, Array& x) const override;
 

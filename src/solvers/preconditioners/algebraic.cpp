@@ -1,4 +1,4 @@
-#include "solvers/algebraic.hpp"
+#include "solvers/preconditioners/algebraic.hpp"
 
 #include <Amesos2.hpp>
 #include <Amesos2_KLU2_def.hpp>
@@ -43,8 +43,6 @@ void add_default_smoother(bool is_diffusion, Teuchos::ParameterList& list) {
   list.sublist("smoother: params").setParametersNotAlreadySet(defaults);
 }
 
-}  // namespace
-
 LinearOperator sparse_lu(const MatrixPtr& matrix) {
   const auto solver = std::make_shared<Amesos2::KLU2<Matrix, Array>>(matrix, Teuchos::null, Teuchos::null);
   try {
@@ -55,6 +53,8 @@ LinearOperator sparse_lu(const MatrixPtr& matrix) {
   }
   return [solver](const Array& b, Array& x) { solver->solve(&x, &b); };
 }
+
+}  // namespace
 
 LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool is_diffusion,
                                    const PassThrough& parameters, const ArrayPtr& coordinates) {

@@ -1,4 +1,4 @@
-#include "solvers/point_elimination.hpp"
+#include "solvers/preconditioners/point_elimination.hpp"
 
 namespace larmor {
 namespace {

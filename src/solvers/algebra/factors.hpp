@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "larmor/detail/core/communicator.hpp"
+
+namespace larmor {
+
+/// This rank's rows of a square matrix on the host. Rows go rank after rank, and columns have their global numbers.
+struct HostRows {
+  int first_row = 0;
+  int global_size = 0;
+  std::vector<int> offsets{0};
+  std::vector<int> columns{};
+  std::vector<double> values{};
+
+  int count() const { return static_cast<int>(offsets.size()) - 1; }
+};
+
+/// Thrown on all ranks if factors would not fit in memory.
+struct FactorsTooLarge : std::exception {
+  const char* what() const noexcept override { return "the LU factors do not fit in memory"; }
+};
+
+/// A library's sparse LU factorisation. Everything is collective.
+class Factors {
+ public:
+  virtual ~Factors() = default;
+
+  /// The matrix must be equilibrated. Returns false if it is singular.
+  virtual bool factor(const HostRows& rows, bool has_new_pattern) = 0;
+  /// In place. The root has the whole vector, and the others none.
+  virtual void solve(std::vector<double>& x) = 0;
+};
+
+/// Amesos2's KLU2, on the root. It has no dense kernels and little overhead, so it is the faster for narrow matrices.
+std::unique_ptr<Factors> klu_factors(const Communicator& comm);
+/// MUMPS's multifrontal method, on all ranks. It exists only in a build with LARMOR_MUMPS.
+std::unique_ptr<Factors> mumps_factors(const Communicator& comm, double most_bytes_per_rank);
+
+}  // namespace larmor

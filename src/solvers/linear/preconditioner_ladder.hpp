@@ -1,0 +1,19 @@
+#pragma once
+
+#include "assembly/model.hpp"
+#include "solvers/settings.hpp"
+
+namespace larmor {
+
+/// A preconditioner, and how slow it may be before the next one takes over.
+struct Rung {
+  PreconditionerKind kind;
+  double most_iterations_per_digit;
+};
+
+/// The preconditioners for a stage's equations, from the one that should be the fastest to the most robust. A deck
+/// that names one gets that alone. Collective.
+std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<Term>& terms,
+                                        const SolverSettings& settings);
+
+}  // namespace larmor

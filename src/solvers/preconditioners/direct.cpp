@@ -1,0 +1,37 @@
+#include "solvers/preconditioners/direct.hpp"
+
+namespace larmor {
+
+DirectPreconditioner::DirectPreconditioner(const Form& stage)
+    : layout_(stage.inputs()),
+      linearisation_(stage),
+      form_(stage.kernel(), linearisation_.matrices(), layout_, layout_),
+      lu_(layout_),
+      setup_cost_(LuWork(*layout_).solves_per_factorisation()) {}
+
+void DirectPreconditioner::setup(const LinearisationPoint& point) {
+  linearisation_.update(point.instant, point.u);
+  form_.update();
+  shift_floating_fields(*layout_, *form_.matrix());
+  lu_.factor(*form_.matrix(), &point.weights);
+}
+
+int DirectPreconditioner::apply(Array& b, Array& x) const {
+  lu_.solve(b, x);
+  return 0;
+}
+
+/// With Dirichlet values, a shift would only pin the level of a region that conducts far better than what surrounds it.
+void shift_floating_fields(const Layout& layout, Matrix& matrix) {
+  constexpr double shift = 1e-11;
+  const MatrixEntries all = entries(matrix);
+  for (const FieldPtr& field : layout.fields()) {
+    if (field->space->family() != Family::hgrad || !field->space->fixed_sides().empty()) continue;
+    const FieldIndices indices = layout.indices(*field);
+    Kokkos::parallel_for(
+        "larmor::shift the diagonal", Range(indices.first_owned, indices.first_owned + indices.owned * indices.copies),
+        KOKKOS_LAMBDA(int row) { *all.find(row, row) *= 1 + shift; });
+  }
+}
+
+}  // namespace larmor

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "assembly/assembled_form.hpp"
+#include "solvers/algebra/sparse_lu.hpp"
+#include "solvers/preconditioners/preconditioner.hpp"
+
+namespace larmor {
+
+/// The sparse LU factors of the Jacobian of all fields.
+class DirectPreconditioner final : public Preconditioner {
+ public:
+  explicit DirectPreconditioner(const Form& stage);
+
+  void setup(const LinearisationPoint& point) override;
+  int apply(Array& b, Array& x) const override;
+  double setup_cost() const override { return setup_cost_; }
+
+ private:
+  LayoutPtr layout_;
+  Linearisation linearisation_;
+  AssembledForm form_;
+  LayoutLu lu_;
+  double setup_cost_;
+};
+
+/// A field in HGrad without Dirichlet values may be known only up to a constant. This adds a small share to the
+/// diagonal of every such field, so that the matrix is regular.
+void shift_floating_fields(const Layout& layout, Matrix& matrix);
+
+}  // namespace larmor
