@@ -13,9 +13,9 @@ Blocks = tuple[int, int, int]
 
 
 def box(blocks: Blocks, across: int) -> list[str]:
-    """A unit cube for each rank."""
+    """A unit cube for each rank, and the preconditioner that large problems start with."""
     return [f"Mesh/Cells={{{', '.join(str(across * b) for b in blocks)}}}", "Mesh/Periodic={x, y, z}",
-            f"Mesh/Upper={{{', '.join(map(str, blocks))}}}"]
+            f"Mesh/Upper={{{', '.join(map(str, blocks))}}}", "Solver/Preconditioner=condensed multigrid"]
 
 
 def plasma(blocks: Blocks, steps: int) -> list[str]:

@@ -53,7 +53,7 @@ TEST(Scalar, ReadsTheDerivativesOfAnyField) {
 TEST(Scalar, StiffCouplingTakesFewIterationsInAnyUnits) {
   for (const auto& [cells, unit] : {std::pair{16, 1.0}, {32, 1e20}}) {
     const Outcome result =
-        run(periodic_box(2, cells) + diffusing("a", "0.3") + diffusing("b", "0.1") + steps(10, 0.02) +
+        run(periodic_box(2, cells) + diffusing("a", "0.3") + diffusing("b", "0.1") + steps(10, 0.02) + by_multigrid +
             text("Definitions/unit=", unit) + R"(; Definitions/rate=1e6*(a.u - b.u/unit)
         Physics/a/turn/Source=-rate; Physics/b/turn/Source=rate*unit; Initial Conditions/a.u=2 + 2*sin(2*pi*x)
         Output/Quantities/b=b.u/unit; Solver/Linear Tolerance=1e-8)");

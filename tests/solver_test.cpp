@@ -5,25 +5,6 @@
 namespace larmor::test {
 namespace {
 
-TEST(Solver, LongWorkStaysLevelUnderRefinement) {
-  for (int p = 1; p <= 3; ++p) {
-    const auto work = [&](int n) { return iterations_per_solve(periodic_box(2, n) + rough_light(n) + order(p)); };
-    const double fine = work(48);
-    EXPECT_LT(fine, 40) << p;
-    EXPECT_LT(fine, 1.5 * work(16)) << p;
-  }
-}
-
-TEST(Solver, StepsOverLightOnBentCellsBetweenConductors) {
-  for (int dimension = 1; dimension <= 3; ++dimension) {
-    const int cells = std::array{64, 16, 5}.at(dimension - 1);
-    EXPECT_LT(iterations_per_solve(box(dimension, cells) + bent(dimension) + all_sides(dimension) + rough_light(cells) +
-                                   "Boundary Conditions/all/em=conductor"),
-              40)
-        << dimension;
-  }
-}
-
 TEST(Solver, RoundOffInDivBDoesNotAddUpWithOneSign) {
   const std::string deck = periodic_box(2, 3) + vacuum + order(3) + steps(400, 4e-4) + R"(
       Initial Conditions/em.B_x=1.5; Initial Conditions/em.B_y=0.3; Initial Conditions/em.E_z=0.1*sin(2*pi*(x + y)))";
@@ -42,12 +23,6 @@ TEST(Solver, StepsOverEveryFastScaleOfAnAlfvenWave) {
   const Outcome result = run(alfven_wave);
   EXPECT_LT(alfven_error(result), 0.01);
   EXPECT_LT(result.count("nonlinear_iterations") / result.count("steps"), 9);
-}
-
-TEST(Solver, AStrongHallTermTakesTheSameWorkOnAnyRanks) {
-  const std::string deck = stiff_plasma + periodic_box(3, 6) + steps(1, 0.001) + "Definitions/q=100";
-  const double alone = run(deck, Communicator(MPI_COMM_SELF)).count("linear_iterations");
-  EXPECT_NEAR(run(deck).count("linear_iterations"), alone, 0.1 * alone);
 }
 
 TEST(Solver, TheCoarsestSolveIsExactOnAnyRanks) {

@@ -60,7 +60,7 @@ const std::string warm_plate = scalar + diffusing("c", "1") + box(2, 40) + R"(Me
     Boundary Conditions/all/Sides={xmin, xmax}; Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=0;)";
 
 double iterations_with(const std::string& library, const std::string& settings) {
-  std::string deck = warm_plate;
+  std::string deck = warm_plate + by_multigrid;
   for (const std::string& setting : settings_of(settings)) deck += text("Solver/", library, "/", setting, ";");
   const Outcome result = run(deck);
   EXPECT_NEAR(result.history().at("total").back(), 1.0 / 12, 1e-7) << settings;

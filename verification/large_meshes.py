@@ -32,7 +32,8 @@ def light(folder: Path, mesh: dict[str, Any], across: int, order: int, courant: 
         "Initial Conditions": {"em.E_x": ROUGH, "em.E_y": "em.E_x^3", "em.E_z": "em.E_x^5"},
         "Boundary Conditions": {"all": {"Sides": sides, "em": "conductor"}},
         "Time": {"Method": "IMEX Euler", "Final Time": courant / across, "Time Step": courant / across},
-        "Solver": {"Linear Tolerance": 1e-8}, "Output": {"Fields": False}}))
+        "Solver": {"Preconditioner": "condensed multigrid",
+                   "Linear Tolerance": 1e-8}, "Output": {"Fields": False}}))
     subprocess.run([ROOT / "build/bin/larmor", "run", deck, "--output", folder / "out"], check=True,
                    stdout=subprocess.DEVNULL)
     return json.loads((folder / "out/summary.json").read_text())

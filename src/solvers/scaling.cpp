@@ -94,7 +94,7 @@ Scaling::Scaling(const Model& model, LayoutPtr layout) : layout_(std::move(layou
     const DeviceArray<double> mass = to_device("lumped mass", field->space->lumped_mass());
     const bool has_inertia = model.inertia.count(field->name) != 0;
     parts_.push_back({mass, has_inertia ? to_device("lumped inertia", lumped_inertia(model, field)) : mass,
-                      to_device("home cells", cells), DeviceArray<double>("sizes", field->copies())});
+                      to_device("home cells", cells), DeviceArray<double>("weights of copies", field->copies())});
   }
   const std::vector<double> cells = Space(model.domain, Family::l2, 0).lumped_mass();
   volume_ = model.domain->mesh.comm.sum(std::accumulate(cells.begin(), cells.end(), 0.0));
@@ -130,10 +130,10 @@ void Scaling::compute(const Sizes& sizes, const std::map<std::string, CellMasses
     const Field& field = *layout_->fields()[f];
     std::vector<double> by_copy;
     for (const auto& [name, width] : field.variables) {
-      by_copy.insert(by_copy.end(), width / field.element().width(Derivative::value), sizes.at(name));
+      by_copy.insert(by_copy.end(), width / field.element().width(Derivative::value), 1 / std::sqrt(sizes.at(name)));
     }
     const Part& part = parts_[f];
-    Kokkos::deep_copy(part.sizes, Kokkos::View<const double*, Kokkos::HostSpace>(by_copy.data(), by_copy.size()));
+    Kokkos::deep_copy(part.weights, Kokkos::View<const double*, Kokkos::HostSpace>(by_copy.data(), by_copy.size()));
     const FieldIndices indices = layout_->indices(field);
     const bool is_tested = cell_masses.count(field.name) != 0;
     const double* of_cells = is_tested ? cell_masses.at(field.name).values().data() : nullptr;
@@ -142,15 +142,15 @@ void Scaling::compute(const Sizes& sizes, const std::map<std::string, CellMasses
     const double* masses = part.lumped_mass.data();
     const double* inertias = part.lumped_inertia.data();
     const int* home_cells = part.home_cells.data();
-    const double* size_of_copy = part.sizes.data();
+    const double* weight_of_copy = part.weights.data();
     double* result = write(weights);
     Kokkos::parallel_for(
         "larmor::weights", Range(0, indices.owned), KOKKOS_LAMBDA(int i) {
           const int cell = is_tested ? home_cells[i] : untested;
           const double own = cell != untested ? of_cells[cell] : 1;
           const double volume = cell != untested ? 1 / (masses[i] * (power == 1 ? own : own * own)) : inertias[i];
-          for (int copy = 0; copy < indices.copies; ++copy)
-            result[indices(i, copy)] = std::sqrt(volume / size_of_copy[copy]);
+          const double root = std::sqrt(volume);
+          for (int copy = 0; copy < indices.copies; ++copy) result[indices(i, copy)] = root * weight_of_copy[copy];
         });
   }
 }

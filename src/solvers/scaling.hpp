@@ -35,7 +35,7 @@ class Scaling {
   struct Part {
     DeviceArray<double> lumped_mass, lumped_inertia;
     DeviceArray<int> home_cells;
-    DeviceArray<double> sizes;  ///< For each copy.
+    DeviceArray<double> weights;  ///< For each copy, 1 / the root of its size.
   };
 
   Sizes sums(const Array& x, const Array& y, bool by_inertia) const;

@@ -72,8 +72,12 @@ inline const std::string tight = "Solver/Nonlinear Tolerance=1e-12;";
 
 inline const std::string rough = "sin(411*x*x + 637*y*y + 853*z*z + 529*x*y)";
 
+inline std::string preconditioned_by(const std::string& name) { return "Solver/Preconditioner=" + name + ";"; }
+inline const std::string by_multigrid = preconditioned_by("condensed multigrid");
+
+/// With multigrid, unless the deck names another preconditioner.
 inline double iterations_per_solve(const std::string& deck) {
-  const Outcome result = run(deck + "; Solver/Linear Tolerance=1e-6");
+  const Outcome result = run(by_multigrid + deck + "; Solver/Linear Tolerance=1e-6");
   return result.count("linear_iterations") / result.count("linear_solves");
 }
 

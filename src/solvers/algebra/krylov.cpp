@@ -43,14 +43,11 @@ Krylov::Krylov(const MapPtr& map, Method method, int most_iterations, const Pass
   list.set("Maximum Iterations", most_iterations);
   if (method == Method::gmres) {
     constexpr std::int64_t restart = 60;
-    list.set("Flexible Gmres", true).set("Maximum Restarts", most_iterations).set("Orthogonalization", "DGKS");
+    list.set("Flexible Gmres", is_flexible(parameters));
+    list.set("Maximum Restarts", most_iterations).set("Orthogonalization", "DGKS");
     list.set("Num Blocks", static_cast<int>(std::min(restart, state_->pool.global_size)));
   }
-  if (parameters.is_null()) return;
-  // Belos's explicit test would apply the preconditioner to a flexible solver's update once more.
-  if (parameters->isParameter("Explicit Residual Test"))
-    list.set("Flexible Gmres", !parameters->get<bool>("Explicit Residual Test"));
-  list.setParameters(*parameters);
+  if (!parameters.is_null()) list.setParameters(*parameters);
 }
 
 Krylov::~Krylov() = default;
@@ -60,6 +57,13 @@ PassThrough Krylov::valid_parameters() {
       new Teuchos::ParameterList(*Belos::BlockGmresSolMgr<double, Vectors, Operator>().getValidParameters()));
   valid->remove("Output Stream");  // No deck can give one.
   return valid;
+}
+
+bool Krylov::is_flexible(const PassThrough& parameters) {
+  const auto given = [&](const char* key) { return !parameters.is_null() && parameters->isParameter(key); };
+  if (given("Flexible Gmres")) return parameters->get<bool>("Flexible Gmres");
+  // Belos's explicit test would apply the preconditioner to a flexible solver's update once more.
+  return !(given("Explicit Residual Test") && parameters->get<bool>("Explicit Residual Test"));
 }
 
 void Krylov::try_parameters(const PassThrough& parameters) {

@@ -24,6 +24,8 @@ class Krylov {
 
   /// Those of Belos's GMRES, with their defaults.
   static PassThrough valid_parameters();
+  /// Whether GMRES with these parameters lets its preconditioner vary.
+  static bool is_flexible(const PassThrough& parameters);
   /// Solves a small system on this rank alone, and throws what Belos does.
   static void try_parameters(const PassThrough& parameters);
 

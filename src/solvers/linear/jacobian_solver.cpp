@@ -88,7 +88,7 @@ void JacobianSolver::set_up(const System& system) {
       if (settings_.preconditioner)
         throw InputError(text("Solver/Preconditioner: ", error.what(), ". Use auto, or more nodes"));
       ladder_.erase(ladder_.begin() + static_cast<std::ptrdiff_t>(rung_), ladder_.end());
-      if (ladder_.empty()) ladder_.push_back({PreconditionerKind::condensed_multigrid, 0});
+      if (ladder_.empty()) ladder_.push_back({PreconditionerKind::condensed_multigrid});
       move_to(ladder_.size() - 1, system.instant);
     }
   }

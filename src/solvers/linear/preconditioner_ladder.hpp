@@ -8,7 +8,7 @@ namespace larmor {
 /// A preconditioner, and how slow it may be before the next one takes over.
 struct Rung {
   PreconditionerKind kind;
-  double most_iterations_per_digit;
+  double most_iterations_per_digit = 0;  ///< The last rung needs none.
 };
 
 /// The preconditioners for a stage's equations, from the one that should be the fastest to the most robust. A deck

@@ -1,0 +1,90 @@
+#include <cmath>
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+TEST(Preconditioner, LongMultigridStaysLevelUnderRefinement) {
+  for (int p = 1; p <= 3; ++p) {
+    const auto work = [&](int n) { return iterations_per_solve(periodic_box(2, n) + rough_light(n) + order(p)); };
+    const double fine = work(48);
+    EXPECT_LT(fine, 40) << p;
+    EXPECT_LT(fine, 1.5 * work(16)) << p;
+  }
+}
+
+TEST(Preconditioner, EachStepsOverLightOnBentCellsBetweenConductors) {
+  for (int dimension = 1; dimension <= 3; ++dimension) {
+    const int cells = std::array{64, 16, 5}.at(dimension - 1);
+    const std::string deck = box(dimension, cells) + bent(dimension) + all_sides(dimension) + rough_light(cells) +
+                             "Boundary Conditions/all/em=conductor;";
+    EXPECT_LT(iterations_per_solve(deck), 40) << dimension;
+    EXPECT_LE(iterations_per_solve(deck + preconditioned_by("condensed GMRES")), 5) << dimension;
+    EXPECT_LE(iterations_per_solve(deck + preconditioned_by("condensed LU")), 2) << dimension;
+    EXPECT_LE(iterations_per_solve(deck + preconditioned_by("LU")), 2) << dimension;
+  }
+}
+
+TEST(Preconditioner, AStrongHallTermTakesTheSameWorkOnAnyRanks) {
+  const std::string deck = stiff_plasma + periodic_box(3, 6) + steps(1, 0.001) + by_multigrid + "Definitions/q=100";
+  const double alone = run(deck, Communicator(MPI_COMM_SELF)).count("linear_iterations");
+  EXPECT_NEAR(run(deck).count("linear_iterations"), alone, 0.1 * alone);
+}
+
+TEST(Preconditioner, AllGiveTheSameAnswerAndAreNamedInTheSummary) {
+  const std::string deck = stirred_plasma + periodic_box(2, 3) + tight + steps(2, 0.1) + "Terms/*=implicit;";
+  const Table reference = run(deck + by_multigrid).last();
+  for (const std::string name : {"condensed GMRES", "condensed LU", "LU"}) {
+    const Outcome result = run(deck + preconditioned_by(name));
+    EXPECT_LT(difference(result.last(), reference), 1e-10) << name;
+    EXPECT_EQ(result.summary("/preconditioners"), "[\"" + name + "\"]");
+  }
+}
+
+TEST(Preconditioner, ImplicitFluxesTakeFewIterationsOnAnyMesh) {
+  for (const int cells : {4, 8, 16}) {
+    const std::string deck = stiff_plasma + periodic_box(2, cells) + steps(2, 0.1) + order(1) + "Terms/*=implicit;";
+    EXPECT_LE(iterations_per_solve(deck + preconditioned_by("auto")), 4) << cells;
+  }
+}
+
+TEST(Preconditioner, ThinCellsAndStrongAnisotropyTakeFewIterations) {
+  const std::string conduction = box(2, 16) + all_sides(2) + R"(
+      Physics/c/Type=Scalar; Physics/c/heat/Flux_x=-dx(c.u); Physics/c/heat/Flux_y=-ratio*dy(c.u)
+      Physics/c/heat/Source=pi^2*(1 + ratio/height^2)*exact; Definitions/exact=sin(pi*x)*sin(pi*y/height)
+      Mesh/Upper={1, height}; Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=0
+      Output/Maxima/error=abs(c.u - exact); Output/Samples/line/From={0.1, 0}; Output/Samples/line/To={0.9, 0};)";
+  for (const char* kind :
+       {"Definitions/ratio=1; Definitions/height=1e-3", "Definitions/ratio=1e-6; Definitions/height=1"}) {
+    const Outcome result = run(conduction + kind);
+    EXPECT_LT(result.history().at("error").back(), 1e-3) << kind;
+    EXPECT_LE(result.count("linear_iterations"), 10) << kind;
+  }
+}
+
+TEST(Preconditioner, OneThatStallsGivesWayToTheNext) {
+  const Outcome result = run(stiff_plasma + periodic_box(2, 4) + steps(4, 0.01) + R"(
+      Physics/electron/Viscosity=10; Terms/electron.viscous=implicit)");
+  EXPECT_EQ(result.summary("/preconditioners"), R"(["condensed LU","LU"])");
+  EXPECT_LT(result.history().at("linear_iterations").back(), 30);
+}
+
+TEST(Preconditioner, NestedIterationsNeedFlexibleGmres) {
+  expect_refusal(attempt("run", periodic_box(1, 4) + rough_light(4) + preconditioned_by("condensed GMRES") +
+                                    "Solver/Belos/Flexible Gmres=false"),
+                 "flexible GMRES");
+}
+
+TEST(MassMatrix, IsFactoredInOneAndTwoDimensions) {
+  for (int dimension = 1; dimension <= 2; ++dimension) {
+    const std::string deck = stirred_plasma + periodic_box(dimension, 4) + bent(dimension) + steps(4, 0.01);
+    const Outcome result = run(deck + "Terms/*=explicit");
+    EXPECT_GT(result.count("mass_solves"), 0);
+    EXPECT_EQ(result.count("mass_iterations"), 0);
+    EXPECT_LT(largest(result.history().at("gauss")), 1e-13);
+  }
+}
+
+}  // namespace
+}  // namespace larmor::test
