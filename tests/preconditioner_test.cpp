@@ -56,8 +56,8 @@ TEST(Preconditioner, ThinCellsAndStrongAnisotropyTakeFewIterations) {
       Mesh/Upper={1, height}; Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=0
       Output/Maxima/error=abs(c.u - exact); Output/Samples/line/From={0.1, 0}; Output/Samples/line/To={0.9, 0};)";
   for (const char* kind :
-       {"Definitions/ratio=1; Definitions/height=1e-3", "Definitions/ratio=1e-6; Definitions/height=1"}) {
-    const Outcome result = run(conduction + kind);
+       {"Definitions/ratio=1; Definitions/height=1e-3;", "Definitions/ratio=1e-6; Definitions/height=1;"}) {
+    const Outcome result = run(kind + conduction);
     EXPECT_LT(result.history().at("error").back(), 1e-3) << kind;
     EXPECT_LE(result.count("linear_iterations"), 10) << kind;
   }
@@ -68,6 +68,17 @@ TEST(Preconditioner, OneThatStallsGivesWayToTheNext) {
       Physics/electron/Viscosity=10; Terms/electron.viscous=implicit)");
   EXPECT_EQ(result.summary("/preconditioners"), R"(["condensed LU","LU"])");
   EXPECT_LT(result.history().at("linear_iterations").back(), 30);
+}
+
+// The field v is round-off, so its rows outweigh those of c by far. Its derivative is no larger than c's.
+TEST(Preconditioner, APoorOneLeavesNoErrorInASensitivity) {
+  const std::string deck = scalar + periodic_box(2, 3) + steps(100, 1) + R"(
+      Definitions/a=0; Physics/c/spring/Source=2*v.u; Physics/v/Type=Scalar; Physics/v/spring/Source=2*(1 + a*cos(2*pi*x) - c.u)
+      Initial Conditions/c.u=1; Output/Sensitivities={a}; Output/Integrals/mode=c.u*cos(2*pi*x);)" +
+                           diffusing("c", "0.1");
+  const double exact = final_value(deck + preconditioned_by("LU"), "d(mode)/d(a)");
+  EXPECT_GT(exact, 0.1);
+  EXPECT_NEAR(final_value(deck + by_multigrid, "d(mode)/d(a)"), exact, 1e-7);
 }
 
 TEST(Preconditioner, NestedIterationsNeedFlexibleGmres) {

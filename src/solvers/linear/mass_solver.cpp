@@ -74,13 +74,15 @@ void MassSolver::solve_lumped(Array& x) {
   layout_->copy_fields(*weak_, *out_, x);
 }
 
+/// On a box the components of E meet only by round-off, and without those entries the matrix falls apart.
 void MassSolver::factor() {
+  constexpr double round_off = 1e-15;
   const Linearisation at_points(form_);
   at_points.update({}, *weak_->make_array());
   const AssembledForm assembled(form_.kernel(), at_points.matrices(), weak_, weak_);
   assembled.update();
   try {
-    lu_.emplace(weak_).factor(*assembled.matrix());
+    lu_.emplace(weak_, round_off).factor(*assembled.matrix());
   } catch (const FactorsTooLarge&) {
     lu_.reset();
   }

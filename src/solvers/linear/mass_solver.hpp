@@ -29,7 +29,7 @@ class MassSolver {
   ArrayPtr diagonal_, in_, out_, factor_, product_;
   ArrayPtr held_;  ///< The fixed unknowns alone; null if they are all zero.
   bool is_worth_factoring_;
-  std::optional<LayoutLu> lu_;  ///< From the first solve on.
+  std::optional<SparseLu> lu_;  ///< From the first solve on.
   Work& work_;
 };
 

@@ -39,6 +39,8 @@ class StageSolver {
   double size_of_update(const Sizes& sizes);
   Pass iterate(const Array& b, Array& u);
   bool resize(const Sizes& squares_before, const Array& u);
+  void find_linear_residual(int parameter, const Array& b, const Array& u, const Array& v);
+  void correct_linearly(const Sizes& factors, const Array& u, Array& v, double tolerance);
   void solve_linear(int parameter, const Array& b, const Array& u, Array& v, double tolerance);
   void find_update(const Array& u, double tolerance);
   double search_line(const Array& b, Array& u, double ceiling);

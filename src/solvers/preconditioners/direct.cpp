@@ -13,7 +13,7 @@ void DirectPreconditioner::setup(const LinearisationPoint& point) {
   linearisation_.update(point.instant, point.u);
   form_.update();
   shift_floating_fields(*layout_, *form_.matrix());
-  lu_.factor(*form_.matrix(), &point.weights);
+  lu_.factor(*form_.matrix(), point.weights);
 }
 
 int DirectPreconditioner::apply(Array& b, Array& x) const {

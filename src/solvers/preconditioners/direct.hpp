@@ -19,7 +19,7 @@ class DirectPreconditioner final : public Preconditioner {
   LayoutPtr layout_;
   Linearisation linearisation_;
   AssembledForm form_;
-  LayoutLu lu_;
+  SparseLu lu_;
   double setup_cost_;
 };
 

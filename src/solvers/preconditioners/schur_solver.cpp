@@ -95,7 +95,7 @@ class SchurLu final : public SchurSolver {
  private:
   LayoutPtr layout_;
   AssembledForm form_;
-  LayoutLu lu_;
+  SparseLu lu_;
   double update_cost_;
 };
 
