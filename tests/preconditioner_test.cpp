@@ -70,15 +70,19 @@ TEST(Preconditioner, OneThatStallsGivesWayToTheNext) {
   EXPECT_LT(result.history().at("linear_iterations").back(), 30);
 }
 
-// The field v is round-off, so its rows outweigh those of c by far. Its derivative is no larger than c's.
-TEST(Preconditioner, APoorOneLeavesNoErrorInASensitivity) {
-  const std::string deck = scalar + periodic_box(2, 3) + steps(100, 1) + R"(
-      Definitions/a=0; Physics/c/spring/Source=2*v.u; Physics/v/Type=Scalar; Physics/v/spring/Source=2*(1 + a*cos(2*pi*x) - c.u)
-      Initial Conditions/c.u=1; Output/Sensitivities={a}; Output/Integrals/mode=c.u*cos(2*pi*x);)" +
-                           diffusing("c", "0.1");
-  const double exact = final_value(deck + preconditioned_by("LU"), "d(mode)/d(a)");
+// The field v is zero and then round-off, so its rows outweigh those of c by far. Its derivative is no larger than c's.
+TEST(Preconditioner, NeitherPivotsNorSensitivitiesGoByAFieldThatIsRoundOff) {
+  const std::string deck = scalar + periodic_box(2, 10) + steps(5, 1) + diffusing("c", "0.1") + R"(
+      Definitions/a=0; Physics/c/spring/Source=2*v.u; Physics/v/Type=Scalar
+      Physics/v/spring/Source=2*(rest + a*cos(2*pi*x) - c.u); Initial Conditions/c.u=rest
+      Output/Sensitivities={a}; Output/Integrals/mode=c.u*cos(2*pi*x);)";
+  const auto derivative = [&](const std::string& rest, const std::string& solver) {
+    return final_value("Definitions/rest=" + rest + ";" + deck + solver, "d(mode)/d(a)");
+  };
+  const double exact = derivative("0", "");  // The equations are linear.
   EXPECT_GT(exact, 0.1);
-  EXPECT_NEAR(final_value(deck + by_multigrid, "d(mode)/d(a)"), exact, 1e-7);
+  for (const char* solver : {"", "Solver/Preconditioner=condensed LU", "Solver/MueLu/coarse: type=RELAXATION"})
+    EXPECT_NEAR(derivative("1", solver), exact, 1e-5) << solver;  // The first steps differ, which makes up to 1e-6.
 }
 
 TEST(Preconditioner, NestedIterationsNeedFlexibleGmres) {

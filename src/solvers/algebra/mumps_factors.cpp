@@ -16,7 +16,7 @@ class MumpsFactors final : public Factors {
     mumps_.par = 1;  // The root works too.
     run(Job::start);
     control(1) = control(2) = control(3) = control(4) = 0;  // No messages.
-    control(7) = 2;                                         // Approximate minimum fill.
+    control(7) = 0;                                         // Approximate minimum degree.
     control(8) = 0;                                         // No scaling.
     control(18) = 3;                                        // Each rank gives its own entries.
     mumps_.cntl[0] = 1e-4;                                  // The least pivot, over the largest of its column.

@@ -6,6 +6,7 @@
 
 #include "core/failure.hpp"
 #include "core/memory.hpp"
+#include "solvers/algebra/field_balance.hpp"
 
 namespace larmor {
 namespace {
@@ -87,8 +88,10 @@ HostRows SparseLu::scale_and_thin(const HostRows& rows) {
 }
 
 void SparseLu::factor(Matrix& matrix, const Array& weights) {
+  const HostRows rows = host_rows(matrix, layout_->owned_size());
   column_scales_ = sizes_of_columns(*layout_, weights);
-  const HostRows scaled = scale_and_thin(host_rows(matrix, layout_->owned_size()));
+  balance_fields(*layout_, rows, column_scales_);
+  const HostRows scaled = scale_and_thin(rows);
   const bool is_finite = std::isfinite(comm_.sum(std::accumulate(scaled.values.begin(), scaled.values.end(), 0.0)));
   if (is_finite && factors_->factor(scaled, comm_.max(std::exchange(has_new_pattern_, false) ? 1 : 0) > 0)) return;
   throw Failure(Reason::linear_solve_failed,
