@@ -209,6 +209,24 @@ TEST(PlasmaFronts, LongAnUnresolvedCurrentSheetAddsLittleEnergy) {
   }
 }
 
+TEST(PlasmaFronts, LongTheThinPartOfAnEdgeConvergesWithTheMesh) {
+  // The edge is 0.06 wide, and the Debye length beyond it is 1 / 32.
+  const auto sample = [](int cells) {
+    return run(closed(1, cells) + R"(
+        Definitions/q=32e3; Definitions/n=1e-6^(0.5*(1 + tanh((x - 0.41)/0.03))); Physics/e/Mass=1/1836
+        Initial Conditions/i.p=n; Time/Final Time=0.004; Output/Quantities/T=e.T)")
+        .last();
+  };
+  const Table coarse = sample(32), fine = sample(128), finest = sample(256);
+  for (const char* field : {"i.u_x", "T"}) {
+    const auto error = [&](const Table& table) {
+      return difference({{field, table.at(field)}}, {{field, finest.at(field)}});
+    };
+    EXPECT_LT(error(fine), 0.5 * error(coarse)) << field;
+    EXPECT_LT(error(fine), 0.2 * largest(finest.at(field))) << field;
+  }
+}
+
 TEST(PlasmaFronts, LongLightElectronsDoNotDragTheIonsAbout) {
   // Electrons spill a few Debye lengths over a jump, in a time in which ions cross 3% of a cell.
   const Table sample = run(vacuum + periodic_box(1, 32) + R"(

@@ -25,10 +25,11 @@ struct Linearised {
   }
 
   void precondition(const Array& b, Array& x) {
-    if (std::exchange(is_stale, false)) {
+    if (is_stale) {
       condensed.value().update(instant, *u);
       fill(*scratch, 1);
       preconditioner.value().setup({instant, *u, *scratch});
+      is_stale = false;
     }
     copy(b, *scratch);
     preconditioner.value().apply(*scratch, x);

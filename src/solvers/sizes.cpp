@@ -42,8 +42,10 @@ Sizes Groups::relative(const Sizes& squares, const Sizes& sizes) const {
 }
 
 Sizes Groups::stretched(Sizes sizes, const Sizes& factors) const {
+  constexpr double most = 1e300;  // So that weights stay above 0.
   for (auto& [variable, size] : sizes) {
-    if (const auto factor = factors.find(of(variable)); factor != factors.end()) size *= factor->second;
+    if (const auto factor = factors.find(of(variable)); factor != factors.end())
+      size = std::min(size * factor->second, most);
   }
   return sizes;
 }

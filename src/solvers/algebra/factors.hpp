@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/failure.hpp"
 #include "larmor/detail/core/communicator.hpp"
 
 namespace larmor {
@@ -19,8 +20,10 @@ struct HostRows {
 };
 
 /// Thrown on all ranks if factors would not fit in memory.
-struct FactorsTooLarge : std::exception {
-  const char* what() const noexcept override { return "the LU factors do not fit in memory"; }
+struct FactorsTooLarge : Failure {
+  FactorsTooLarge()
+      : Failure(Reason::linear_solve_failed, "the LU factors do not fit in memory",
+                "Use more nodes, or Solver/Preconditioner = condensed multigrid") {}
 };
 
 /// A library's sparse LU factorisation. Everything is collective.
@@ -30,12 +33,12 @@ class Factors {
 
   /// The matrix must be equilibrated. Returns false if it is singular.
   virtual bool factor(const HostRows& rows, bool has_new_pattern) = 0;
-  /// In place. The root has the whole vector, and the others none.
+  /// In place, if the last `factor` has succeeded. The root has the whole vector, and the others none.
   virtual void solve(std::vector<double>& x) = 0;
 };
 
 /// Amesos2's KLU2, on the root. It has no dense kernels and little overhead, so it is the faster for narrow matrices.
-std::unique_ptr<Factors> klu_factors(const Communicator& comm);
+std::unique_ptr<Factors> klu_factors(const Communicator& comm, double most_bytes_per_rank);
 /// MUMPS's multifrontal method, on all ranks. It exists only in a build with LARMOR_MUMPS.
 std::unique_ptr<Factors> mumps_factors(const Communicator& comm, double most_bytes_per_rank);
 

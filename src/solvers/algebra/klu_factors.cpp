@@ -1,4 +1,5 @@
 #include <Amesos2_KLU2_FunctionMap.hpp>
+#include <limits>
 
 #include "solvers/algebra/factors.hpp"
 
@@ -8,7 +9,9 @@ namespace {
 /// KLU2 stores by columns, so it factors the transpose.
 class KluFactors final : public Factors {
  public:
-  explicit KluFactors(Communicator comm) : comm_(std::move(comm)) {
+  KluFactors(Communicator comm, double most_bytes)
+      : comm_(std::move(comm)),
+        most_entries_(std::min<double>(most_bytes / bytes_per_entry, std::numeric_limits<int>::max())) {
     KLU2::klu_defaults<double, int>(&common_);
     common_.scale = 0;
   }
@@ -20,6 +23,7 @@ class KluFactors final : public Factors {
   }
 
   bool factor(const HostRows& rows, bool has_new_pattern) override {
+    if (comm_.sum(rows.offsets.back()) > most_entries_) throw FactorsTooLarge();
     if (has_new_pattern) gather_pattern(rows);
     std::vector<double> values = comm_.join_on_root(rows.values);
     if (comm_.is_root()) factor_here(values, has_new_pattern);
@@ -33,6 +37,9 @@ class KluFactors final : public Factors {
   }
 
  private:
+  /// A value and an index, in the matrix and in the factors.
+  static constexpr double bytes_per_entry = 2 * (sizeof(double) + sizeof(int));
+
   int size() const { return static_cast<int>(offsets_.size()) - 1; }
 
   void gather_pattern(const HostRows& rows) {
@@ -49,10 +56,15 @@ class KluFactors final : public Factors {
       KLU2::klu_free_symbolic<double, int>(&symbolic_, &common_);
       symbolic_ = KLU2::klu_analyze<double, int>(size(), offsets_.data(), columns_.data(), &common_);
     }
+    if (symbolic_ == nullptr || symbolic_->lnz + symbolic_->unz > most_entries_) {
+      common_.status = KLU_TOO_LARGE;
+      return;
+    }
     numeric_ = KLU2::klu_factor<double, int>(offsets_.data(), columns_.data(), values.data(), symbolic_, &common_);
   }
 
   Communicator comm_;
+  double most_entries_;
   std::vector<int> offsets_, columns_;
   KLU2::klu_common<double, int> common_{};
   KLU2::klu_symbolic<double, int>* symbolic_ = nullptr;
@@ -61,6 +73,8 @@ class KluFactors final : public Factors {
 
 }  // namespace
 
-std::unique_ptr<Factors> klu_factors(const Communicator& comm) { return std::make_unique<KluFactors>(comm); }
+std::unique_ptr<Factors> klu_factors(const Communicator& comm, double most_bytes_per_rank) {
+  return std::make_unique<KluFactors>(comm, most_bytes_per_rank);
+}
 
 }  // namespace larmor

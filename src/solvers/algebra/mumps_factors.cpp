@@ -1,8 +1,7 @@
 #include <dmumps_c.h>
 
-#include <stdexcept>
+#include <exception>
 
-#include "larmor/detail/core/error.hpp"
 #include "solvers/algebra/factors.hpp"
 
 namespace larmor {
@@ -23,7 +22,12 @@ class MumpsFactors final : public Factors {
   }
   MumpsFactors(const MumpsFactors&) = delete;
   MumpsFactors& operator=(const MumpsFactors&) = delete;
-  ~MumpsFactors() override { run(Job::end); }
+  /// Ending is collective. A rank that an exception unwinds may be alone, and must go on to report it.
+  ~MumpsFactors() override {
+    int has_mpi_ended = 0;
+    MPI_Finalized(&has_mpi_ended);
+    if (has_mpi_ended == 0 && (comm_.size() == 1 || std::uncaught_exceptions() == 0)) run(Job::end);
+  }
 
   bool factor(const HostRows& rows, bool has_new_pattern) override {
     values_ = rows.values;
@@ -34,7 +38,7 @@ class MumpsFactors final : public Factors {
       if (estimated_bytes() * (100 + 2 * control(14)) > 100 * most_bytes_) throw FactorsTooLarge();
       control(14) *= 2;
     }
-    if (const int error = information(1); error == singular || error == singular_in_structure) return false;
+    if (information(1) == singular) return false;
     expect_success();
     return true;
   }
@@ -47,7 +51,7 @@ class MumpsFactors final : public Factors {
 
  private:
   enum class Job { end = -2, start = -1, analyse = 1, factor = 2, solve = 3 };
-  static constexpr int singular = -10, singular_in_structure = -6;
+  static constexpr int singular = -10;
   static bool lacks_work_space(int error) { return error == -8 || error == -9 || error == -17 || error == -20; }
   static bool lacks_memory(int error) { return error == -5 || error == -7 || error == -13; }
 
@@ -64,7 +68,7 @@ class MumpsFactors final : public Factors {
 
   void expect_success() const {
     if (lacks_memory(information(1))) throw FactorsTooLarge();
-    if (information(1) < 0) throw std::runtime_error(text("MUMPS gives the error ", information(1)));
+    if (information(1) < 0) throw Failure(Reason::linear_solve_failed, text("MUMPS gives the error ", information(1)));
   }
 
   void analyse(const HostRows& rows) {

@@ -13,12 +13,14 @@ namespace {
 
 constexpr bool has_mumps = LARMOR_MUMPS;
 
-std::unique_ptr<Factors> factors_for(const Communicator& comm, const LuWork& work) {
+std::unique_ptr<Factors> factors_for(const Communicator& comm, const LuCost& cost) {
+  constexpr double share_of_free_memory = 0.5;
+  const double bytes =
+      share_of_free_memory * comm.min(host_memory(comm).bytes - peak_memory(Communicator(MPI_COMM_SELF)));
   if constexpr (has_mumps) {
-    constexpr double share_of_memory = 0.4;
-    if (!work.is_narrow()) return mumps_factors(comm, share_of_memory * comm.min(host_memory(comm).bytes));
+    if (!cost.is_narrow()) return mumps_factors(comm, bytes);
   }
-  return klu_factors(comm);
+  return klu_factors(comm, bytes);
 }
 
 /// With their local column numbers.
@@ -41,22 +43,25 @@ std::vector<double> sizes_of_columns(const Layout& layout, const Array& weights)
 
 }  // namespace
 
-LuWork::LuWork(const Layout& layout) : unknowns(static_cast<double>(global_size(*layout.map()))) {
+LuCost::LuCost(const Layout& layout) : unknowns(static_cast<double>(global_size(*layout.map()))) {
   const Mesh& mesh = layout.domain()->mesh;
-  separator = unknowns / std::pow(mesh.comm.sum(mesh.owned_cells), 1.0 / mesh.dimension());
+  dimension = mesh.dimension();
+  separator = unknowns / std::pow(mesh.comm.sum(mesh.owned_cells), 1.0 / dimension);
 }
 
-bool LuWork::is_narrow() const { return separator < 400; }
-bool LuWork::is_cheap() const { return is_affordable() && separator < (has_mumps ? 2500 : 600); }
-bool LuWork::is_affordable() const { return unknowns < 5e6 && separator < (has_mumps ? 10'000 : 2000); }
+bool LuCost::is_narrow() const { return separator < 400; }
+bool LuCost::is_cheap() const {
+  return is_affordable() && separator < (!has_mumps ? 600 : dimension < 3 ? 2500 : 1000);
+}
+bool LuCost::is_affordable() const { return unknowns < 5e6 && separator < (has_mumps ? 10'000 : 2000); }
 
-double LuWork::solves_per_factorisation() const { return 8 + separator / 100; }
+double LuCost::solves_per_factorisation() const { return 8 + separator / 100; }
 
 SparseLu::SparseLu(LayoutPtr layout, double negligible)
     : layout_(std::move(layout)),
       comm_(layout_->domain()->mesh.comm),
       negligible_(negligible),
-      factors_(factors_for(comm_, LuWork(*layout_))),
+      factors_(factors_for(comm_, LuCost(*layout_))),
       global_columns_(layout_->global_columns()),
       starts_{0},
       row_scales_(layout_->owned_size()) {

@@ -6,11 +6,12 @@
 namespace larmor {
 
 /// What it takes to factor a matrix on a mesh, from the size of the cut that halves it.
-struct LuWork {
+struct LuCost {
   /// For a matrix that couples the unknowns of each cell, and of the cells across its faces. Collective.
-  explicit LuWork(const Layout& layout);
+  explicit LuCost(const Layout& layout);
 
   double unknowns;
+  int dimension;
   double separator;  ///< The unknowns in one layer of cells.
 
   /// Whether KLU2 is the faster library.

@@ -82,11 +82,10 @@ void JacobianSolver::set_up(const System& system) {
     try {
       if (!preconditioner_) preconditioner_ = make_preconditioner(kind);
       preconditioner_->setup({system.instant, system.u, *scratch_});
-      if (!contains(work_.preconditioners, name_of(kind))) work_.preconditioners.push_back(name_of(kind));
       return;
     } catch (const FactorsTooLarge& error) {
       if (settings_.preconditioner)
-        throw InputError(text("Solver/Preconditioner: ", error.what(), ". Use auto, or more nodes"));
+        throw InputError(text("Solver/Preconditioner: ", error.cause, ". Use auto, or more nodes"));
       ladder_.erase(ladder_.begin() + static_cast<std::ptrdiff_t>(rung_), ladder_.end());
       if (ladder_.empty()) ladder_.push_back({PreconditionerKind::condensed_multigrid});
       move_to(ladder_.size() - 1, system.instant);
@@ -113,6 +112,8 @@ void JacobianSolver::refresh(const System& system) {
 void JacobianSolver::apply_preconditioner(const System& system, const Array& b, Array& x) {
   if (settings_.poll) settings_.poll();
   const Timed timed(work_.seconds, "preconditioner");
+  const std::string& name = name_of(ladder_[rung_].kind);
+  if (!contains(work_.preconditioners, name)) work_.preconditioners.push_back(name);
   divide_entries(b, system.row_weights, *scratch_);
   work_.multigrid_cycles += preconditioner_->apply(*scratch_, x);
 }
@@ -148,7 +149,7 @@ Krylov::Outcome JacobianSolver::solve(const System& system, Array& b, Array& x, 
     const bool is_fresh = reuse_.is_fresh();
     const double allowance = ladder_[rung_].most_iterations_per_digit;
     const int patience = can_climb() ? static_cast<int>(most_slowness + allowance * digits_of(tolerance))
-                         : is_fresh  ? most_linear_iterations
+                         : is_fresh  ? std::numeric_limits<int>::max()
                                      : std::max(patience_with_stale, reuse_.expected_iterations(tolerance) * 2);
     const Krylov::Outcome outcome =
         krylov_.solve([&](const Array& v, Array& product) { multiply_jacobian(system, v, product); },

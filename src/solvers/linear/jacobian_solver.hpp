@@ -32,7 +32,7 @@ class JacobianSolver {
   /// The ratio of the stiffest cell to the least stiff, for any field in HGrad, as of the last refresh.
   double contrast() const { return contrast_; }
 
-  /// If it has not converged, no preconditioner is left to try.
+  /// If it has not converged, it has met a value that is not finite, or no preconditioner is left to try.
   Krylov::Outcome solve(const System& system, Array& b, Array& x, double tolerance);
   /// x = P b, which counts as an iteration.
   void precondition(const System& system, const Array& b, Array& x);

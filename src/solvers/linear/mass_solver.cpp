@@ -34,7 +34,7 @@ ArrayPtr lumped_diagonal(const Model& model, const LayoutPtr& layout) {
 bool is_worth_factoring(const Layout& layout) {
   constexpr int most_ranks = 8;
   const Mesh& mesh = layout.domain()->mesh;
-  return LuWork(layout).is_cheap() && mesh.comm.size() <= most_ranks && (!on_gpu || mesh.dimension() == 1);
+  return LuCost(layout).is_cheap() && mesh.comm.size() <= most_ranks && (!on_gpu || mesh.dimension() == 1);
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ MassSolver::MassSolver(const Model& model, const LayoutPtr& layout, Work& work)
       factor_(multiplied_->make_array()),
       product_(multiplied_->make_array()),
       held_(model.prescribed.empty() ? ArrayPtr() : weak_->make_array()),
-      is_worth_factoring_(!is_identity() && is_worth_factoring(*weak_)),
+      awaits_factoring_(!is_identity() && is_worth_factoring(*weak_)),
       work_(work) {}
 
 void MassSolver::multiply(const Array& u, Array& result) const {
@@ -83,14 +83,14 @@ void MassSolver::factor() {
   assembled.update();
   try {
     lu_.emplace(weak_, round_off).factor(*assembled.matrix());
-  } catch (const FactorsTooLarge&) {
-    lu_.reset();
+  } catch (const Failure&) {
+    lu_.reset();  // Conjugate gradients need little memory, and name the field if they fail too.
   }
 }
 
 /// out = M^-1 in
 Krylov::Outcome MassSolver::invert(double tolerance) {
-  if (std::exchange(is_worth_factoring_, false)) factor();
+  if (std::exchange(awaits_factoring_, false)) factor();
   if (lu_) {
     lu_->solve(*in_, *out_);
     const bool is_finite = std::isfinite(norm(*out_));

@@ -28,7 +28,7 @@ class MassSolver {
   Krylov krylov_;
   ArrayPtr diagonal_, in_, out_, factor_, product_;
   ArrayPtr held_;  ///< The fixed unknowns alone; null if they are all zero.
-  bool is_worth_factoring_;
+  bool awaits_factoring_;
   std::optional<SparseLu> lu_;  ///< From the first solve on.
   Work& work_;
 };

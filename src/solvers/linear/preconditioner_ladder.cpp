@@ -9,9 +9,9 @@ namespace larmor {
 namespace {
 
 /// Factors are on the host, and one rank gathers every right side. A banded matrix makes up for both.
-bool lu_is_fastest(const LuWork& work, const Mesh& mesh) {
+bool lu_is_fastest(const LuCost& cost, const Mesh& mesh) {
   constexpr int most_ranks = 16;
-  return mesh.dimension() == 1 ? work.is_affordable() : work.is_cheap() && !on_gpu && mesh.comm.size() <= most_ranks;
+  return mesh.dimension() == 1 ? cost.is_affordable() : cost.is_cheap() && !on_gpu && mesh.comm.size() <= most_ranks;
 }
 
 std::vector<FieldPtr> weak_fields_of(const Layout& layout) {
@@ -37,7 +37,7 @@ std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<
   const bool transports = std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.is_transport(); });
   const bool has_flow = std::any_of(terms.begin(), terms.end(), [](const Term& t) { return t.nature == Nature::flow; });
   if (weak.fields().empty() && !transports) return {{Kind::condensed_lu}};
-  const LuWork whole(layout), schur(weak);
+  const LuCost whole(layout), schur(weak);
   if (lu_is_fastest(whole, mesh) && (!has_strong_fields || has_flow || settings.is_steady)) return {{Kind::lu}};
 
   std::vector<Rung> ladder;

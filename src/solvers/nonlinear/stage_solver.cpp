@@ -48,10 +48,10 @@ double StageSolver::evaluate_residual(const Array& b, const Array& u) {
 }
 
 /// What the last bits of every field do to the residual; stiff terms make that far more than a few bits.
-void StageSolver::find_noise(const Array& u) {
+void StageSolver::find_noise(const Array& u, const Array& unknowns) {
   const Timed timed(work_.seconds, "jacobian_products");
   fill_random(*update_, 0);
-  multiply_entries(*update_, u, *update_);
+  multiply_entries(*update_, unknowns, *update_);
   fill(*scratch_, 0);
   form_.add_derivative(instant_, u, *update_, *scratch_);
 }
@@ -152,7 +152,7 @@ double StageSolver::take_chord_steps(const Array& b, Array& u, double size, doub
 }
 
 StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
-  find_noise(u);
+  find_noise(u, u);
   find_residual(b, u);
   const Sizes balanced = balance();
   weigh(balanced);
@@ -278,10 +278,13 @@ void StageSolver::solve_derivative(int parameter, const Array& b, const Array& u
   for (std::size_t pass = 1; pass < groups_.count(); ++pass) {
     find_linear_residual(parameter, b, u, v);
     Sizes factors = groups_.relative(scaling_.mean_squares(v), sizes_);
+    find_noise(u, v);
+    const Sizes noise = relative_to_sizes(*scratch_);
     bool has_converged = true;
     for (const auto& [group, left] : relative_to_sizes(*residual_)) {
       double& own = factors.at(group);
-      has_converged = has_converged && std::sqrt(left) <= 100 * tolerance * std::sqrt(own);
+      has_converged = has_converged &&
+                      std::sqrt(left) <= 100 * (tolerance * std::sqrt(own) + last_bits * std::sqrt(noise.at(group)));
       own = own + left > 0 ? own + left : ignored;
     }
     if (has_converged) return;

@@ -7,7 +7,7 @@ DirectPreconditioner::DirectPreconditioner(const Form& stage)
       linearisation_(stage),
       form_(stage.kernel(), linearisation_.matrices(), layout_, layout_),
       lu_(layout_),
-      setup_cost_(LuWork(*layout_).solves_per_factorisation()) {}
+      setup_cost_(LuCost(*layout_).solves_per_factorisation()) {}
 
 void DirectPreconditioner::setup(const LinearisationPoint& point) {
   linearisation_.update(point.instant, point.u);

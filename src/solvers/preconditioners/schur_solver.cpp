@@ -78,7 +78,7 @@ class SchurLu final : public SchurSolver {
       : layout_(std::move(layout)),
         form_(kernel, matrices, layout_, layout_),
         lu_(layout_),
-        update_cost_(LuWork(*layout_).solves_per_factorisation()) {}
+        update_cost_(LuCost(*layout_).solves_per_factorisation()) {}
 
   const LayoutPtr& layout() const override { return layout_; }
   void update() override {
