@@ -91,12 +91,6 @@ TEST(Preconditioner, NestedIterationsNeedFlexibleGmres) {
                  "flexible GMRES");
 }
 
-TEST(Preconditioner, ThatOfAConstraintIsNamedToo) {
-  const Outcome result = run(box(1, 4) + ends("p=prescribed; p.phi=0") + steps(2, 1) +
-                             "Physics/p/Type=Mixed Poisson; Physics/p/Source=1 + t");
-  EXPECT_EQ(result.summary("/preconditioners"), R"(["LU"])");
-}
-
 TEST(MassMatrix, IsFactoredInOneAndTwoDimensions) {
   for (int dimension = 1; dimension <= 2; ++dimension) {
     const std::string deck = stirred_plasma + periodic_box(dimension, 4) + bent(dimension) + steps(4, 0.01);

@@ -92,6 +92,20 @@ TEST(Steady, PrefersTheStateThatAGuessGrowsInto) {
   EXPECT_THAT(helmholtz.errors, testing::HasSubstr("unstable"));
 }
 
+TEST(Steady, FindsADischargeWhoseSeedGrowsOnlyOnceItIsHot) {
+  const std::string deck = scalar + periodic_box(1, 2) + R"(
+      Physics/w/Type=Scalar; Definitions/temperature=w.u/c.u; Definitions/ionising=5e6*exp(-15.8/temperature)
+      Physics/c/s/Source=(ionising - 1e4)*c.u; Physics/w/s/Source=4e22 - 20*ionising*c.u - 1e4*w.u
+      Initial Conditions/c.u=1e12; Initial Conditions/w.u=1e12)";
+  EXPECT_NEAR(final_value(deck, "total") / (4e18 / (20 + 15.8 / std::log(500))), 1, 1e-5);
+}
+
+TEST(Newton, NamesWhereTheEquationsAreUndefined) {
+  expect_failure(
+      scalar + periodic_box(2, 2) + steps(1, 1) + "Physics/c/s/Source=sqrt(c.u - 2); Initial Conditions/c.u=1",
+      "not_finite", "c.u in the cell at");
+}
+
 TEST(Newton, GoesOnWhenAReactantIsUsedUp) {
   const std::string deck =
       scalar + periodic_box(1, 2) + order(1) + steps(300, 300) +

@@ -68,6 +68,13 @@ TEST(Solver, LongEverySplitGivesTheSameAnswer) {
   }
 }
 
+TEST(Solver, AConstraintAloneFollowsItsSourceInTime) {
+  const Outcome result = run(box(1, 4) + ends("p=prescribed; p.phi=0") + steps(2, 1) +
+                             "Physics/p/Type=Mixed Poisson; Physics/p/Source=1 + t; Output/Integrals/phi=p.phi");
+  EXPECT_NEAR(result.history().at("phi").back(), 2.0 / 12, 1e-10);
+  EXPECT_EQ(result.summary("/preconditioners"), R"(["LU"])");
+}
+
 TEST(Solver, PassesParametersToBelosAndMueLu) {
   const std::string deck = periodic_box(2, 24) + rough_light(24);
   const double by_default = iterations_per_solve(deck);

@@ -122,6 +122,7 @@ Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
 void SteadySearch::march(Array& u, bool follows_growth) {
   constexpr int most_steps = 400;
   constexpr int most_at_longest = 20;
+  constexpr double most_growth = 0.3;         // Rate times step. Longer steps can pass what should end the growth.
   constexpr double long_enough = 1e4;         // Times the slow rate.
   constexpr double lost_in_round_off = 1e13;  // Times the fast rate, for the mass.
   Rates rates = rates_at(u);
@@ -142,7 +143,7 @@ void SteadySearch::march(Array& u, bool follows_growth) {
   yardstick_.note(machinery_.sizes);
   for (int count = 1; count <= most_steps && at_longest < most_at_longest && step > shortest; ++count) {
     const double growth_rate = follows_growth ? growth_at(u) : 0;
-    if (growth_rate > 0) step = std::min(step, 0.7 / growth_rate);
+    if (growth_rate > 0) step = std::min(step, most_growth / growth_rate);
     try {
       copy(u, *next);
       system_.multiply_mass(u, *b);
@@ -153,6 +154,13 @@ void SteadySearch::march(Array& u, bool follows_growth) {
       if (follows_growth && error.reason == Reason::not_finite) throw;
       failure = error.cause;
       step /= 10;
+      growth = 1.5;
+      continue;
+    }
+    // What grows only at the step's end has been turned round just the same.
+    if (follows_growth && step * growth_at(*next) > 1) {
+      measure_(u);
+      step /= 4;
       growth = 1.5;
       continue;
     }

@@ -1,5 +1,6 @@
 #include "solvers/sizes.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -42,10 +43,10 @@ Sizes Groups::relative(const Sizes& squares, const Sizes& sizes) const {
 }
 
 Sizes Groups::stretched(Sizes sizes, const Sizes& factors) const {
-  constexpr double most = 1e300;  // So that weights stay above 0.
+  constexpr double least = 1e-250, most = 1e300;  // So that weights and their squares stay finite and above 0.
   for (auto& [variable, size] : sizes) {
     if (const auto factor = factors.find(of(variable)); factor != factors.end())
-      size = std::min(size * factor->second, most);
+      size = std::clamp(size * factor->second, least, most);
   }
   return sizes;
 }

@@ -117,6 +117,7 @@ void Stepper::step(double time, double dt, const Array& u, Array& next,
   }
   advance(time + dt, stage, increments(dt, tableau_.stages(), weights_less(f, f.a.back()), weights_less(g, g.a.back())),
           next);
+  if (!system_.has_explicit_terms() && !system_.has_implicit_terms()) system_.constrain(time + dt, next);
   if (system_.has_implicit_terms() && system_.prescribes_values() && g.b != g.a.back())
     spread_boundary_values(time, dt, u, next);
 }

@@ -41,6 +41,17 @@ void StageSolver::find_residual(const Array& b, const Array& u) {
   form_.add(instant_, u, *residual_);
 }
 
+/// A residual that is not finite tells where the equations are undefined, which a failed factorisation cannot.
+void StageSolver::refresh(const Array& b, const Array& u) {
+  try {
+    linear_.refresh(system_at(u));
+  } catch (const Failure&) {
+    find_residual(b, u);
+    if (!std::isfinite(total(*residual_))) fail(Reason::not_finite, "the residual is not finite");
+    throw;
+  }
+}
+
 double StageSolver::evaluate_residual(const Array& b, const Array& u) {
   find_residual(b, u);
   multiply_entries(*weights_, *residual_, *residual_);
@@ -224,7 +235,7 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
   double last_change = std::numeric_limits<double>::infinity();
   Pass pass;
   for (std::size_t count = 1; count <= most_passes; ++count) {
-    if (pass.was_slow || linear_.is_stale(instant)) linear_.refresh(system_at(u));
+    if (pass.was_slow || linear_.is_stale(instant)) refresh(b, u);
     const Sizes before = may_vanish_ ? scaling_.mean_squares(u) : Sizes{};
     pass = iterate(b, u);
     const bool misses_group = count < groups_.count() && has_unsized_residual();

@@ -30,6 +30,7 @@ class StageSolver {
 
   JacobianSolver::System system_at(const Array& u) const { return {instant_, u, sizes_, *weights_}; }
   void find_residual(const Array& b, const Array& u);
+  void refresh(const Array& b, const Array& u);
   double evaluate_residual(const Array& b, const Array& u);
   void find_noise(const Array& u, const Array& unknowns);
   Sizes relative_to_sizes(const Array& residual);
