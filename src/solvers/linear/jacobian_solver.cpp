@@ -37,7 +37,7 @@ void JacobianSolver::Reuse::note_solve(int iterations, double reduction) {
 }
 
 int JacobianSolver::Reuse::expected_iterations(double tolerance) const {
-  return static_cast<int>(std::min<double>(fresh_rate_ * digits_of(tolerance), most_linear_iterations / 2));
+  return static_cast<int>(std::min<double>(fresh_rate_ * digits_of(tolerance), 0.5 * most_linear_iterations));
 }
 
 JacobianSolver::JacobianSolver(const Model& model, std::vector<Term> terms, const Form& stage, const Scaling& scaling,
