@@ -16,6 +16,8 @@ std::string output_name(Role role, const std::string& variable) {
   return names.at(static_cast<int>(role) - static_cast<int>(Role::source)) + variable;
 }
 
+std::string outside_gradient(const std::string& name) { return quantity::outside(quantity::gradient(name)); }
+
 /// The same closure, for the other side of a face. Only an interior face has a cell there, with positions of its own.
 Node outside_twin(Node node, Place place) {
   node.name = quantity::outside(node.name);
@@ -51,9 +53,9 @@ class Catalogue {
       }
       if ((family == Family::l2 || family == Family::hgrad) && place == Place::interior_face) {
         add(Block::input, {field, Derivative::value, true}, quantity::outside);
-        add(Block::input, {field, Derivative::gradient, true},
-            [](const std::string& name) { return quantity::outside(quantity::gradient(name)); });
+        add(Block::input, {field, Derivative::gradient, true}, outside_gradient);
       }
+      for (int k = 0; k < static_cast<int>(field->interpolants.size()); ++k) add_interpolant(field, k, place);
     }
     for (const FieldPtr& field : outputs.fields()) {
       const Family family = field->space->family();
@@ -107,14 +109,25 @@ class Catalogue {
 
   template <class Naming>
   void add(Block::Kind kind, const Operand& operand, const Naming& naming) {
-    const Element& element = operand.field->element();
+    const Field& field = *operand.field;
+    const Node* change = operand.change();
+    const Element& element = field.element();
     int first = 0;
-    for (const Variable& variable : operand.field->variables) {
+    for (const Variable& variable : change != nullptr ? defined_by(*change) : field.variables) {
       const int width = variable.width / element.width(Derivative::value) * element.width(operand.derivative);
       spans_[naming(variable.name)] = {static_cast<int>(blocks_.size()), first, width};
       first += width;
     }
-    blocks_.push_back({naming(operand.field->name), kind, operand.width(), operand});
+    blocks_.push_back({naming(change != nullptr ? change->name : field.name), kind, operand.width(), operand});
+  }
+
+  void add_interpolant(const FieldPtr& field, int number, Place place) {
+    add(Block::input, {field, Derivative::value, false, number}, quantity::interpolant);
+    add(Block::input, {field, Derivative::gradient, false, number}, quantity::gradient);
+    if (place != Place::interior_face) return;
+    add(Block::input, {field, Derivative::value, true, number},
+        [](const std::string& name) { return quantity::outside(quantity::interpolant(name)); });
+    add(Block::input, {field, Derivative::gradient, true, number}, outside_gradient);
   }
 
   void add_output(Role role, const Operand& operand) {

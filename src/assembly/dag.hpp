@@ -65,9 +65,10 @@ class Dag {
   /// All that is needed to add to these fields.
   Dag part_for(const std::set<FieldPtr>& fields) const;
 
-  /// Gives every block its rows, and plans the evaluation of the inputs and the geometry.
-  /// Tangents get rows only if `differentiated`, and are zero for the geometry; those of inputs are left to the caller.
-  std::vector<Slot> plan_inputs(Planner& planner, const Frame& frame, bool differentiated) const;
+  /// Of the inputs: there are none, the caller seeds them, or they are those of the direction.
+  enum class Tangents { none, seeded, direction };
+  /// Gives every block its rows, and plans the evaluation of the inputs and the geometry, whose tangents are zero.
+  std::vector<Slot> plan_inputs(Planner& planner, const Frame& frame, Tangents tangents = Tangents::none) const;
   /// Plans the inputs, the nodes and the integration of the outputs, or that of their derivatives along the direction.
   void plan_whole(Planner& planner, const Frame& frame, bool differentiated) const;
   /// Plans a pass for each channel that the entries depend on, and stores what it gives in the entries' rows.
@@ -87,7 +88,7 @@ class Dag {
   /// For each block, whether one of the vertices writes to it.
   std::vector<bool> written_by(const Chosen& chosen) const;
   Chosen with_whole_sums(Chosen chosen) const;
-  OperandRows interpolate(Planner& planner, Input input, const Frame& frame) const;
+  std::map<Operand, Slot> interpolate(Planner& planner, const Frame& frame, bool with_direction) const;
   void plan_nodes(Planner& planner, const Frame& frame, const std::vector<Slot>& slots, const Chosen& chosen,
                   bool differentiated) const;
 

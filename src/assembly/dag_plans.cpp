@@ -18,16 +18,23 @@ void clear(Planner& planner, const std::map<int, int>& counts_by_row) {
 
 }  // namespace
 
-OperandRows Dag::interpolate(Planner& planner, Input input, const Frame& frame) const {
-  std::set<Operand> operands;
+std::map<Operand, Slot> Dag::interpolate(Planner& planner, const Frame& frame, bool with_direction) const {
+  std::set<Operand> polynomials;
+  std::set<Operand> traced;
   for (const Block& block : blocks_) {
-    if (block.kind == Block::input) operands.insert(block.operand);
+    if (block.kind == Block::input) (is_traced(block.operand, place_) ? traced : polynomials).insert(block.operand);
   }
-  return planner.interpolate(operands, input, frame);
+  std::map<Operand, Slot> slots = planner.traces(traced, frame, with_direction);
+  if (with_direction) {
+    for (const auto& [operand, row] : planner.interpolate(polynomials, direction, frame)) slots[operand].tangent = row;
+  }
+  for (const auto& [operand, row] : planner.interpolate(polynomials, state, frame)) slots[operand].value = row;
+  return slots;
 }
 
-std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, bool differentiated) const {
-  const OperandRows inputs = interpolate(planner, state, frame);
+std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, Tangents tangents) const {
+  const bool differentiated = tangents != Tangents::none;
+  const std::map<Operand, Slot> inputs = interpolate(planner, frame, tangents == Tangents::direction);
   int widest_geometry = 0;
   for (const Block& block : blocks_) {
     if (block.kind != Block::input && block.kind < Block::defined)
@@ -36,9 +43,12 @@ std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, bool di
   const int zeros = differentiated && widest_geometry > 0 ? planner.zeros(widest_geometry * frame.points()) : 0;
   std::vector<Slot> slots;
   for (const Block& block : blocks_) {
+    if (block.kind == Block::input) {
+      slots.push_back(inputs.at(block.operand));
+      continue;
+    }
     const int rows = block.width * frame.points();
-    const int value = block.kind == Block::input                   ? inputs.at(block.operand)
-                      : block.kind == Block::position              ? planner.position(frame, false)
+    const int value = block.kind == Block::position                ? planner.position(frame, false)
                       : block.kind == Block::outside_position      ? planner.position(frame, true)
                       : block.kind == Block::normal                ? frame.normal
                       : block.kind == Block::inverse_width         ? planner.inverse_width(frame)
@@ -102,11 +112,9 @@ std::vector<int> Dag::plan_wanted(Planner& planner, const Frame& frame, const st
 }
 
 void Dag::plan_whole(Planner& planner, const Frame& frame, bool differentiated) const {
-  const OperandRows tangents = differentiated ? interpolate(planner, direction, frame) : OperandRows();
-  std::vector<Slot> slots = plan_inputs(planner, frame, differentiated);
+  const std::vector<Slot> slots = plan_inputs(planner, frame, differentiated ? Tangents::direction : Tangents::none);
   OperandRows outputs;
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    if (blocks_[b].kind == Block::input && differentiated) slots[b].tangent = tangents.at(blocks_[b].operand);
     if (blocks_[b].kind == Block::output) outputs[blocks_[b].operand] = slots[b].value;
   }
   plan_nodes(planner, frame, slots, Chosen(vertices_.size(), true), differentiated);
@@ -115,7 +123,7 @@ void Dag::plan_whole(Planner& planner, const Frame& frame, bool differentiated) 
 
 void Dag::plan_jacobian(Planner& planner, const Frame& frame, const std::map<Coupling, int>& stored_rows) const {
   const int points = frame.points();
-  const std::vector<Slot> slots = plan_inputs(planner, frame, true);
+  const std::vector<Slot> slots = plan_inputs(planner, frame, Tangents::seeded);
   Chosen closures;
   for (const Vertex& vertex : vertices_) {
     const auto is_read_on = [](const Port& port) { return port.role == Role::define || port.role == Role::sum; };

@@ -1,6 +1,31 @@
 #include "assembly/linearisation.hpp"
 
 namespace larmor {
+namespace {
+
+/// The slopes at a cell's own nodes are the same for all stages.
+Slopes own_part(const Slopes& slopes) {
+  Slopes own;
+  for (const auto& entry : slopes.at_nodes) {
+    if (!entry.first.second) own.at_nodes.insert(entry);
+  }
+  return own;
+}
+
+OperandRows plan_operands(Planner& planner, const PointMatrices::Stage& stage, Frame frame) {
+  std::set<Operand> polynomials;
+  std::set<Operand> traced;
+  for (const auto& entry : stage.rows) {
+    const Operand& operand = entry.first.from.operand;
+    (is_traced(operand, stage.place) ? traced : polynomials).insert(operand);
+  }
+  frame.slopes = &stage.slopes;
+  OperandRows rows = planner.interpolate(polynomials, state, frame);
+  for (const auto& [operand, slot] : planner.traces(traced, frame, false)) rows[operand] = slot.value;
+  return rows;
+}
+
+}  // namespace
 
 PointMatrices PointMatrices::only(const std::function<bool(const Coupling&)>& passes) const {
   return only_where([&](const Stage&, const Coupling& coupling) { return passes(coupling); });
@@ -9,7 +34,7 @@ PointMatrices PointMatrices::only(const std::function<bool(const Coupling&)>& pa
 PointMatrices PointMatrices::only_where(const std::function<bool(const Stage&, const Coupling&)>& passes) const {
   PointMatrices result{cells, {}};
   for (const Stage& stage : stages) {
-    Stage kept{stage.site, stage.place, {}};
+    Stage kept{stage.site, stage.place, {}, stage.slopes};
     for (const auto& entry : stage.rows) {
       if (passes(stage, entry.first)) kept.rows.insert(entry);
     }
@@ -29,7 +54,11 @@ Linearisation::Linearisation(const Form& form, const Widening& widen) : inputs_(
       PointMatrices::Stage stage{site, dag->place(), {}};
       for (const Coupling& coupling : pattern) stage.rows[coupling] = std::exchange(rows, rows + site.size());
       const Planner::Scope scope(planner);
-      dag->plan_jacobian(planner, planner.frame(site, stage.place), stage.rows);
+      const Frame frame = planner.frame(site, stage.place);
+      if (!matrices.stages.empty()) stage.slopes = own_part(matrices.stages.back().slopes);
+      for (const Coupling& coupling : pattern)
+        planner.store_slopes(coupling.from.operand, frame, stage.place, stage.slopes, rows);
+      dag->plan_jacobian(planner, frame, stage.rows);
       matrices.stages.push_back(stage);
     }
     matrices.cells.allocate(rows);
@@ -48,10 +77,8 @@ void plan_products(Planner& planner, const PointMatrices& matrices) {
     const Planner::Scope scope(planner);
     const Frame frame = planner.frame(stage.site, stage.place);
     const int points = frame.points();
-    std::set<Operand> operands;
+    const OperandRows inputs = plan_operands(planner, stage, frame);
     OperandRows outputs;
-    for (const auto& entry : stage.rows) operands.insert(entry.first.from.operand);
-    const OperandRows inputs = planner.interpolate(operands, state, frame);
     std::vector<step::Multiply::Sum> sums;
     std::vector<step::Multiply::Entry> entries;
     for (auto next = stage.rows.begin(); next != stage.rows.end();) {

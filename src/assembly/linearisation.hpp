@@ -10,6 +10,7 @@ struct PointMatrices {
     Site site;
     Place place;
     std::map<Coupling, int> rows;  ///< The stored row of each entry's first point.
+    Slopes slopes{};
   };
 
   Workset cells;

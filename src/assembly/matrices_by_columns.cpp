@@ -43,7 +43,10 @@ std::vector<std::set<int>> cell_pattern(const PointMatrices& matrices, const Fie
     std::map<std::pair<Operand, Operand>, std::set<std::pair<int, int>>> copies;
     for (const auto& entry : stage.rows) {
       const auto& [to, from] = entry.first;
-      if (to.operand.field.get() == &rows) copies[{to.operand, from.operand}].emplace(to.copy(), from.copy());
+      for (int copy = 0; copy < columns.copies() && to.operand.field.get() == &rows; ++copy) {
+        if (copy == from.copy() || mixes_copies(from, stage.place))
+          copies[{to.operand, from.operand}].emplace(to.copy(), copy);
+      }
     }
     for (const auto& [operands, pairs] : copies) {
       for (const auto& [i, j] : meetings(operands.first, operands.second, stage.site)) {

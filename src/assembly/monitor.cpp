@@ -52,7 +52,7 @@ Monitor::Monitor(const Model& model, LayoutPtr layout, std::vector<Request> requ
   const Dag dag(*layout_, *layout_, Place::cell, model.closures, {}, names);
   Planner planner("monitor", model.kernel, layout_, layout_);
   const Frame frame = planner.frame(site.value_or(model.domain->quadrature), Place::cell);
-  const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame, false));
+  const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame));
   for (int i = 0; i < static_cast<int>(names.size()); ++i) {
     planner.add(step::Summarise{requests_[i].second, rows[i], frame.points(), frame.measure, i});
   }

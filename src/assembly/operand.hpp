@@ -2,23 +2,43 @@
 
 #include <tuple>
 
+#include "larmor/detail/assembly/node.hpp"
 #include "larmor/detail/fem/layout.hpp"
 
 namespace larmor {
+
+/// What a node defines, in order.
+inline std::vector<Variable> defined_by(const Node& node) {
+  std::vector<Variable> variables;
+  for (const Port& port : node.ports) {
+    if (port.role == Role::define) variables.push_back({port.quantity, port.width});
+  }
+  return variables;
+}
+
+inline int copies_defined_by(const Node& node) {
+  int copies = 0;
+  for (const Port& port : node.ports) copies += port.role == Role::define ? port.width : 0;
+  return copies;
+}
 
 /// A field or one of its derivatives, as terms read it or as they are tested with it.
 struct Operand {
   FieldPtr field;
   Derivative derivative = Derivative::value;
   bool outside = false;  ///< On the other side of an interior face.
+  int interpolant = -1;  ///< The place of one of the field's interpolants, if it is of that and not of the variables.
 
+  /// Null for the variables.
+  const Node* change() const { return interpolant < 0 ? nullptr : field->interpolants.at(interpolant).get(); }
+  int copies() const { return change() != nullptr ? copies_defined_by(*change()) : field->copies(); }
   /// Components, which lie [copy][axis].
-  int width() const { return field->copies() * field->element().width(derivative); }
+  int width() const { return copies() * field->element().width(derivative); }
 
   /// In HCurl or HDiv. It is that of the polynomial which has the field's values at the nodes of L2.
   bool is_gradient_of_vector() const { return field->element().width(derivative) == 9; }
 
-  auto key() const { return std::tie(field->name, derivative, outside); }
+  auto key() const { return std::tie(field->name, derivative, outside, interpolant); }
   bool operator<(const Operand& other) const { return key() < other.key(); }
 };
 
@@ -42,5 +62,17 @@ struct Coupling {
 
 /// Where terms are evaluated.
 enum class Place { cell, interior_face, boundary_face };
+
+/// Whether an operand gets to a place through its field's TraceVariable.
+inline bool is_traced(const Operand& operand, Place place) {
+  return operand.field->trace_variable && operand.change() == nullptr && place != Place::cell &&
+         (operand.derivative == Derivative::value || operand.derivative == Derivative::inward_mean);
+}
+
+/// Whether a channel depends on the coefficients of every copy, and not on those of its own alone.
+inline bool mixes_copies(const Channel& channel, Place place) {
+  const Operand& operand = channel.operand;
+  return operand.change() != nullptr || (is_traced(operand, place) && channel.copy() == operand.copies() - 1);
+}
 
 }  // namespace larmor

@@ -149,10 +149,26 @@ void Planner::seed(const Field& field, int face) {
   add(step::Seed{row, field.per_cell()});
 }
 
+std::optional<int> Planner::known(const Known::key_type& key) const {
+  for (const Known* rows : {&coefficients_, &passing_coefficients_}) {
+    if (const auto found = rows->find(key); found != rows->end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+int Planner::rows_for(const Known::key_type& key, int count) {
+  return std::get<2>(key) == Site::no_face ? coefficients_[key] = lasting(count)
+                                           : passing_coefficients_[key] = passing(count);
+}
+
+int Planner::coefficients(const Operand& operand, Input input, const Frame& frame) {
+  return operand.change() != nullptr ? at_nodes(*operand.change(), operand, input, frame)
+                                     : coefficients(*operand.field, input, frame.face_of(operand));
+}
+
 int Planner::coefficients(const Field& field, Input input, int face) {
-  if (const auto known = coefficients_.find({&field, input, face}); known != coefficients_.end()) return known->second;
-  const int row = face == Site::no_face ? coefficients_[{&field, input, face}] = lasting(field.per_cell())
-                                        : passing(field.per_cell());
+  if (const auto row = known({&field, input, face})) return *row;
+  const int row = rows_for({&field, input, face}, field.per_cell());
   if (field.is_l2()) {
     add(step::GatherL2{locator(*inputs_, field, face), input, row});
   } else {
@@ -192,7 +208,7 @@ void Planner::push_forward(const Operand& operand, int row, const Frame& frame) 
   if (mapping == Mapping::density)
     return add(step::Scale{row, operand.width(), frame.points(), frame.metric.density_divisor(), true});
   const Scope scope(*this);
-  transform(row, operand.field->copies(), operand.outside ? outside(frame) : frame, mapping, false);
+  transform(row, operand.copies(), operand.outside ? outside(frame) : frame, mapping, false);
 }
 
 int Planner::gradient_of_vector(const Operand& operand, Input input, const Frame& frame) {
@@ -213,12 +229,11 @@ int Planner::gradient_of_vector(const Operand& operand, Input input, const Frame
 
 OperandRows Planner::interpolate(const std::set<Operand>& operands, Input input, const Frame& frame) {
   const int points = frame.points();
-  const auto face_of = [&](const Operand& operand) { return operand.outside ? frame.site.face : Site::no_face; };
   OperandRows result;
   OperandRows evaluated;
   for (const Operand& operand : operands) {
     result[operand] = operand.is_gradient_of_vector()   ? gradient_of_vector(operand, input, frame)
-                      : is_coefficients(operand, frame) ? coefficients(*operand.field, input, face_of(operand))
+                      : is_coefficients(operand, frame) ? coefficients(operand, input, frame)
                                                         : evaluated[operand] = passing(operand.width() * points);
   }
 
@@ -226,29 +241,29 @@ OperandRows Planner::interpolate(const std::set<Operand>& operands, Input input,
   TensorProducts from_coefficients;
   TensorProducts from_values;
   const auto evaluate = [&](const Operand& operand, int row) {
-    const Field& field = *operand.field;
-    add_terms(from_coefficients, tabulate(operand, frame), field.copies(),
-              {coefficients(field, input, face_of(operand)), field.element().size()}, copies_of(operand, row, points),
+    add_terms(from_coefficients, tabulate(operand, frame), operand.copies(),
+              {coefficients(operand, input, frame), operand.field->element().size()}, copies_of(operand, row, points),
               points);
     from_coefficients.start_from_zero(*this, row, operand.width() * points);
     return row;
   };
-  OperandRows known;  // A field's value comes before its derivatives.
+  OperandRows values;  // A field's value comes before its derivatives.
   for (const auto& [operand, row] : evaluated) {
     const std::vector<TensorTerm> terms = collocated(operand, frame.site);
     const Operand value{operand.field};
     if (terms.empty()) {
-      known[operand] = evaluate(operand, row);
+      values[operand] = evaluate(operand, row);
       continue;
     }
-    if (known.count(value) == 0) known[value] = evaluate(value, passing(value.width() * points));
-    add_terms(from_values, terms, operand.field->copies(), copies_of(value, known[value], points),
+    if (values.count(value) == 0) values[value] = evaluate(value, passing(value.width() * points));
+    add_terms(from_values, terms, operand.field->copies(), copies_of(value, values[value], points),
               copies_of(operand, row, points), points);
     from_values.start_from_zero(*this, row, operand.width() * points);
   }
   from_coefficients.plan(*this);
   from_values.plan(*this);
   for (const auto& [operand, row] : evaluated) push_forward(operand, row, frame);
+  passing_coefficients_.clear();
   return result;
 }
 

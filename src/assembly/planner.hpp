@@ -9,6 +9,12 @@
 
 namespace larmor {
 
+/// Where a linearisation keeps the derivatives of the nodes through which operands pass, as their first stored rows.
+struct Slopes {
+  std::map<std::pair<const Node*, bool>, int> at_nodes{};  ///< By the node, and whether it acts outside.
+  std::map<Operand, int> on_face{};                        ///< Of the way back from a trace variable.
+};
+
 /// A site with the scratch rows of its geometry.
 struct Frame {
   Site site;
@@ -18,14 +24,18 @@ struct Frame {
   bool has_own_side;  ///< Whether positions are drawn just inside the cell.
   /// [point][node]. If given, they stand for the polynomials of L2 in its values, and in its test functions.
   std::optional<Table> l2_values{}, l2_tests{};
+  /// If given, operands are linearised with them.
+  const Slopes* slopes = nullptr;
 
   int points() const { return site.size(); }
+  /// The face beyond which an operand's coefficients lie, if any.
+  int face_of(const Operand& operand) const { return operand.outside ? site.face : Site::no_face; }
 };
 
 /// The first row of each operand.
 using OperandRows = std::map<Operand, int>;
 
-/// Plans the linear part of a sweep: geometry, gather and interpolation; integration and scatter.
+/// Plans all of a sweep but its DAG: geometry, gather and interpolation; integration and scatter.
 /// What is evaluated at points lies [component][point] in passing rows.
 class Planner : public ProgramBuilder {
  public:
@@ -40,6 +50,10 @@ class Planner : public ProgramBuilder {
 
   /// Evaluates operands of an input vector. The rows are for reading only.
   OperandRows interpolate(const std::set<Operand>& operands, Input input, const Frame& frame);
+  /// Evaluates traced operands of the state, and perhaps their derivatives along the direction.
+  std::map<Operand, Slot> traces(const std::set<Operand>& operands, const Frame& frame, bool differentiated);
+  /// Stores the slopes that an operand needs and that are not yet known, from `stored_rows` on, which it advances.
+  void store_slopes(const Operand& operand, const Frame& frame, Place place, Slopes& slopes, int& stored_rows);
   /// Rows for values that will be integrated.
   int accumulator(const Operand& operand, const Frame& frame);
   /// Tests the values, which it overwrites, and adds the results to the fields' cell vectors.
@@ -55,12 +69,21 @@ class Planner : public ProgramBuilder {
   step::Locator locator(const Layout& layout, const Field& field, int face = Site::no_face) const;
 
  private:
+  /// Rows by field or by change of variables, by input and by face. Those of a neighbour pass with the call that made
+  /// them.
+  using Known = std::map<std::tuple<const void*, Input, int>, int>;
+
   int coordinates(int face = Site::no_face);
   step::Metric metric(const Site& site, int face = Site::no_face);
+  std::optional<int> known(const Known::key_type& key) const;
+  int rows_for(const Known::key_type& key, int count);
   int coefficients(const Field& field, Input input, int face);
+  int coefficients(const Operand& operand, Input input, const Frame& frame);
+  int at_nodes(const Node& change, const Operand& operand, Input input, const Frame& frame);
   std::vector<TensorTerm> tabulate(const Operand& operand, const Frame& frame, bool as_test = false) const;
   bool is_coefficients(const Operand& operand, const Frame& frame, bool as_test = false) const;
   int gradient_of_vector(const Operand& operand, Input input, const Frame& frame);
+  void add_trace(TensorProducts& products, const Operand& operand, Input input, const Frame& frame, int to);
   void push_forward(const Operand& operand, int row, const Frame& frame);
   void pull_back(const Operand& operand, int row, const Frame& frame);
   std::optional<int> result_of(const Field& field) const;
@@ -71,7 +94,7 @@ class Planner : public ProgramBuilder {
   LayoutPtr inputs_, outputs_;
   std::optional<int> coordinates_;
   std::optional<step::Metric> affine_metric_;
-  std::map<std::tuple<const Field*, Input, int>, int> coefficients_;
+  Known coefficients_, passing_coefficients_;
   std::vector<std::pair<const Field*, int>> results_;
 };
 

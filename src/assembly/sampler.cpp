@@ -60,7 +60,7 @@ Program plan(const Model& model, const LayoutPtr& layout, const Names& quantitie
   const Dag dag(*layout, *layout, Place::cell, model.closures, {}, quantities);
   Planner planner("sample", model.kernel, layout, layout);
   const Frame frame = planner.frame(model.domain->quadrature, Place::cell);
-  const std::vector<Slot> slots = dag.plan_inputs(planner, frame, false);
+  const std::vector<Slot> slots = dag.plan_inputs(planner, frame);
   for (std::size_t b = 0; b < slots.size(); ++b) {
     const Dag::Block& block = dag.blocks()[b];
     const bool is_nodal = block.kind == Dag::Block::input && block.operand.field->is_l2() &&

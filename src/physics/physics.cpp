@@ -43,7 +43,6 @@ Model make_model(const Physics& physics, const DomainPtr& domain) {
   const auto nodal = std::make_shared<Space>(domain, Family::l2, domain->order);
   for (const FluidBlock& fluid : physics.fluids) {
     add_fluid(model, fluid, nodal, fluid.charge != 0 && physics.maxwell.value().reduced_coupling == true);
-    add_gradients(model, fluid);
     if (fluid.charge != 0) add_lorentz_force(model, fluid, physics.maxwell.value());
     if (fluid.diffuses()) add_viscosity(model, fluid);
   }

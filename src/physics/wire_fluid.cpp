@@ -1,3 +1,4 @@
+#include "assembly/trace_variable.hpp"
 #include "larmor/detail/physics/body_forces.hpp"
 #include "larmor/detail/physics/euler_flux.hpp"
 #include "larmor/detail/physics/fluid_boundaries.hpp"
@@ -10,6 +11,7 @@ namespace larmor {
 
 namespace {
 
+using quantity::gradient;
 using quantity::of;
 using quantity::outside;
 
@@ -39,6 +41,24 @@ Term flux_term(const FluidBlock& fluid, bool reduced) {
   term.carried = fluid.name;
   term.crossing_rate = of(fluid.name, "crossing rate");
   return term;
+}
+
+/// Were the total energy interpolated, the error in the kinetic energy of a shear layer would be a pressure on its
+/// faces, which drives a flow that feeds the shear.
+std::shared_ptr<const TraceVariable> thermal_traces(const FluidNames& is) {
+  const auto add = [&](double sign) {
+    return make_node<AddKineticEnergy>("kinetic energy", sign, is.density, is.momentum, is.energy, is.energy);
+  };
+  return std::make_shared<TraceVariable>(TraceVariable{add(-1), add(1)});
+}
+
+std::vector<std::shared_ptr<const Node>> interpolants(const FluidBlock& fluid) {
+  const FluidNames is(fluid.name);
+  const std::string thermal = of(fluid.name, "thermal energy");
+  return {
+      std::make_shared<Node>(make_node<VelocityAndTemperature>(
+          of(fluid.name, "u, T"), fluid.mass, fluid.gamma, is.density, is.momentum, is.energy, is.u, is.temperature)),
+      std::make_shared<Node>(make_node<AddKineticEnergy>(thermal, -1.0, is.density, is.momentum, is.energy, thermal))};
 }
 
 Node from_primitives(const FluidBlock& fluid, const FluidNames& given, const FluidNames& result) {
@@ -98,8 +118,13 @@ Term source_term(Model& model, const FluidBlock& fluid, const FluidSource& sourc
 
 void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, bool reduced) {
   const FluidNames is(fluid.name);
-  model.fields.push_back(std::make_shared<Field>(
-      Field{of(fluid.name, "state"), space, {{is.density, 1}, {is.momentum, 3}, {is.energy, 1}}, true}));
+  model.fields.push_back(std::make_shared<Field>(Field{of(fluid.name, "state"),
+                                                       space,
+                                                       {{is.density, 1}, {is.momentum, 3}, {is.energy, 1}},
+                                                       true,
+                                                       false,
+                                                       thermal_traces(is),
+                                                       interpolants(fluid)}));
   const std::string crossing_rate = model.terms.emplace_back(flux_term(fluid, reduced)).crossing_rate;
   model.closures.insert(
       model.closures.end(),
@@ -111,7 +136,9 @@ void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, boo
        make_node<FluidTotals>(of(fluid.name, "totals"), fluid.charge / fluid.mass, is.density, is.energy,
                               quantity::total_energy, quantity::charge, quantity::unsigned_charge),
        make_node<FluidSizes>(of(fluid.name, "sizes"), is.density, is.energy, size_of(model, fluid.name, is.density),
-                             size_of(model, fluid.name, is.momentum), size_of(model, fluid.name, is.energy))});
+                             size_of(model, fluid.name, is.momentum), size_of(model, fluid.name, is.energy)),
+       make_node<Share>(gradient(is.n), 1 / fluid.mass, gradient(is.density), gradient(is.n)),
+       make_node<Share>(gradient(is.p), fluid.gamma - 1, gradient(of(fluid.name, "thermal energy")), gradient(is.p))});
   for (const Condition& condition : fluid.conditions)
     model.boundary_states.push_back({condition.sides, state_outside(model, fluid, condition)});
   for (const FluidSource& source : fluid.sources) model.terms.push_back(source_term(model, fluid, source));

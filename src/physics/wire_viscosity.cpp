@@ -8,11 +8,17 @@ namespace {
 using quantity::gradient;
 using quantity::of;
 
-/// `fluid` may be a name from outside.
-Diffusing diffusing(const Wiring& wire, const std::string& fluid) {
+/// Diffusion acts on the interpolants of u and T, so that it is the linear method in their nodal values. As quotients
+/// of polynomials they could grow, or rest in false steady states.
+Diffusing diffusing(const Wiring& wire, const std::string& fluid, bool is_outside = false) {
   const FluidNames is(fluid);
-  return {wire(of(fluid, "viscosity")), wire(of(fluid, "heat conductivity")), wire(is.u), wire(is.temperature),
-          wire(gradient(is.u)),         wire(gradient(is.temperature))};
+  const auto side = [&](const std::string& name) { return wire(is_outside ? quantity::outside(name) : name); };
+  return {side(of(fluid, "viscosity")),
+          side(of(fluid, "heat conductivity")),
+          side(quantity::interpolant(is.u)),
+          side(quantity::interpolant(is.temperature)),
+          side(gradient(is.u)),
+          side(gradient(is.temperature))};
 }
 
 Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condition, double penalty) {
@@ -42,28 +48,6 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
 
 }  // namespace
 
-void add_gradients(Model& model, const FluidBlock& fluid) {
-  const FluidNames is(fluid.name);
-  model.closures.push_back(
-      build_node(of(fluid.name, "gradients"), [is, mass = fluid.mass, gamma = fluid.gamma](const Wiring& wire) {
-        return VelocityAndTemperatureGradients{mass,
-                                               gamma,
-                                               is.state(wire),
-                                               wire(gradient(is.density)),
-                                               wire(gradient(is.momentum)),
-                                               wire(gradient(is.energy)),
-                                               wire(gradient(is.u)),
-                                               wire(gradient(is.temperature))};
-      }));
-  model.closures.push_back(make_node<Share>(gradient(is.n), 1 / fluid.mass, gradient(is.density), gradient(is.n)));
-  VectorExpression of_pressure;
-  for (int axis = 0; axis < 3; ++axis) {
-    of_pressure.at(axis) = Expression::over("a*b + c*d", {is.n, component_name(gradient(is.temperature), axis),
-                                                          is.temperature, component_name(gradient(is.n), axis)});
-  }
-  model.define(gradient(is.p), of_pressure);
-}
-
 void add_viscosity(Model& model, const FluidBlock& fluid) {
   const std::string name = fluid.name;
   const FluidNames is(name);
@@ -82,7 +66,7 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
                        wire(quantity::inverse_width),
                        wire(quantity::outside(quantity::inverse_width)),
                        diffusing(wire, name),
-                       diffusing(wire, quantity::outside(name)),
+                       diffusing(wire, name, true),
                        {wire(is.momentum), wire(is.energy)},
                        wire(is.momentum),
                        wire(is.energy)};

@@ -40,8 +40,6 @@ std::string define_vector(Model& model, const std::string& block, const Conditio
 
 /// With `reduced`, the mass flux in the cells is at the reduced points.
 void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, bool reduced);
-/// The gradients of n, u, p and T within each cell.
-void add_gradients(Model& model, const FluidBlock& fluid);
 void add_viscosity(Model& model, const FluidBlock& fluid);
 /// Fields that `move_fluids` are measured against the energy of everything, and others against their own.
 void add_maxwell(Model& model, const MaxwellBlock& maxwell, bool move_fluids);

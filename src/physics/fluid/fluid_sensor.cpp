@@ -15,11 +15,14 @@ struct SummariseCells {
   KOKKOS_INLINE_FUNCTION bool has_sound_traces(const Moments* nodes, double least_density, double least_thermal) const {
     constexpr double margin = 0.2;
     for (int point = 0; point < tables.points; ++point) {
-      Moments trace{};
+      double density = 0, thermal = 0;
       for (int k = 0; k < tables.nodes; ++k) {
-        if (const double weight = tables.traces[point * tables.nodes + k]; weight != 0) trace.add(weight, nodes[k]);
+        const double weight = tables.traces[point * tables.nodes + k];
+        if (weight == 0) continue;
+        density += weight * nodes[k].density;
+        thermal += weight * nodes[k].thermal();
       }
-      if (!(trace.density > margin * least_density && trace.thermal() > margin * least_thermal)) return false;
+      if (!(density > margin * least_density && thermal > margin * least_thermal)) return false;
     }
     return true;
   }
@@ -30,31 +33,28 @@ struct SummariseCells {
     for (int lane = 0; lane < lanes; ++lane)
       nodes[lane] = state + std::ptrdiff_t{least(int(batch) * lanes + lane, count - 1)} * tables.nodes;
     Pack means[FaceTables::means][Primitives::count] = {};
-    Pack least_density = Pack{} + HUGE_VAL, least_thermal = least_density, most_density{}, most_thermal{},
-         most_kinetic{};
+    Pack least_density = Pack{} + HUGE_VAL, least_thermal = least_density, most_density{}, most_thermal{};
     for (int k = 0; k < tables.nodes; ++k) {
       const Pack density = make_pack([&](int lane) { return nodes[lane][k].density; });
       const Vec<Pack> momentum = make_vector_pack([&](int lane) { return nodes[lane][k].momentum; });
-      const Pack energy = make_pack([&](int lane) { return nodes[lane][k].energy; });
-      const Pack values[] = {density, momentum.x, momentum.y, momentum.z, energy};
+      const Pack thermal =
+          make_pack([&](int lane) { return nodes[lane][k].energy; }) - 0.5 * dot(momentum, momentum) / density;
+      const Pack values[] = {density, momentum.x, momentum.y, momentum.z, thermal};
       for (int f = 0; f < FaceTables::means; ++f) {
         for (int v = 0; v < Primitives::count; ++v)
           means[f][v] += tables.mean_weights[k * FaceTables::means + f] * values[v];
       }
-      const Pack kinetic = 0.5 * dot(momentum, momentum) / density;
       least_density = least(least_density, density);
       most_density = most(most_density, density);
-      least_thermal = least(least_thermal, energy - kinetic);
-      most_thermal = most(most_thermal, energy - kinetic);
-      most_kinetic = most(most_kinetic, kinetic);
+      least_thermal = least(least_thermal, thermal);
+      most_thermal = most(most_thermal, thermal);
     }
     for (int f = 0; f < FaceTables::means; ++f) {
       if (f >= tables.faces && f != own) continue;
       Pack* mean = means[f];
       const Vec<Pack> momentum{mean[1], mean[2], mean[3]};
       const Vec<Pack> velocity = (1.0 / mean[0]) * momentum;
-      const Pack primitives[] = {mean[0], velocity.x, velocity.y, velocity.z,
-                                 (gamma - 1) * (mean[4] - 0.5 * dot(momentum, velocity))};
+      const Pack primitives[] = {mean[0], velocity.x, velocity.y, velocity.z, (gamma - 1) * mean[4]};
       for (int lane = 0; lane < lanes && batch * lanes + lane < count; ++lane) {
         const auto part = [&](int v) { return numbers(primitives + v)[lane]; };
         summaries[batch * lanes + lane].means[f] = {part(0), {part(1), part(2), part(3)}, part(4)};
@@ -68,8 +68,7 @@ struct SummariseCells {
           of(least_density) > 0 && of(least_thermal) > 0 && std::isfinite(summary.means[own].pressure);
       // Traces lie within twice the nodes' range of them, so a cell that is this even has sound ones.
       constexpr double even = 1.3;
-      const bool is_even = of(most_density) < even * of(least_density) && of(most_thermal) < even * of(least_thermal) &&
-                           of(most_kinetic) < of(least_thermal);
+      const bool is_even = of(most_density) < even * of(least_density) && of(most_thermal) < even * of(least_thermal);
       summary.alarm = !is_admissible ? Sensor::inadmissible
                       : is_even || has_sound_traces(nodes[lane], of(least_density), of(least_thermal)) ? 0
                                                                                                        : 1;

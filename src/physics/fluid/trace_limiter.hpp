@@ -10,8 +10,7 @@ namespace larmor {
 /// them. It keeps mass, momentum and energy.
 ///
 /// Viscosity, heat conduction and reduced coupling read a fluid as polynomials in troubled cells too. Its density and
-/// pressure must then be a share of their means at every node and face point. A tenth keeps them positive. Diffusion
-/// needs 0.6: its fluxes take u and T as quotients of polynomials, and amplify where those stray far from polynomials.
+/// pressure must then be a tenth of their means at every node and face point.
 ///
 /// The charge that E stands for is a polynomial, and every node must hold its part. One that runs empty leaves the
 /// current unopposed, and E then grows. So a charged fluid keeps a thousandth of its mean density at every node.
@@ -23,16 +22,10 @@ class TraceLimiter {
   void limit(const CellSet& cells, Array& u) const;
 
  private:
-  struct Polynomial {
-    FieldPtr field;
-    double least_share;
-  };
-
   const SubcellMesh& mesh_;
   LayoutPtr layout_;
-  std::vector<FieldPtr> fields_, charged_;
-  std::vector<Polynomial> polynomials_;
-  DeviceArray<double> traces_, factors_;
+  std::vector<FieldPtr> fields_, polynomials_, charged_;
+  DeviceArray<double> traces_, inner_, factors_;
 };
 
 }  // namespace larmor

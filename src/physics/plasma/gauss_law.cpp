@@ -26,7 +26,7 @@ IsotropicCoefficients stored_permittivity(const Model& model, const LayoutPtr& l
   const Dag dag(*layout, *layout, Place::cell, closures, {}, {permittivity, "small shift"});
   Planner planner("store permittivity", model.kernel, layout, layout);
   const Frame frame = planner.frame(model.domain->quadrature, Place::cell);
-  const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame, false));
+  const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame));
   IsotropicCoefficients coefficients{{model.domain->mesh.contributing_cells()}, 0, frame.points()};
   planner.store({{rows[0], coefficients.diffusion_row}, {rows[1], coefficients.reaction_row}}, frame.points());
   coefficients.cells.allocate(2 * frame.points());

@@ -28,6 +28,8 @@ inline const std::string cell_sum = "cell sum";
 inline std::string gradient(const std::string& variable) { return variable + " gradient"; }
 inline std::string curl(const std::string& variable) { return "curl " + variable; }
 inline std::string divergence(const std::string& variable) { return "div " + variable; }
+/// The polynomial through a quantity's values at the nodes, if it is among a field's interpolants.
+inline std::string interpolant(const std::string& name) { return "interpolant of " + name; }
 /// On the boundary, a variable's mean along the line through the cell.
 inline std::string inward_mean(const std::string& variable) { return "inward mean of " + variable; }
 /// On a face, the quantity as it is on the other side.

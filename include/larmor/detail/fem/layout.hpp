@@ -11,6 +11,9 @@ struct Variable {
   int width;
 };
 
+struct Node;
+struct TraceVariable;
+
 /// Unknowns that share a space. L2 holds any number of variables, as copies of its element; other spaces hold one.
 struct Field {
   std::string name;
@@ -21,6 +24,11 @@ struct Field {
   bool strong = false;
   /// It has no rate and no mass; constraints determine it.
   bool algebraic = false;
+  /// In L2, what is interpolated to faces in place of the last variable. Null for that variable itself.
+  std::shared_ptr<const TraceVariable> trace_variable{};
+  /// In L2, nodes of the DAG that read the variables in order. What they define is also known as the polynomials
+  /// through its nodal values, whose gradients stand for its own.
+  std::vector<std::shared_ptr<const Node>> interpolants{};
 
   int copies() const;
   int per_cell() const { return copies() * element().size(); }

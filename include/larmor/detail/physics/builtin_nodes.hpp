@@ -18,14 +18,14 @@ namespace larmor {
 
 using BuiltinNodes = TypeList<
     // Flow
-    VelocityAndPressure, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow, FanIntoVacuum,
-    OutsideFlux, FromPrimitives, BoundaryJump,
+    VelocityAndPressure, AddKineticEnergy, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow,
+    FanIntoVacuum, OutsideFlux, FromPrimitives, BoundaryJump,
     // Fields
     ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside,
     // Sources
     CollisionalExchange, Conversion, Acceleration, SolidPenalty,
     // Diffusion
-    VelocityAndTemperatureGradients, ViscousFlux, ViscousFace, ViscousWall,
+    VelocityAndTemperature, ViscousFlux, ViscousFace, ViscousWall,
     // Equations of a deck
     ScalarFaceFlux, FreeOutflow, LeastSquaresPoisson,
     // Diagnostics

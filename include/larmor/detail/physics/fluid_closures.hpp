@@ -25,6 +25,38 @@ struct VelocityAndPressure {
   }
 };
 
+/// What diffuses.
+struct VelocityAndTemperature {
+  double mass, gamma;
+  In<Scalar> density;
+  In<Vector> momentum;
+  In<Scalar> energy;
+  Out<Vector> velocity;
+  Out<Scalar> temperature;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    const typename Point::Real volume = 1.0 / at[density];
+    const auto u = volume * at[momentum];
+    at[velocity] = u;
+    at[temperature] = mass * (gamma - 1) * (volume * at[energy] - 0.5 * dot(u, u));
+  }
+};
+
+/// From the thermal to the total energy with the sign 1, and back with -1.
+struct AddKineticEnergy {
+  double sign;
+  In<Scalar> density;
+  In<Vector> momentum;
+  In<Scalar> energy;
+  Out<Scalar> sum;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    at[sum] = at[energy] + 0.5 * sign * dot(at[momentum], at[momentum]) / at[density];
+  }
+};
+
 /// n = rho / m and T = p / n.
 struct NumberAndTemperature {
   double mass;

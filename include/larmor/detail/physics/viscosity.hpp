@@ -5,28 +5,6 @@
 
 namespace larmor {
 
-/// The gradients of u and T = p / n from those of the conserved variables.
-struct VelocityAndTemperatureGradients {
-  double mass, gamma;
-  FluidState fluid;
-  In<Vector> of_density;
-  In<Tensor> of_momentum;
-  In<Vector> of_energy;
-  Out<Tensor> of_velocity;
-  Out<Vector> of_temperature;
-
-  template <class Point>
-  KOKKOS_FUNCTION void operator()(Point& at) const {
-    using Real = typename Point::Real;
-    const Real rho = at[fluid.density];
-    const auto u = at[fluid.velocity];
-    const auto of_pressure =
-        (gamma - 1) * (at[of_energy] - apply(transpose(at[of_momentum]), u) + Real(0.5 * dot(u, u)) * at[of_density]);
-    at[of_velocity] = Real(1.0 / rho) * (at[of_momentum] - outer(u, at[of_density]));
-    at[of_temperature] = Real(mass / rho) * (of_pressure - Real(at[fluid.pressure] / rho) * at[of_density]);
-  }
-};
-
 /// The stress mu (G + G^T - 2/3 tr G I) of a velocity gradient G.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Vec<Vec<Real>> stress(const Real& viscosity, const Vec<Vec<Real>>& g) {

@@ -1,0 +1,58 @@
+// Argon at 1 bar, whose speeds and diffusivities are far apart.
+
+#include <cmath>
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+constexpr double viscosity = 2.27e-5, conductivity = 0.0177;
+
+const std::string argon = R"(
+    Definitions/kB=1.380649e-23; Physics/gas/Type=Fluid; Physics/gas/Mass=6.63e-26
+    Initial Conditions/gas.p=1e5; Initial Conditions/gas.n=1e5/(300*kB);)";
+
+/// The wall at x = 0 rests at 300 K.
+std::string gap(double width, int cells, double kelvin, double speed) {
+  return argon + text("Mesh/Cells={", cells, "}; Mesh/Upper={", width, "}; Physics/gas/Viscosity=", viscosity,
+                      "; Physics/gas/Heat Conductivity=", conductivity, "/kB; Output/Integrals/T=gas.T/kB/", width,
+                      "; Output/Integrals/u=gas.u_y/", width, R"(
+      Boundary Conditions/a/Sides={xmin}; Boundary Conditions/a/gas=no-slip; Boundary Conditions/a/gas.T=300*kB
+      Boundary Conditions/b/Sides={xmax}; Boundary Conditions/b/gas=no-slip; Boundary Conditions/b/gas.u_y=)",
+                      speed, "; Boundary Conditions/b/gas.T=", kelvin, "*kB;");
+}
+
+TEST(Argon, ACoarseShearLayerGainsNoKineticEnergy) {
+  for (const std::string flux : {"Rusanov", "HLLC"}) {
+    for (int degree = 1; degree <= 3; ++degree) {
+      const Table history = run(argon + periodic_box(1, 8) + order(degree) + "Physics/gas/Face Flux=" + flux + R"(
+          Physics/gas/Shock Capturing=false; Initial Conditions/gas.u_y=100*tanh(2*sin(2*pi*x)) + 50*cos(4*pi*x)
+          Time/Final Time=0.05; Time/CFL=0.8; Output/Integrals/kinetic=gas.n*gas.u_y^2; Output/Maxima/across=abs(gas.u_x))")
+                                .history();
+      EXPECT_LT(history.at("kinetic").back(), (1 + 1e-9) * history.at("kinetic").front()) << flux << degree;
+      EXPECT_LT(history.at("across").back(), flux == "HLLC" ? 1e-6 : 0.1) << flux << degree;
+    }
+  }
+}
+
+TEST(Argon, LongStepsComeToTheLinearTemperatureBetweenWalls) {
+  EXPECT_NEAR(final_value(gap(1e-3, 8, 900, 0) + steps(100, 0.1) + "Terms/*=implicit", "T"), 600, 0.01);
+}
+
+TEST(Argon, CouetteFlowIsFoundInGapsOfAnyWidth) {
+  for (const double width : {1e-3, 1e-2, 1.0}) {
+    const Table history = run(gap(width, 20, 300, 30)).history();
+    EXPECT_NEAR(history.at("u").back(), 15, 1e-5) << width;
+    EXPECT_NEAR(history.at("T").back(), 300 + viscosity * 30 * 30 / (12 * conductivity), 1e-5) << width;
+  }
+}
+
+TEST(Argon, ASteadySolveMeetsAToleranceUnderTheRoundOffOfItsLongestSteps) {
+  const double density = 6.63e-26 * 1e5 / (300 * 1.380649e-23);
+  const std::string pushed = "Physics/gas/Sources/push/Acceleration_y=100; Solver/Nonlinear Tolerance=1e-9";
+  EXPECT_NEAR(final_value(gap(1e-3, 8, 300, 0) + pushed, "u"), density * 100 * 1e-6 / (12 * viscosity), 1e-6);
+}
+
+}  // namespace
+}  // namespace larmor::test
