@@ -100,6 +100,24 @@ TEST(Steady, FindsADischargeWhoseSeedGrowsOnlyOnceItIsHot) {
   EXPECT_NEAR(final_value(deck, "total") / (4e18 / (20 + 15.8 / std::log(500))), 1, 1e-5);
 }
 
+TEST(Steady, PassesByAnUndershootBesideAFarBoundaryValue) {
+  // c^3.5 is linear in x, and the first state is negative within the cells at the ends.
+  const std::string deck = scalar + box(1, 16) + ends("c=prescribed; c.u=10 + 90*x") +
+                           "Physics/c/d/Flux_x=-c.u^2.5*dx(c.u); Initial Conditions/c.u=1";
+  const double mean = 3.5 / 4.5 * (std::pow(100, 4.5) - std::pow(10, 4.5)) / (std::pow(100, 3.5) - std::pow(10, 3.5));
+  EXPECT_NEAR(final_value(deck, "total"), mean, 0.15);
+}
+
+TEST(Steady, RefusesAShockThatRings) {
+  expect_failure(gas + box(1, 16) + R"(
+      Definitions/denser=x < 0.5 ? 1 : 1.862069; Definitions/pressure=(x < 0.5 ? 1 : 2.458333)/1.4
+      Initial Conditions/gas.n=denser; Initial Conditions/gas.u_x=1.5/denser; Initial Conditions/gas.p=pressure
+      Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/gas=prescribed; Boundary Conditions/in/gas.n=1
+      Boundary Conditions/in/gas.u_x=1.5; Boundary Conditions/in/gas.p=pressure
+      Boundary Conditions/out/Sides={xmax}; Boundary Conditions/out/gas=prescribed; Boundary Conditions/out/gas.p=pressure)",
+                 "no_steady_state", "gas has a front");
+}
+
 TEST(Newton, NamesWhereTheEquationsAreUndefined) {
   expect_failure(
       scalar + periodic_box(2, 2) + steps(1, 1) + "Physics/c/s/Source=sqrt(c.u - 2); Initial Conditions/c.u=1",

@@ -10,6 +10,9 @@ namespace larmor {
 /// not finite, or not positive if it must be.
 ArrayPtr initial_state(const Problem& problem, const Equations& equations, const Console& console);
 
+/// Sets the scalars to their initial conditions, also where a side holds them.
+void set_scalars_as_given(const Problem& problem, const Equations& equations, Array& u);
+
 /// One field's part of a state, and the norm of a change in such a part over that of what it was before.
 ArrayPtr field_of(const Equations& equations, const FieldPtr& field, const Array& u);
 double relative_change(const Field& field, const Array& before, const Array& after);

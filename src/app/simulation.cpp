@@ -2,6 +2,7 @@
 
 #include "app/changed_restart.hpp"
 #include "app/checks/resolution.hpp"
+#include "app/checks/steady_fronts.hpp"
 #include "app/initial_state.hpp"
 #include "app/steady_state.hpp"
 #include "app/time_scales.hpp"
@@ -195,6 +196,7 @@ void Simulation::settle(const Console& progress, const std::function<void()>& po
       .run(*state_.unknowns);
   measure(*state_.unknowns);
   refuse_state_under_floors();
+  refuse_steady_fronts(problem_, equations_, time_, *state_.fields);
   assumptions_.check(now(), 0, true, diagnostics_.gauss_residual());
 }
 

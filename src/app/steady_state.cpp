@@ -3,11 +3,48 @@
 #include <algorithm>
 #include <iomanip>
 
+#include "app/initial_state.hpp"
+
 namespace larmor {
 namespace {
 
 /// What decays to nothing has converged once it changes by the tolerance times this share of its peak.
 constexpr double share_of_peak = 1e-8;
+constexpr double long_enough = 1e4;  ///< A step times the slowest term's rate.
+
+/// Watches the longest steps. Round-off in what the equations conserve grows with the step, and takes the state on a
+/// random walk. Then the search goes back to its calmest state, and on with shorter steps.
+class RandomWalk {
+ public:
+  explicit RandomWalk(const Array& u) : calmest_(zeros_like(u)), start_(zeros_like(u)) {}
+
+  void note(const Array& u, double step, double change, bool is_longest) {
+    if (change < least_change_) {
+      least_change_ = change;
+      calmest_step_ = step;
+      copy(u, *calmest_);
+    }
+    if (is_longest && path_) *path_ += change;
+    if (!is_longest || path_) return;
+    path_ = 0;
+    copy(u, *start_);
+  }
+
+  const Array& start() const { return *start_; }
+  /// Given how far the state now is from that start.
+  bool leads_nowhere(double distance) const { return path_ && distance < *path_ / 2; }
+  /// Returns the length of the step that led to that state.
+  double go_back(Array& u) {
+    copy(*calmest_, u);
+    path_.reset();
+    return calmest_step_;
+  }
+
+ private:
+  ArrayPtr calmest_, start_;
+  double least_change_ = HUGE_VAL, calmest_step_ = 0;
+  std::optional<double> path_;
+};
 
 }  // namespace
 
@@ -69,15 +106,81 @@ void SteadySearch::find_any(Array& u) {
     return field->algebraic || (field->space->family() == Family::hgrad && !field->space->fixed_sides().empty());
   };
   const std::vector<FieldPtr>& fields = equations_.model.fields;
-  if (!std::all_of(fields.begin(), fields.end(), is_held)) return march(u, false);
-  const ArrayPtr trial = zeros_like(u);
-  copy(u, *trial);
-  try {
-    system_.solve_steady(time_, *trial);
-  } catch (const Failure&) {
-    return march(u, false);
+  const ArrayPtr start = zeros_like(u);
+  copy(u, *start);
+  const auto start_again = [&] {
+    copy(*start, u);
+    measure_(u);
+    yardstick_.forget();
+  };
+  if (std::all_of(fields.begin(), fields.end(), is_held)) {
+    try {
+      return system_.solve_steady(time_, u);
+    } catch (const Failure&) {
+      start_again();
+    }
   }
-  copy(*trial, u);
+  try {
+    march(u, false);
+  } catch (const Failure& first) {
+    if (first.reason != Reason::no_steady_state) throw;
+    console_.out << "pseudo-time steps find no steady state, so a homotopy is tried" << std::endl;
+    start_again();
+    try {
+      march(u, false, ramp(u));
+    } catch (const Failure&) {
+      throw first;
+    }
+  }
+}
+
+/// M (next - u) = step (G(next) - share G(u)). Held values too lack that share of their way from those of `u`.
+void SteadySearch::take_step(const Array& u, double step, double share_left_out, Array& next) {
+  const ArrayPtr b = zeros_like(u);
+  system_.multiply_mass(u, *b);
+  for (Array* x : {b.get(), &next}) system_.prescribe(time_, *x, nullptr);
+  if (share_left_out != 0) {
+    const ArrayPtr rates = zeros_like(u);
+    const ArrayPtr held = zeros_like(u);
+    system_.implicit_terms(time_, u, *rates);
+    copy(u, *held);
+    system_.prescribe(time_, *held, nullptr);
+    for (Array* x : {b.get(), &next}) combine({{1.0, x}, {share_left_out, &u}, {-share_left_out, held.get()}}, *x);
+    combine({{1.0, b.get()}, {-step * share_left_out, rates.get()}}, *b);
+  }
+  system_.solve_stage(time_, step, *b, next);
+  measure_(next);
+}
+
+double SteadySearch::ramp(Array& u) {
+  constexpr int most_solves = 200;
+  constexpr double least_stride = 1e-12;
+  set_scalars_as_given(problem_, equations_, *column_of(u, 0));
+  measure_(u);
+  const double slow = rates_at(u).slow;
+  const double step = slow == 0 ? 1 : long_enough / slow;
+  const ArrayPtr start = zeros_like(u);
+  const ArrayPtr next = zeros_like(u);
+  copy(u, *start);
+  double reached = 0;
+  double stride = 0.1;
+  for (int count = 0; count < most_solves && stride > least_stride; ++count) {
+    const double share = std::min(1.0, reached + stride);
+    try {
+      copy(u, *next);
+      take_step(*start, step, 1 - share, *next);
+    } catch (const Failure&) {
+      measure_(u);
+      stride /= 4;
+      continue;
+    }
+    copy(*next, u);
+    console_.out << text("the homotopy has gone ", std::setprecision(2), share, " of its way") << std::endl;
+    if (share == 1) return step;
+    reached = share;
+    stride *= 2;
+  }
+  throw Failure(Reason::no_steady_state, "the homotopy stalled");
 }
 
 SteadySearch::Rates SteadySearch::rates_at(const Array& u) const {
@@ -119,21 +222,23 @@ Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
 }
 
 /// A slow mode shows as a change that grows with the step, once the step is long against the slowest term.
-void SteadySearch::march(Array& u, bool follows_growth) {
+void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> first_step) {
   constexpr int most_steps = 400;
   constexpr int most_at_longest = 20;
   constexpr double most_growth = 0.3;         // Rate times step. Longer steps can pass what should end the growth.
-  constexpr double long_enough = 1e4;         // Times the slow rate.
   constexpr double lost_in_round_off = 1e13;  // Times the fast rate, for the mass.
   Rates rates = rates_at(u);
+  double under_noise = 1e100;
   const auto longest = [&] {
-    return rates.fast == 0 ? 1e100 : std::max(lost_in_round_off / rates.fast, 100 * long_enough / rates.slow);
+    return rates.fast == 0
+               ? under_noise
+               : std::min(under_noise, std::max(lost_in_round_off / rates.fast, 100 * long_enough / rates.slow));
   };
   const double shortest = rates.fast == 0 ? 1e-100 : 1 / (lost_in_round_off * rates.fast);
-  const ArrayPtr b = zeros_like(u);
   const ArrayPtr next = zeros_like(u);
+  RandomWalk walk(u);
   std::string failure;
-  double step = rates.fast == 0 ? 1 : 10 / rates.fast;
+  double step = first_step.value_or(rates.fast == 0 ? 1 : 10 / rates.fast);
   double growth = 10;
   Sizes last_changes;
   constexpr double most_contrast = 1e30;
@@ -146,10 +251,7 @@ void SteadySearch::march(Array& u, bool follows_growth) {
     if (growth_rate > 0) step = std::min(step, most_growth / growth_rate);
     try {
       copy(u, *next);
-      system_.multiply_mass(u, *b);
-      for (Array* x : {b.get(), next.get()}) system_.prescribe(time_, *x, nullptr);
-      system_.solve_stage(time_, step, *b, *next);
-      measure_(*next);
+      take_step(u, step, 0, *next);
     } catch (const Failure& error) {
       if (follows_growth && error.reason == Reason::not_finite) throw;
       failure = error.cause;
@@ -192,6 +294,13 @@ void SteadySearch::march(Array& u, bool follows_growth) {
     if (!unbalanced.empty())
       failure = text("the sources of ", unbalanced, " and its fluxes through the sides do not add up to 0");
     if (step >= longest() && !has_slower_cells) ++at_longest;
+    if (step * rates.slow >= long_enough) walk.note(u, step, largest_of(now), step >= longest());
+    if (at_longest == most_at_longest && unbalanced.empty() && step * rates.slow >= 10 * long_enough &&
+        walk.leads_nowhere(largest_of(changes(walk.start(), u, 0)))) {
+      step = under_noise = std::min(step / 10, walk.go_back(u));
+      measure_(u);
+      at_longest = 0;
+    }
     // Past that length round-off may show, so steps go on growing only while the change is far more.
     step =
         largest_of(now) > 1e-2 || has_slower_cells ? step * growth : std::max(step, std::min(step * growth, longest()));

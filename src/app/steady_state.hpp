@@ -17,7 +17,8 @@ class SteadySearch {
                Measure measure, const Console& progress, const std::function<void()>& poll);
 
   /// Newton's method, where Dirichlet values hold every field. If not, or if that fails, pseudo-transient continuation:
-  /// backward Euler steps that grow until they change nothing. Throws a Failure if they find no steady state.
+  /// backward Euler steps that grow until they change nothing. Where the way there leads through
+  /// states that the mesh cannot hold, a homotopy passes it by. Throws a Failure if no steady state is found.
   /// If the state found is unstable, it looks for the one that the initial state would grow into.
   void run(Array& u);
 
@@ -33,8 +34,12 @@ class SteadySearch {
   Sizes changes(const Array& u, const Array& next, double step);
   double growth_at(const Array& u);
   void find_any(Array& u);
+  /// One backward Euler step from `u`, of equations that lack a share of their rates at `u`. It starts from `next`.
+  void take_step(const Array& u, double step, double share_left_out, Array& next);
+  /// Takes one long step, in which the imbalance of `u` is let in little by little. Returns its length.
+  double ramp(Array& u);
   /// If it `follows_growth`, no step is so long that it would turn a growing mode round.
-  void march(Array& u, bool follows_growth);
+  void march(Array& u, bool follows_growth, std::optional<double> first_step = std::nullopt);
 
   const Problem& problem_;
   const Equations& equations_;
