@@ -36,6 +36,13 @@ TEST(Argon, ACoarseShearLayerGainsNoKineticEnergy) {
   }
 }
 
+TEST(Argon, SamplesOfAFastShearLayerShowItsPressure) {
+  const Table sample = run(argon + periodic_box(1, 8) + steps(1, 1e-9) + R"(
+      Physics/gas/Shock Capturing=false; Physics/gas/Face Flux=HLLC; Initial Conditions/gas.u_y=1e4*sin(2*pi*x))")
+                           .last();
+  EXPECT_LT(error_of(sample, "gas.p", [](const Place&) { return 1e5; }), 1e-3);
+}
+
 TEST(Argon, LongStepsComeToTheLinearTemperatureBetweenWalls) {
   EXPECT_NEAR(final_value(gap(1e-3, 8, 900, 0) + steps(100, 0.1) + "Terms/*=implicit", "T"), 600, 0.01);
 }
@@ -46,6 +53,13 @@ TEST(Argon, CouetteFlowIsFoundInGapsOfAnyWidth) {
     EXPECT_NEAR(history.at("u").back(), 15, 1e-5) << width;
     EXPECT_NEAR(history.at("T").back(), 300 + viscosity * 30 * 30 / (12 * conductivity), 1e-5) << width;
   }
+}
+
+TEST(Argon, RoundOffInTheLongestStepsHidesNoSlowMode) {
+  // The level of c relaxes in 1e8 s, which no term's fastest rate shows.
+  const std::string slow = scalar + R"(Physics/c/d/Flux_x=-1e-6*dx(c.u); Physics/c/d/Source=1e-8*(1.001 - c.u)
+      Boundary Conditions/a/c=insulated; Boundary Conditions/b/c=insulated; Initial Conditions/c.u=1)";
+  EXPECT_NEAR(final_value(gap(1e-2, 20, 300, 30) + "Solver/Nonlinear Tolerance=1e-7;" + slow, "top"), 1.001, 1e-6);
 }
 
 TEST(Argon, ASteadySolveMeetsAToleranceUnderTheRoundOffOfItsLongestSteps) {

@@ -40,7 +40,7 @@ bool has_prescribed_scalar(const Model& model) {
 }
 
 /// Sub-cells have no sensitivities. With those, polynomials keep a flow whose jumps are under a tenth of its values.
-double least_roughness(const Problem& problem) { return problem.parameters.empty() ? 0 : Sensor::of_a_tenth; }
+double least_roughness(const Problem& problem) { return problem.parameters.empty() ? 0 : 0.25; }
 
 }  // namespace
 

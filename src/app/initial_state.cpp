@@ -183,11 +183,11 @@ void warn_of_net_charge(double share, const Console& console) {
                     "% of all; it behaves as if on a uniform Background Charge"));
 }
 
-void set_scalars_as_given(const Problem& problem, const Equations& equations, Array& u) {
+void release_held_scalars(const Problem& problem, const Equations& equations, Array& u) {
   InitialData data(problem, equations, Instant::no_parameter);
   copy(u, *data.state());
   for (const ScalarBlock& scalar : problem.physics.scalars) data.set_other(of(scalar.name, "u"));
-  copy(*data.state(), u);
+  copy_entries(equations.layout->fixed_unknowns(), *data.state(), u);
 }
 
 ArrayPtr initial_state(const Problem& problem, const Equations& equations, const Console& console) {

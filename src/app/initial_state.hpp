@@ -10,8 +10,8 @@ namespace larmor {
 /// not finite, or not positive if it must be.
 ArrayPtr initial_state(const Problem& problem, const Equations& equations, const Console& console);
 
-/// Sets the scalars to their initial conditions, also where a side holds them.
-void set_scalars_as_given(const Problem& problem, const Equations& equations, Array& u);
+/// Where a side holds a scalar, gives it the value of its initial condition.
+void release_held_scalars(const Problem& problem, const Equations& equations, Array& u);
 
 /// One field's part of a state, and the norm of a change in such a part over that of what it was before.
 ArrayPtr field_of(const Equations& equations, const FieldPtr& field, const Array& u);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iomanip>
 
+#include "app/control/random_walk.hpp"
 #include "app/initial_state.hpp"
 
 namespace larmor {
@@ -11,40 +12,6 @@ namespace {
 /// What decays to nothing has converged once it changes by the tolerance times this share of its peak.
 constexpr double share_of_peak = 1e-8;
 constexpr double long_enough = 1e4;  ///< A step times the slowest term's rate.
-
-/// Watches the longest steps. Round-off in what the equations conserve grows with the step, and takes the state on a
-/// random walk. Then the search goes back to its calmest state, and on with shorter steps.
-class RandomWalk {
- public:
-  explicit RandomWalk(const Array& u) : calmest_(zeros_like(u)), start_(zeros_like(u)) {}
-
-  void note(const Array& u, double step, double change, bool is_longest) {
-    if (change < least_change_) {
-      least_change_ = change;
-      calmest_step_ = step;
-      copy(u, *calmest_);
-    }
-    if (is_longest && path_) *path_ += change;
-    if (!is_longest || path_) return;
-    path_ = 0;
-    copy(u, *start_);
-  }
-
-  const Array& start() const { return *start_; }
-  /// Given how far the state now is from that start.
-  bool leads_nowhere(double distance) const { return path_ && distance < *path_ / 2; }
-  /// Returns the length of the step that led to that state.
-  double go_back(Array& u) {
-    copy(*calmest_, u);
-    path_.reset();
-    return calmest_step_;
-  }
-
- private:
-  ArrayPtr calmest_, start_;
-  double least_change_ = HUGE_VAL, calmest_step_ = 0;
-  std::optional<double> path_;
-};
 
 }  // namespace
 
@@ -92,13 +59,18 @@ void SteadySearch::run(Array& u) {
   try {
     if (growth_at(u) == 0) return;
     console_.out << "this steady state is unstable, so a stable one is looked for" << std::endl;
-    measure_(*other);
-    yardstick_.forget();
+    start_afresh(*other);
     march(*other, true);
     copy(*other, u);
   } catch (const Failure&) {
     console_.warn("the steady state may be unstable, and the initial state leads to no other");
   }
+}
+
+void SteadySearch::start_afresh(const Array& u) {
+  measure_(u);
+  yardstick_.forget();
+  peaks_.clear();
 }
 
 void SteadySearch::find_any(Array& u) {
@@ -110,8 +82,7 @@ void SteadySearch::find_any(Array& u) {
   copy(u, *start);
   const auto start_again = [&] {
     copy(*start, u);
-    measure_(u);
-    yardstick_.forget();
+    start_afresh(u);
   };
   if (std::all_of(fields.begin(), fields.end(), is_held)) {
     try {
@@ -127,7 +98,7 @@ void SteadySearch::find_any(Array& u) {
     console_.out << "pseudo-time steps find no steady state, so a homotopy is tried" << std::endl;
     start_again();
     try {
-      march(u, false, ramp(u));
+      march(u, false, follow_homotopy(u));
     } catch (const Failure&) {
       throw first;
     }
@@ -152,10 +123,10 @@ void SteadySearch::take_step(const Array& u, double step, double share_left_out,
   measure_(next);
 }
 
-double SteadySearch::ramp(Array& u) {
+double SteadySearch::follow_homotopy(Array& u) {
   constexpr int most_solves = 200;
   constexpr double least_stride = 1e-12;
-  set_scalars_as_given(problem_, equations_, *column_of(u, 0));
+  release_held_scalars(problem_, equations_, *column_of(u, 0));
   measure_(u);
   const double slow = rates_at(u).slow;
   const double step = slow == 0 ? 1 : long_enough / slow;
@@ -225,14 +196,15 @@ Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
 void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> first_step) {
   constexpr int most_steps = 400;
   constexpr int most_at_longest = 20;
+  constexpr int most_rounds = 6;              // Of that many steps.
   constexpr double most_growth = 0.3;         // Rate times step. Longer steps can pass what should end the growth.
   constexpr double lost_in_round_off = 1e13;  // Times the fast rate, for the mass.
   Rates rates = rates_at(u);
-  double under_noise = 1e100;
+  double step_cap = 1e100;
   const auto longest = [&] {
-    return rates.fast == 0
-               ? under_noise
-               : std::min(under_noise, std::max(lost_in_round_off / rates.fast, 100 * long_enough / rates.slow));
+    return rates.fast == 0 ? step_cap
+                           : std::min(std::max(step_cap, 2 * long_enough / rates.slow),
+                                      std::max(lost_in_round_off / rates.fast, 100 * long_enough / rates.slow));
   };
   const double shortest = rates.fast == 0 ? 1e-100 : 1 / (lost_in_round_off * rates.fast);
   const ArrayPtr next = zeros_like(u);
@@ -245,6 +217,7 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
   double last_contrast = 1;
   int calm_steps = 0;
   int at_longest = 0;
+  int rounds = 0;
   yardstick_.note(machinery_.sizes);
   for (int count = 1; count <= most_steps && at_longest < most_at_longest && step > shortest; ++count) {
     const double growth_rate = follows_growth ? growth_at(u) : 0;
@@ -294,12 +267,18 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
     if (!unbalanced.empty())
       failure = text("the sources of ", unbalanced, " and its fluxes through the sides do not add up to 0");
     if (step >= longest() && !has_slower_cells) ++at_longest;
-    if (step * rates.slow >= long_enough) walk.note(u, step, largest_of(now), step >= longest());
+    if (step * rates.slow >= long_enough) walk.note(u, step, now);
     if (at_longest == most_at_longest && unbalanced.empty() && step * rates.slow >= 10 * long_enough &&
-        walk.leads_nowhere(largest_of(changes(walk.start(), u, 0)))) {
-      step = under_noise = std::min(step / 10, walk.go_back(u));
-      measure_(u);
+        ++rounds <= most_rounds) {
       at_longest = 0;
+      if (walk.leads_nowhere(changes(walk.calmest(), u, 0), problem_.solver.nonlinear_tolerance)) {
+        step_cap = std::min(step / 10, walk.calmest_step());
+        step = longest();
+        copy(walk.calmest(), u);
+        measure_(u);
+      }
+      walk = RandomWalk(u);  // If a slow mode has moved the state, that may have come to rest.
+      continue;
     }
     // Past that length round-off may show, so steps go on growing only while the change is far more.
     step =

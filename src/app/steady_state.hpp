@@ -33,11 +33,13 @@ class SteadySearch {
   /// By block, and by block and parameter: the change from `u` to `next`, relative to the latter.
   Sizes changes(const Array& u, const Array& next, double step);
   double growth_at(const Array& u);
+  /// Forgets the sizes of the states so far.
+  void start_afresh(const Array& u);
   void find_any(Array& u);
   /// One backward Euler step from `u`, of equations that lack a share of their rates at `u`. It starts from `next`.
   void take_step(const Array& u, double step, double share_left_out, Array& next);
   /// Takes one long step, in which the imbalance of `u` is let in little by little. Returns its length.
-  double ramp(Array& u);
+  double follow_homotopy(Array& u);
   /// If it `follows_growth`, no step is so long that it would turn a growing mode round.
   void march(Array& u, bool follows_growth, std::optional<double> first_step = std::nullopt);
 

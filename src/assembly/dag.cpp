@@ -110,15 +110,15 @@ class Catalogue {
   template <class Naming>
   void add(Block::Kind kind, const Operand& operand, const Naming& naming) {
     const Field& field = *operand.field;
-    const Node* change = operand.change();
+    const Node* map = operand.nodal_map();
     const Element& element = field.element();
     int first = 0;
-    for (const Variable& variable : change != nullptr ? defined_by(*change) : field.variables) {
+    for (const Variable& variable : map != nullptr ? defined_by(*map) : field.variables) {
       const int width = variable.width / element.width(Derivative::value) * element.width(operand.derivative);
       spans_[naming(variable.name)] = {static_cast<int>(blocks_.size()), first, width};
       first += width;
     }
-    blocks_.push_back({naming(change != nullptr ? change->name : field.name), kind, operand.width(), operand});
+    blocks_.push_back({naming(map != nullptr ? map->name : field.name), kind, operand.width(), operand});
   }
 
   void add_interpolant(const FieldPtr& field, int number, Place place) {

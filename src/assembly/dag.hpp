@@ -88,7 +88,6 @@ class Dag {
   /// For each block, whether one of the vertices writes to it.
   std::vector<bool> written_by(const Chosen& chosen) const;
   Chosen with_whole_sums(Chosen chosen) const;
-  std::map<Operand, Slot> interpolate(Planner& planner, const Frame& frame, bool with_direction) const;
   void plan_nodes(Planner& planner, const Frame& frame, const std::vector<Slot>& slots, const Chosen& chosen,
                   bool differentiated) const;
 

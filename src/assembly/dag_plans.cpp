@@ -18,23 +18,13 @@ void clear(Planner& planner, const std::map<int, int>& counts_by_row) {
 
 }  // namespace
 
-std::map<Operand, Slot> Dag::interpolate(Planner& planner, const Frame& frame, bool with_direction) const {
-  std::set<Operand> polynomials;
-  std::set<Operand> traced;
-  for (const Block& block : blocks_) {
-    if (block.kind == Block::input) (is_traced(block.operand, place_) ? traced : polynomials).insert(block.operand);
-  }
-  std::map<Operand, Slot> slots = planner.traces(traced, frame, with_direction);
-  if (with_direction) {
-    for (const auto& [operand, row] : planner.interpolate(polynomials, direction, frame)) slots[operand].tangent = row;
-  }
-  for (const auto& [operand, row] : planner.interpolate(polynomials, state, frame)) slots[operand].value = row;
-  return slots;
-}
-
 std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, Tangents tangents) const {
   const bool differentiated = tangents != Tangents::none;
-  const std::map<Operand, Slot> inputs = interpolate(planner, frame, tangents == Tangents::direction);
+  std::set<Operand> operands;
+  for (const Block& block : blocks_) {
+    if (block.kind == Block::input) operands.insert(block.operand);
+  }
+  const std::map<Operand, Slot> inputs = planner.evaluate(operands, frame, tangents == Tangents::direction);
   int widest_geometry = 0;
   for (const Block& block : blocks_) {
     if (block.kind != Block::input && block.kind < Block::defined)

@@ -12,19 +12,6 @@ Slopes own_part(const Slopes& slopes) {
   return own;
 }
 
-OperandRows plan_operands(Planner& planner, const PointMatrices::Stage& stage, Frame frame) {
-  std::set<Operand> polynomials;
-  std::set<Operand> traced;
-  for (const auto& entry : stage.rows) {
-    const Operand& operand = entry.first.from.operand;
-    (is_traced(operand, stage.place) ? traced : polynomials).insert(operand);
-  }
-  frame.slopes = &stage.slopes;
-  OperandRows rows = planner.interpolate(polynomials, state, frame);
-  for (const auto& [operand, slot] : planner.traces(traced, frame, false)) rows[operand] = slot.value;
-  return rows;
-}
-
 }  // namespace
 
 PointMatrices PointMatrices::only(const std::function<bool(const Coupling&)>& passes) const {
@@ -56,8 +43,7 @@ Linearisation::Linearisation(const Form& form, const Widening& widen) : inputs_(
       const Planner::Scope scope(planner);
       const Frame frame = planner.frame(site, stage.place);
       if (!matrices.stages.empty()) stage.slopes = own_part(matrices.stages.back().slopes);
-      for (const Coupling& coupling : pattern)
-        planner.store_slopes(coupling.from.operand, frame, stage.place, stage.slopes, rows);
+      for (const Coupling& coupling : pattern) planner.store_slopes(coupling.from.operand, frame, stage.slopes, rows);
       dag->plan_jacobian(planner, frame, stage.rows);
       matrices.stages.push_back(stage);
     }
@@ -75,9 +61,12 @@ void Linearisation::update(const Instant& instant, const Array& u) const {
 void plan_products(Planner& planner, const PointMatrices& matrices) {
   for (const PointMatrices::Stage& stage : matrices.stages) {
     const Planner::Scope scope(planner);
-    const Frame frame = planner.frame(stage.site, stage.place);
+    Frame frame = planner.frame(stage.site, stage.place);
+    frame.slopes = &stage.slopes;
     const int points = frame.points();
-    const OperandRows inputs = plan_operands(planner, stage, frame);
+    std::set<Operand> operands;
+    for (const auto& entry : stage.rows) operands.insert(entry.first.from.operand);
+    const std::map<Operand, Slot> inputs = planner.evaluate(operands, frame, false);
     OperandRows outputs;
     std::vector<step::Multiply::Sum> sums;
     std::vector<step::Multiply::Entry> entries;
@@ -88,7 +77,7 @@ void plan_products(Planner& planner, const PointMatrices& matrices) {
         const int first = static_cast<int>(entries.size());
         for (; next != stage.rows.end() && !(Channel{tested, c} < next->first.to); ++next) {
           const Channel& from = next->first.from;
-          entries.push_back({inputs.at(from.operand) + from.component * points, next->second});
+          entries.push_back({inputs.at(from.operand).value + from.component * points, next->second});
         }
         sums.push_back({row + c * points, first, static_cast<int>(entries.size())});
       }

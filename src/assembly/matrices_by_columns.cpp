@@ -44,7 +44,7 @@ std::vector<std::set<int>> cell_pattern(const PointMatrices& matrices, const Fie
     for (const auto& entry : stage.rows) {
       const auto& [to, from] = entry.first;
       for (int copy = 0; copy < columns.copies() && to.operand.field.get() == &rows; ++copy) {
-        if (copy == from.copy() || mixes_copies(from, stage.place))
+        if (copy == from.copy() || mixes_copies(from, stage.site))
           copies[{to.operand, from.operand}].emplace(to.copy(), copy);
       }
     }

@@ -30,8 +30,8 @@ struct Operand {
   int interpolant = -1;  ///< The place of one of the field's interpolants, if it is of that and not of the variables.
 
   /// Null for the variables.
-  const Node* change() const { return interpolant < 0 ? nullptr : field->interpolants.at(interpolant).get(); }
-  int copies() const { return change() != nullptr ? copies_defined_by(*change()) : field->copies(); }
+  const Node* nodal_map() const { return interpolant < 0 ? nullptr : field->interpolants.at(interpolant).get(); }
+  int copies() const { return nodal_map() != nullptr ? copies_defined_by(*nodal_map()) : field->copies(); }
   /// Components, which lie [copy][axis].
   int width() const { return copies() * field->element().width(derivative); }
 
@@ -63,16 +63,17 @@ struct Coupling {
 /// Where terms are evaluated.
 enum class Place { cell, interior_face, boundary_face };
 
-/// Whether an operand gets to a place through its field's TraceVariable.
-inline bool is_traced(const Operand& operand, Place place) {
-  return operand.field->trace_variable && operand.change() == nullptr && place != Place::cell &&
-         (operand.derivative == Derivative::value || operand.derivative == Derivative::inward_mean);
+/// Whether an operand gets to a site through its field's TraceVariable.
+inline bool is_traced(const Operand& operand, const Site& site) {
+  return operand.field->trace_variable && operand.nodal_map() == nullptr &&
+         (operand.derivative == Derivative::value || operand.derivative == Derivative::inward_mean) &&
+         (site.face != Site::no_face || site.points != operand.field->space->domain()->quadrature.points);
 }
 
 /// Whether a channel depends on the coefficients of every copy, and not on those of its own alone.
-inline bool mixes_copies(const Channel& channel, Place place) {
+inline bool mixes_copies(const Channel& channel, const Site& site) {
   const Operand& operand = channel.operand;
-  return operand.change() != nullptr || (is_traced(operand, place) && channel.copy() == operand.copies() - 1);
+  return operand.nodal_map() != nullptr || (is_traced(operand, site) && channel.copy() == operand.copies() - 1);
 }
 
 }  // namespace larmor

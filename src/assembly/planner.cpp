@@ -162,8 +162,8 @@ int Planner::rows_for(const Known::key_type& key, int count) {
 }
 
 int Planner::coefficients(const Operand& operand, Input input, const Frame& frame) {
-  return operand.change() != nullptr ? at_nodes(*operand.change(), operand, input, frame)
-                                     : coefficients(*operand.field, input, frame.face_of(operand));
+  return operand.nodal_map() != nullptr ? at_nodes(*operand.nodal_map(), operand, input, frame)
+                                        : coefficients(*operand.field, input, frame.face_of(operand));
 }
 
 int Planner::coefficients(const Field& field, Input input, int face) {

@@ -48,12 +48,12 @@ class Planner : public ProgramBuilder {
   int inverse_width(const Frame& frame);
   int region(const Frame& frame, bool outside);
 
-  /// Evaluates operands of an input vector. The rows are for reading only.
-  OperandRows interpolate(const std::set<Operand>& operands, Input input, const Frame& frame);
-  /// Evaluates traced operands of the state, and perhaps their derivatives along the direction.
-  std::map<Operand, Slot> traces(const std::set<Operand>& operands, const Frame& frame, bool differentiated);
+  /// Evaluates operands of the state, and perhaps their derivatives along the direction. The rows are for reading only.
+  std::map<Operand, Slot> evaluate(const std::set<Operand>& operands, const Frame& frame, bool differentiated);
+  /// Applies one of a TraceVariable's changes to the rows of a field's values, in place.
+  void change_last(const Node& change, const Field& field, Slot values, int points, bool differentiated);
   /// Stores the slopes that an operand needs and that are not yet known, from `stored_rows` on, which it advances.
-  void store_slopes(const Operand& operand, const Frame& frame, Place place, Slopes& slopes, int& stored_rows);
+  void store_slopes(const Operand& operand, const Frame& frame, Slopes& slopes, int& stored_rows);
   /// Rows for values that will be integrated.
   int accumulator(const Operand& operand, const Frame& frame);
   /// Tests the values, which it overwrites, and adds the results to the fields' cell vectors.
@@ -73,6 +73,8 @@ class Planner : public ProgramBuilder {
   /// them.
   using Known = std::map<std::tuple<const void*, Input, int>, int>;
 
+  OperandRows interpolate(const std::set<Operand>& operands, Input input, const Frame& frame);
+  std::map<Operand, Slot> traces(const std::set<Operand>& operands, const Frame& frame, bool differentiated);
   int coordinates(int face = Site::no_face);
   step::Metric metric(const Site& site, int face = Site::no_face);
   std::optional<int> known(const Known::key_type& key) const;

@@ -81,7 +81,7 @@ int Planner::at_nodes(const Node& change, const Operand& operand, Input input, c
 /// Interpolates to the rows `to`, with the trace variable in place of the last copy.
 void Planner::add_trace(TensorProducts& products, const Operand& operand, Input input, const Frame& frame, int to) {
   const int given = coefficients(operand, input, frame);
-  const int changed = at_nodes(operand.field->trace_variable->forth, operand, input, frame);
+  const int changed = at_nodes(*operand.field->trace_variable->forth, operand, input, frame);
   const int nodes = operand.field->element().size();
   const int last = operand.copies() - 1;
   const int points = frame.points();
@@ -106,25 +106,42 @@ std::map<Operand, Slot> Planner::traces(const std::set<Operand>& operands, const
   }
   products.plan(*this);
   for (const auto& [operand, slot] : result) {
-    const Node& back = operand.field->trace_variable->back;
+    const Node& back = *operand.field->trace_variable->back;
     const Copies on_face{slot, frame.points()};
     const Slot last = on_face.at(operand.copies() - 1);
     if (frame.slopes != nullptr) {
       plan_linear_change(*this, back, operand.copies(), on_face, last.value, frame.slopes->on_face.at(operand));
     } else {
-      plan_change(*this, back, on_face, last, differentiated);
+      change_last(back, *operand.field, slot, frame.points(), differentiated);
     }
   }
   passing_coefficients_.clear();
   return result;
 }
 
-void Planner::store_slopes(const Operand& operand, const Frame& frame, Place place, Slopes& slopes, int& stored_rows) {
-  const bool has_trace = is_traced(operand, place);
-  if (!has_trace && operand.change() == nullptr) return;
+std::map<Operand, Slot> Planner::evaluate(const std::set<Operand>& operands, const Frame& frame, bool differentiated) {
+  std::set<Operand> polynomials;
+  std::set<Operand> traced;
+  for (const Operand& operand : operands) (is_traced(operand, frame.site) ? traced : polynomials).insert(operand);
+  std::map<Operand, Slot> slots = traces(traced, frame, differentiated);
+  if (differentiated) {
+    for (const auto& [operand, row] : interpolate(polynomials, direction, frame)) slots[operand].tangent = row;
+  }
+  for (const auto& [operand, row] : interpolate(polynomials, state, frame)) slots[operand].value = row;
+  return slots;
+}
+
+void Planner::change_last(const Node& change, const Field& field, Slot values, int points, bool differentiated) {
+  const Copies copies{values, points};
+  plan_change(*this, change, copies, copies.at(field.copies() - 1), differentiated);
+}
+
+void Planner::store_slopes(const Operand& operand, const Frame& frame, Slopes& slopes, int& stored_rows) {
+  const bool has_trace = is_traced(operand, frame.site);
+  if (!has_trace && operand.nodal_map() == nullptr) return;
   const Scope scope(*this);
   const Field& field = *operand.field;
-  const Node& change = has_trace ? field.trace_variable->forth : *operand.change();
+  const Node& change = has_trace ? *field.trace_variable->forth : *operand.nodal_map();
   if (const auto [entry, is_new] = slopes.at_nodes.try_emplace({&change, operand.outside}); is_new) {
     const Copies given{{coefficients(field, state, frame.face_of(operand)), 0}, field.element().size()};
     entry->second = plan_slopes(*this, change, field.copies(), given, stored_rows);
@@ -134,7 +151,7 @@ void Planner::store_slopes(const Operand& operand, const Frame& frame, Place pla
     TensorProducts products;
     add_trace(products, operand, state, frame, on_face.first.value);
     products.plan(*this);
-    slopes.on_face[operand] = plan_slopes(*this, field.trace_variable->back, field.copies(), on_face, stored_rows);
+    slopes.on_face[operand] = plan_slopes(*this, *field.trace_variable->back, field.copies(), on_face, stored_rows);
   }
   passing_coefficients_.clear();
 }

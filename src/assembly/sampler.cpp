@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "assembly/dag.hpp"
+#include "assembly/trace_variable.hpp"
 #include "fem/subcells.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "mesh/point_search.hpp"
@@ -65,8 +66,14 @@ Program plan(const Model& model, const LayoutPtr& layout, const Names& quantitie
     const Dag::Block& block = dag.blocks()[b];
     const bool is_nodal = block.kind == Dag::Block::input && block.operand.field->is_l2() &&
                           block.operand.derivative == Derivative::value;
+    const bool is_changed = is_nodal && block.operand.nodal_map() == nullptr && block.operand.field->trace_variable;
+    const auto change = [&](const Node& node) {
+      planner.change_last(node, *block.operand.field, slots[b], frame.points(), false);
+    };
+    if (is_changed) change(*block.operand.field->trace_variable->forth);
     if (block.kind < Dag::Block::region)
       planner.add(step::Resample{slots[b].value, block.width, frame.points(), is_nodal ? frame.points() : 0});
+    if (is_changed) change(*block.operand.field->trace_variable->back);
   }
   int stored_row = 2 * frame.points();
   for (const int row : dag.plan_wanted(planner, frame, slots)) planner.store({{row, stored_row++}}, 1);

@@ -10,8 +10,6 @@ class Sensor {
  public:
   /// The roughness of a cell that holds what is not finite, or not positive where it must be.
   static constexpr double inadmissible = 2;
-  /// The roughness of a jump by a tenth of the value.
-  static constexpr double of_a_tenth = 0.25;
 
   virtual ~Sensor() = default;
 

@@ -43,22 +43,21 @@ Term flux_term(const FluidBlock& fluid, bool reduced) {
   return term;
 }
 
-/// Were the total energy interpolated, the error in the kinetic energy of a shear layer would be a pressure on its
-/// faces, which drives a flow that feeds the shear.
-std::shared_ptr<const TraceVariable> thermal_traces(const FluidNames& is) {
-  const auto add = [&](double sign) {
-    return make_node<AddKineticEnergy>("kinetic energy", sign, is.density, is.momentum, is.energy, is.energy);
-  };
-  return std::make_shared<TraceVariable>(TraceVariable{add(-1), add(1)});
-}
-
-std::vector<std::shared_ptr<const Node>> interpolants(const FluidBlock& fluid) {
+FieldPtr state_field(const FluidBlock& fluid, const SpacePtr& space) {
   const FluidNames is(fluid.name);
-  const std::string thermal = of(fluid.name, "thermal energy");
-  return {
-      std::make_shared<Node>(make_node<VelocityAndTemperature>(
-          of(fluid.name, "u, T"), fluid.mass, fluid.gamma, is.density, is.momentum, is.energy, is.u, is.temperature)),
-      std::make_shared<Node>(make_node<AddKineticEnergy>(thermal, -1.0, is.density, is.momentum, is.energy, thermal))};
+  const auto add_kinetic = [&](double sign, const std::string& sum) {
+    return std::make_shared<Node>(make_node<AddKineticEnergy>(sum, sign, is.density, is.momentum, is.energy, sum));
+  };
+  const auto thermal = add_kinetic(-1, of(fluid.name, "thermal energy"));
+  Field field{of(fluid.name, "state"), space, {{is.density, 1}, {is.momentum, 3}, {is.energy, 1}}};
+  field.strong = true;
+  // Were the total energy interpolated, the error in the kinetic energy of a shear layer would be a pressure on its
+  // faces, which drives a flow that feeds the shear.
+  field.trace_variable = std::make_shared<TraceVariable>(TraceVariable{thermal, add_kinetic(1, is.energy)});
+  field.interpolants = {thermal, std::make_shared<Node>(make_node<VelocityAndTemperature>(
+                                     of(fluid.name, "u, T"), fluid.mass, fluid.gamma, is.density, is.momentum,
+                                     is.energy, is.u, is.temperature))};
+  return std::make_shared<Field>(field);
 }
 
 Node from_primitives(const FluidBlock& fluid, const FluidNames& given, const FluidNames& result) {
@@ -118,13 +117,7 @@ Term source_term(Model& model, const FluidBlock& fluid, const FluidSource& sourc
 
 void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, bool reduced) {
   const FluidNames is(fluid.name);
-  model.fields.push_back(std::make_shared<Field>(Field{of(fluid.name, "state"),
-                                                       space,
-                                                       {{is.density, 1}, {is.momentum, 3}, {is.energy, 1}},
-                                                       true,
-                                                       false,
-                                                       thermal_traces(is),
-                                                       interpolants(fluid)}));
+  model.fields.push_back(state_field(fluid, space));
   const std::string crossing_rate = model.terms.emplace_back(flux_term(fluid, reduced)).crossing_rate;
   model.closures.insert(
       model.closures.end(),

@@ -37,9 +37,9 @@ struct TraceWeights {
 
 /// Shrinks a factor that is safe at the nodes until the traces are safe too. Their thermal energy is interpolated from
 /// the nodes with weights of both signs, so it is not concave, and the chord only gives the next guess.
-KOKKOS_INLINE_FUNCTION double factor_on_faces(double share, const TraceWeights& traces, const Moments* nodes,
-                                              const Moments& mean, double factor) {
-  constexpr int most_rounds = 20;
+KOKKOS_INLINE_FUNCTION double factor_for_traces(double share, const TraceWeights& traces, const Moments* nodes,
+                                                const Moments& mean, double factor) {
+  constexpr int most_rounds = 100;
   for (int round = 0; round < most_rounds; ++round) {
     double shrinking = 1;
     for (int point = 0; point < traces.points; ++point) {
@@ -55,17 +55,19 @@ KOKKOS_INLINE_FUNCTION double factor_on_faces(double share, const TraceWeights& 
           shrinking, smaller(factor_for(share, mean.density, density), factor_for(share, mean.thermal(), thermal)));
     }
     factor *= shrinking;
-    if (shrinking > 1 - 1e-6) break;
+    if (shrinking > 1 - 1e-3) return factor;
   }
-  return factor;
+  return 0;
 }
 
 /// [point][node]. Under reduced coupling the preconditioner reads all local terms at the reduced points.
-std::vector<double> inner_points(const Domain& domain, bool is_reduced) {
-  if (!is_reduced) return {};
-  return make_element(Family::l2, domain.order, domain.mesh.shape)
-      ->dense(Derivative::value, domain.reduced_quadrature())
-      .values;
+std::vector<double> checked_points(const Domain& domain, bool is_reduced) {
+  std::vector<double> rows = trace_table(domain).values;
+  if (!is_reduced) return rows;
+  const Table inner =
+      make_element(Family::l2, domain.order, domain.mesh.shape)->dense(Derivative::value, domain.reduced_quadrature());
+  rows.insert(rows.end(), inner.values.begin(), inner.values.end());
+  return rows;
 }
 
 }  // namespace
@@ -75,8 +77,7 @@ TraceLimiter::TraceLimiter(const SubcellMesh& mesh, LayoutPtr layout, std::vecto
     : mesh_(mesh),
       layout_(std::move(layout)),
       fields_(std::move(fields)),
-      traces_(to_device("traces", trace_table(*mesh.domain()).values)),
-      inner_(to_device("reduced points", inner_points(*mesh.domain(), is_reduced))),
+      traces_(to_device("traces", checked_points(*mesh.domain(), is_reduced))),
       factors_("scaling factors", mesh.domain()->mesh.owned_cells) {
   for (std::size_t s = 0; s < fluids.size(); ++s) {
     if (is_reduced || fluids[s].diffuses()) polynomials_.push_back(fields_[s]);
@@ -89,29 +90,9 @@ void TraceLimiter::limit(const CellSet& cells, Array& u) const {
   const SubcellGraph graph = mesh_.graph();
   const int nodes = graph.nodes_per_cell;
   const int points = static_cast<int>(traces_.size()) / nodes;
-  const int inner_count = static_cast<int>(inner_.size()) / nodes;
   const double* traces = traces_.data();
-  const double* inner = inner_.data();
   double* factors = factors_.data();
   Kokkos::deep_copy(factors_, 1.0);
-  for (const FieldPtr& field : polynomials_) {
-    const Moments* state = nodes_of<Moments>(*layout_, *field, u);
-    cells.for_cells(
-        "larmor::find scaling of traces", KOKKOS_LAMBDA(int cell) {
-          constexpr double share = 0.1;
-          const Moments mean = cell_mean(graph, state, cell);
-          if (!mean.is_admissible()) return;  // Only a shorter step can help.
-          const Moments* own = state + std::ptrdiff_t{cell} * nodes;
-          double factor = factors[cell];
-          for (int k = 0; k < nodes; ++k) factor = smaller(factor, safe_factor(share, own[k], mean));
-          for (int point = 0; point < inner_count; ++point) {
-            Moments value{};
-            for (int k = 0; k < nodes; ++k) value.add(inner[point * nodes + k], own[k]);
-            factor = smaller(factor, safe_factor(share, value, mean));
-          }
-          factors[cell] = factor_on_faces(share, {traces, points, nodes}, own, mean, factor);
-        });
-  }
   for (const FieldPtr& field : charged_) {
     const Moments* state = nodes_of<Moments>(*layout_, *field, u);
     cells.for_cells(
@@ -120,6 +101,21 @@ void TraceLimiter::limit(const CellSet& cells, Array& u) const {
           const Moments mean = cell_mean(graph, state, cell);
           for (int node = cell * nodes; node < (cell + 1) * nodes && mean.is_admissible(); ++node)
             factors[cell] = smaller(factors[cell], factor_for(share, mean.density, state[node].density));
+        });
+  }
+  // A factor that a later fluid has shrunk need not suit the traces of an earlier one, which therefore get another
+  // turn.
+  for (std::size_t turn = 0; turn + 1 < 2 * polynomials_.size(); ++turn) {
+    const Moments* state = nodes_of<Moments>(*layout_, *polynomials_[turn % polynomials_.size()], u);
+    cells.for_cells(
+        "larmor::find scaling of traces", KOKKOS_LAMBDA(int cell) {
+          constexpr double share = 0.1;
+          const Moments mean = cell_mean(graph, state, cell);
+          if (!mean.is_admissible()) return;  // Only a shorter step can help.
+          const Moments* own = state + std::ptrdiff_t{cell} * nodes;
+          double factor = factors[cell];
+          for (int k = 0; k < nodes; ++k) factor = smaller(factor, safe_factor(share, own[k], mean));
+          factors[cell] = factor_for_traces(share, {traces, points, nodes}, own, mean, factor);
         });
   }
   for (const FieldPtr& field : fields_) {

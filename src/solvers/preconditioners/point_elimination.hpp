@@ -17,7 +17,8 @@ class PointElimination {
   explicit PointElimination(const Form& form);
 
   static bool is_local(const Channel& channel) {
-    return channel.operand.field->strong && channel.operand.derivative == Derivative::value;
+    return channel.operand.field->strong && channel.operand.derivative == Derivative::value &&
+           channel.operand.nodal_map() == nullptr;
   }
 
   void update(const Instant& instant, const Array& u) const;
