@@ -68,5 +68,48 @@ TEST(Argon, ASteadySolveMeetsAToleranceUnderTheRoundOffOfItsLongestSteps) {
   EXPECT_NEAR(final_value(gap(1e-3, 8, 300, 0) + pushed, "u"), density * 100 * 1e-6 / (12 * viscosity), 1e-6);
 }
 
+/// Four widths long, with a drop of 1 Pa under the parabola. "rate" is the flow over that of the parabola.
+const std::string channel = argon + text("Definitions/mu=", viscosity) + R"(
+    Definitions/mean=1e-6/(12*mu*4e-3); Definitions/parabola=6*mean*y*(1e-3 - y)/1e-6
+    Mesh/Cells={8, 4}; Mesh/Upper={4e-3, 1e-3}; Physics/gas/Viscosity=mu; Physics/gas/Heat Conductivity=0.0177/kB
+    Boundary Conditions/walls/Sides={ymin, ymax}; Boundary Conditions/walls/gas=no-slip; Boundary Conditions/walls/gas.T=300*kB
+    Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/gas=prescribed; Boundary Conditions/in/gas.n=1e5/(300*kB)
+    Boundary Conditions/out/Sides={xmax}; Output/Integrals/rate=gas.u_x/mean/4e-6; Output/Maxima/p=gas.p - 1e5;)";
+const std::string outlet = "Boundary Conditions/out/gas=prescribed; Boundary Conditions/out/gas.p=1e5;";
+const std::string outflow = "Boundary Conditions/out/gas=outflow;";
+const std::string reservoir = "Boundary Conditions/in/gas.p=1e5 + 1;";
+const std::string inlet = "Boundary Conditions/in/gas.u_x=parabola;";
+
+TEST(Argon, AChannelHasPoiseuillesFlowBetweenAnyOpenSides) {
+  const std::string straight = "Boundary Conditions/in/gas.u_y=0;";
+  for (const std::string& ends :
+       {reservoir + outlet, reservoir + straight + outlet, inlet + outlet, reservoir + outlet + simplices}) {
+    const Table history = run(channel + ends).history();
+    EXPECT_NEAR(history.at("rate").back(), 1, 1e-3) << ends;
+    EXPECT_NEAR(history.at("p").back(), 1, 0.02) << ends;
+  }
+  const Table history = run(channel + inlet + outflow).history();
+  EXPECT_NEAR(history.at("rate").back(), 1, 1e-3);
+  EXPECT_NEAR(history.at("p").back(), 1, 0.2);
+}
+
+TEST(Argon, FrictionDoesNotStopTheFlowThroughAnOutflow) {
+  const std::string far_field = inlet + "Boundary Conditions/in/gas.p=1e5; Initial Conditions/gas.u_x=parabola;";
+  EXPECT_NEAR(final_value(channel + far_field + outflow + steps(20, 0.1) + "Terms/*=implicit", "rate"), 1, 0.02);
+}
+
+TEST(Argon, NothingGrowsAtASideThatHoldsOnlyThePressureOrTheVelocity) {
+  for (const std::string held : {"p=1e5", "u_x=0", "n=1e5/(300*kB)"}) {
+    const Column kinetic = run(argon + steps(40, 2e-3) + "Boundary Conditions/open/gas." + held + R"(
+        Mesh/Cells={4, 4}; Mesh/Upper={1e-4, 1e-4}; Physics/gas/Viscosity=2e-5; Terms/*=implicit
+        Boundary Conditions/walls/Sides={xmin, ymin, ymax}; Boundary Conditions/walls/gas=no-slip
+        Boundary Conditions/open/Sides={xmax}; Boundary Conditions/open/gas=prescribed
+        Initial Conditions/gas.u_x=1e-3*sin(6e4*y); Output/Integrals/kinetic=gas.u_x^2 + gas.u_y^2)")
+                               .history()
+                               .at("kinetic");
+    EXPECT_LT(kinetic.back(), 1e-3 * kinetic.front()) << held;
+  }
+}
+
 }  // namespace
 }  // namespace larmor::test

@@ -17,6 +17,7 @@ class FrozenValues {
     for (const auto& definition : problem.definitions) known_[definition.name] = definition.value;
     for (const auto& given : problem.initial) known_[quantity::initial(given.name)] = given.value;
     known_["t"] = Expression::number(0);
+    for (const auto& definition : problem.definitions) defined_.insert(definition.name);
   }
 
   /// Null if it is 0 everywhere.
@@ -98,6 +99,21 @@ void keep_ambient_fields(Problem& problem) {
         if (const auto value = ambient(values, maxwell.name, field, axis, problem.mesh.shape.dimension))
           condition.vectors[field].at(axis) = *value;
       }
+    }
+  }
+}
+
+void keep_ambient_pressures(Problem& problem) {
+  // Sound of the angular frequency w is reflected by a share of about c / (2 w L crossings), after Poinsot and Lele.
+  constexpr double crossings_in_time = 2, at_once = 1e-30;
+  FrozenValues values(problem);
+  for (FluidBlock& fluid : problem.physics.fluids) {
+    const bool has_friction = std::any_of(fluid.conditions.begin(), fluid.conditions.end(),
+                                          [](const Condition& condition) { return condition.kind == "no-slip"; });
+    for (Condition& condition : fluid.conditions) {
+      if (condition.kind != "outflow" || !(has_friction || problem.time.is_steady)) continue;
+      condition.scalars["p"] = Expression::over("a", {values.value(of(fluid.name, "p"))});
+      condition.crossings_to_ambient = problem.time.is_steady ? at_once : crossings_in_time;
     }
   }
 }

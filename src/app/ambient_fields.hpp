@@ -8,4 +8,8 @@ namespace larmor {
 /// It may add to the definitions.
 void keep_ambient_fields(Problem& problem);
 
+/// Nothing else holds the pressure at a subsonic outflow. Under a wall's friction it would rise until the flow stops,
+/// and a steady state could have any. In those cases the side gets the initial pressure as the ambient one.
+void keep_ambient_pressures(Problem& problem);
+
 }  // namespace larmor

@@ -170,7 +170,7 @@ bool factorises(const PointMatrices::Stage& stage, const Coupling& coupling) {
                            test.field->element().degree() == domain.order &&
                            stage.site.points == domain.quadrature.points;
   return stage.place == Place::cell && !domain.mesh.shape.simplex && stage.site.axes && !stage.site.interpolates &&
-         !coupling.from.operand.is_gradient_of_vector() && !mixes_copies(coupling.from, stage.site) &&
+         !coupling.from.operand.is_gradient_of_vector() && coupling.from.operand.nodal_map() == nullptr &&
          (!test.field->strong || is_at_nodes);
 }
 

@@ -63,17 +63,17 @@ struct Coupling {
 /// Where terms are evaluated.
 enum class Place { cell, interior_face, boundary_face };
 
-/// Whether an operand gets to a site through its field's TraceVariable.
-inline bool is_traced(const Operand& operand, const Site& site) {
+/// Whether an operand gets to a face through its field's TraceVariable.
+inline bool has_trace_variable(const Operand& operand) {
   return operand.field->trace_variable && operand.nodal_map() == nullptr &&
-         (operand.derivative == Derivative::value || operand.derivative == Derivative::inward_mean) &&
-         (site.face != Site::no_face || site.points != operand.field->space->domain()->quadrature.points);
+         (operand.derivative == Derivative::value || operand.derivative == Derivative::inward_mean);
 }
 
 /// Whether a channel depends on the coefficients of every copy, and not on those of its own alone.
 inline bool mixes_copies(const Channel& channel, const Site& site) {
   const Operand& operand = channel.operand;
-  return operand.nodal_map() != nullptr || (is_traced(operand, site) && channel.copy() == operand.copies() - 1);
+  return operand.nodal_map() != nullptr ||
+         (site.face != Site::no_face && has_trace_variable(operand) && channel.copy() == operand.copies() - 1);
 }
 
 }  // namespace larmor

@@ -24,10 +24,12 @@ struct Frame {
   bool has_own_side;  ///< Whether positions are drawn just inside the cell.
   /// [point][node]. If given, they stand for the polynomials of L2 in its values, and in its test functions.
   std::optional<Table> l2_values{}, l2_tests{};
+  bool uses_trace_variables = site.face != Site::no_face;
   /// If given, operands are linearised with them.
   const Slopes* slopes = nullptr;
 
   int points() const { return site.size(); }
+  bool traces(const Operand& operand) const { return uses_trace_variables && has_trace_variable(operand); }
   /// The face beyond which an operand's coefficients lie, if any.
   int face_of(const Operand& operand) const { return operand.outside ? site.face : Site::no_face; }
 };

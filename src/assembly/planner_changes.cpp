@@ -122,7 +122,7 @@ std::map<Operand, Slot> Planner::traces(const std::set<Operand>& operands, const
 std::map<Operand, Slot> Planner::evaluate(const std::set<Operand>& operands, const Frame& frame, bool differentiated) {
   std::set<Operand> polynomials;
   std::set<Operand> traced;
-  for (const Operand& operand : operands) (is_traced(operand, frame.site) ? traced : polynomials).insert(operand);
+  for (const Operand& operand : operands) (frame.traces(operand) ? traced : polynomials).insert(operand);
   std::map<Operand, Slot> slots = traces(traced, frame, differentiated);
   if (differentiated) {
     for (const auto& [operand, row] : interpolate(polynomials, direction, frame)) slots[operand].tangent = row;
@@ -137,7 +137,7 @@ void Planner::change_last(const Node& change, const Field& field, Slot values, i
 }
 
 void Planner::store_slopes(const Operand& operand, const Frame& frame, Slopes& slopes, int& stored_rows) {
-  const bool has_trace = is_traced(operand, frame.site);
+  const bool has_trace = frame.traces(operand);
   if (!has_trace && operand.nodal_map() == nullptr) return;
   const Scope scope(*this);
   const Field& field = *operand.field;

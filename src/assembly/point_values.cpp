@@ -12,7 +12,7 @@ PointValues::PointValues(const Model& model, LayoutPtr layout, const Names& quan
     Planner planner("values at points", model.kernel, layout_, layout_);
     Frame frame = planner.frame(site, Place::cell);
     frame.l2_values = l2_values;
-    frame.has_own_side = true;
+    frame.has_own_side = frame.uses_trace_variables = true;
     const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame));
     for (int k = 0; k < quantities_; ++k) planner.store({{rows[k], k * points_}}, points_);
     return planner.finish();

@@ -17,6 +17,8 @@ struct Condition {
   std::map<std::string, Expression> scalars{};  ///< By the name after the block's, such as "T".
   std::map<std::string, VectorExpression> vectors{};
   Names given_components{};  ///< Of the vectors, such as "B_z".
+  /// At an outflow whose "p" is the ambient pressure: how soon that is restored, in crossings of the domain by sound.
+  double crossings_to_ambient = HUGE_VAL;
 
   bool gives(const std::string& value) const { return scalars.count(value) + vectors.count(value) > 0; }
 };

@@ -38,6 +38,13 @@ std::string define_vector(Model& model, const std::string& block, const Conditio
                       condition.gives(value) ? condition.vectors.at(value) : VectorExpression{});
 }
 
+Vec<double> given_axes(const Condition& condition, const std::string& value) {
+  const auto given = [&](int axis) {
+    return contains(condition.given_components, component_name(value, axis)) ? 1.0 : 0.0;
+  };
+  return {given(0), given(1), given(2)};
+}
+
 Model make_model(const Physics& physics, const DomainPtr& domain) {
   Model model{physics.kernel, domain};
   const auto nodal = std::make_shared<Space>(domain, Family::l2, domain->order);

@@ -4,6 +4,7 @@
 #include "larmor/detail/physics/fluid_boundaries.hpp"
 #include "larmor/detail/physics/fluid_closures.hpp"
 #include "larmor/detail/physics/jump_sensor.hpp"
+#include "larmor/detail/physics/open_sides.hpp"
 #include "larmor/detail/physics/totals.hpp"
 #include "physics/wiring.hpp"
 
@@ -66,28 +67,58 @@ Node from_primitives(const FluidBlock& fluid, const FluidNames& given, const Flu
   });
 }
 
+Unheld unheld(const Wiring& wire, const std::string& fluid, double gamma) {
+  return {gamma, wire(quantity::normal), FluidNames(fluid).state(wire),
+          FluidNames(quantity::inward_mean(fluid)).conserved<In>(wire)};
+}
+
+Node given_state(Model& model, const FluidBlock& fluid, const Condition& condition) {
+  FluidNames given(fluid.name);
+  if (condition.gives("n")) given.n = define_scalar(model, fluid.name, condition, "n");
+  if (condition.gives("u")) given.u = define_vector(model, fluid.name, condition, "u");
+  if (condition.gives("p")) given.p = define_scalar(model, fluid.name, condition, "p");
+  const FluidNames beyond(outside(fluid.name));
+  const auto gives = [&](const std::string& value) { return condition.gives(value) ? 1.0 : 0.0; };
+  return build_node(
+      beyond.density, [=, name = fluid.name, mass = fluid.mass, gamma = fluid.gamma, n = gives("n"), u = gives("u"),
+                       p = gives("p"), axes = given_axes(condition, "u")](const Wiring& wire) {
+        return PartlyGiven{unheld(wire, name, gamma),  mass, n, u, p, axes, wire(given.n), wire(given.u), wire(given.p),
+                           beyond.conserved<Out>(wire)};
+      });
+}
+
+double largest_extent(const Mesh& mesh) {
+  double extent = 0;
+  for (int axis = 0; axis < mesh.dimension(); ++axis) {
+    double lowest = HUGE_VAL, highest = -HUGE_VAL;
+    for (const Position& node : mesh.nodes) {
+      lowest = std::min(lowest, node[axis]);
+      highest = std::max(highest, node[axis]);
+    }
+    extent = std::max(extent, mesh.comm.max(highest) + mesh.comm.max(-lowest));
+  }
+  return extent;
+}
+
 Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condition) {
   const FluidNames is(fluid.name);
   const FluidNames beyond(outside(fluid.name));
   const std::string name = of(fluid.name, condition.kind);
-  if (condition.kind == "prescribed") {
-    FluidNames given = is;
-    if (condition.gives("n")) given.n = define_scalar(model, fluid.name, condition, "n");
-    if (condition.gives("u")) given.u = define_vector(model, fluid.name, condition, "u");
-    if (condition.gives("p")) given.p = define_scalar(model, fluid.name, condition, "p");
-    return from_primitives(fluid, given, beyond);
-  }
+  if (condition.kind == "prescribed") return given_state(model, fluid, condition);
   if (is_fluid_wall(condition)) {
     return build_node(name, [=](const Wiring& wire) {
       return SlipWall{wire(quantity::normal), is.conserved<In>(wire), beyond.conserved<Out>(wire)};
     });
   }
   if (condition.kind == "outflow") {
-    return build_node(
-        name, [=, gamma = fluid.gamma, mean = FluidNames(quantity::inward_mean(fluid.name))](const Wiring& wire) {
-          return Outflow{gamma, wire(quantity::normal), is.state(wire), mean.conserved<In>(wire),
-                         beyond.conserved<Out>(wire)};
-        });
+    const std::string ambient = condition.gives("p") ? define_scalar(model, fluid.name, condition, "p") : is.p;
+    const Mesh& mesh = model.domain->mesh;
+    // A cell's width is about the dimension over its inverse width.
+    const double inverse_reach = mesh.dimension() / (condition.crossings_to_ambient * largest_extent(mesh));
+    return build_node(name, [=, fluid_name = fluid.name, gamma = fluid.gamma](const Wiring& wire) {
+      return Outflow{unheld(wire, fluid_name, gamma), inverse_reach, wire(quantity::inverse_width), wire(ambient),
+                     beyond.conserved<Out>(wire)};
+    });
   }
   return build_node(name, [=, gamma = fluid.gamma](const Wiring& wire) {
     return FanIntoVacuum{gamma, wire(quantity::normal), is.state(wire), beyond.conserved<Out>(wire)};

@@ -23,18 +23,21 @@ Diffusing diffusing(const Wiring& wire, const std::string& fluid, bool is_outsid
 
 Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condition, double penalty) {
   const FluidNames is(fluid.name);
-  const bool is_open = condition.kind == "prescribed";
+  const bool is_open = !is_fluid_wall(condition);
   const double along = (is_open ? condition.gives("u") : condition.kind == "no-slip") ? 1 : 0;
-  const double across = is_open ? along : 1;
-  const double heat = (is_open ? condition.gives("n") && condition.gives("p") : condition.gives("T")) ? 1 : 0;
+  const Vec<double> axes = is_open ? given_axes(condition, "u") : Vec<double>{1, 1, 1};
+  const bool gives_state = condition.kind == "prescribed" && condition.gives("n") && condition.gives("p");
+  const double heat = gives_state || condition.gives("T") ? 1 : 0;
   const FluidNames beyond(quantity::outside(fluid.name));
-  const std::string velocity = is_open ? beyond.u : define_vector(model, fluid.name, condition, "u");
-  const std::string temperature = is_open ? beyond.temperature : define_scalar(model, fluid.name, condition, "T");
+  const std::string velocity =
+      condition.kind == "prescribed" ? beyond.u : define_vector(model, fluid.name, condition, "u");
+  const std::string temperature = gives_state ? beyond.temperature : define_scalar(model, fluid.name, condition, "T");
   return build_node(of(fluid.name, "viscous"), [=, name = fluid.name](const Wiring& wire) {
     return ViscousWall{penalty,
+                       is_open ? 1.0 : 0.0,
                        along,
-                       across,
                        heat,
+                       axes,
                        wire(quantity::normal),
                        wire(quantity::inverse_width),
                        wire(velocity),
@@ -72,7 +75,7 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
                        wire(is.energy)};
   })};
   for (const Condition& condition : fluid.conditions) {
-    if (condition.kind == "outflow" || condition.kind == "absorbing") continue;
+    if (condition.kind == "absorbing") continue;
     term.boundary.push_back({condition.sides, viscous_wall(model, fluid, condition, penalty)});
   }
   model.terms.push_back(term);

@@ -37,6 +37,8 @@ inline std::string size_of(Model& model, const std::string& block, const std::st
 /// Define one of a condition's values for a block, as zero if it is not given, and return the quantity's name.
 std::string define_scalar(Model& model, const std::string& block, const Condition& condition, const std::string& value);
 std::string define_vector(Model& model, const std::string& block, const Condition& condition, const std::string& value);
+/// 1 for each component of a vector that a condition gives, and else 0.
+Vec<double> given_axes(const Condition& condition, const std::string& value);
 
 /// With `reduced`, the mass flux in the cells is at the reduced points.
 void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, bool reduced);

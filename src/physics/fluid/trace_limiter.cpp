@@ -61,13 +61,11 @@ KOKKOS_INLINE_FUNCTION double factor_for_traces(double share, const TraceWeights
 }
 
 /// [point][node]. Under reduced coupling the preconditioner reads all local terms at the reduced points.
-std::vector<double> checked_points(const Domain& domain, bool is_reduced) {
-  std::vector<double> rows = trace_table(domain).values;
-  if (!is_reduced) return rows;
-  const Table inner =
-      make_element(Family::l2, domain.order, domain.mesh.shape)->dense(Derivative::value, domain.reduced_quadrature());
-  rows.insert(rows.end(), inner.values.begin(), inner.values.end());
-  return rows;
+std::vector<double> inner_points(const Domain& domain, bool is_reduced) {
+  if (!is_reduced) return {};
+  return make_element(Family::l2, domain.order, domain.mesh.shape)
+      ->dense(Derivative::value, domain.reduced_quadrature())
+      .values;
 }
 
 }  // namespace
@@ -77,7 +75,8 @@ TraceLimiter::TraceLimiter(const SubcellMesh& mesh, LayoutPtr layout, std::vecto
     : mesh_(mesh),
       layout_(std::move(layout)),
       fields_(std::move(fields)),
-      traces_(to_device("traces", checked_points(*mesh.domain(), is_reduced))),
+      traces_(to_device("traces", trace_table(*mesh.domain()).values)),
+      inner_(to_device("reduced points", inner_points(*mesh.domain(), is_reduced))),
       factors_("scaling factors", mesh.domain()->mesh.owned_cells) {
   for (std::size_t s = 0; s < fluids.size(); ++s) {
     if (is_reduced || fluids[s].diffuses()) polynomials_.push_back(fields_[s]);
@@ -90,7 +89,9 @@ void TraceLimiter::limit(const CellSet& cells, Array& u) const {
   const SubcellGraph graph = mesh_.graph();
   const int nodes = graph.nodes_per_cell;
   const int points = static_cast<int>(traces_.size()) / nodes;
+  const int inner_count = static_cast<int>(inner_.size()) / nodes;
   const double* traces = traces_.data();
+  const double* inner = inner_.data();
   double* factors = factors_.data();
   Kokkos::deep_copy(factors_, 1.0);
   for (const FieldPtr& field : charged_) {
@@ -115,6 +116,11 @@ void TraceLimiter::limit(const CellSet& cells, Array& u) const {
           const Moments* own = state + std::ptrdiff_t{cell} * nodes;
           double factor = factors[cell];
           for (int k = 0; k < nodes; ++k) factor = smaller(factor, safe_factor(share, own[k], mean));
+          for (int point = 0; point < inner_count; ++point) {
+            Moments value{};
+            for (int k = 0; k < nodes; ++k) value.add(inner[point * nodes + k], own[k]);
+            factor = smaller(factor, safe_factor(share, value, mean));
+          }
           factors[cell] = factor_for_traces(share, {traces, points, nodes}, own, mean, factor);
         });
   }

@@ -25,7 +25,7 @@ class TraceLimiter {
   const SubcellMesh& mesh_;
   LayoutPtr layout_;
   std::vector<FieldPtr> fields_, polynomials_, charged_;
-  DeviceArray<double> traces_, factors_;
+  DeviceArray<double> traces_, inner_, factors_;
 };
 
 }  // namespace larmor

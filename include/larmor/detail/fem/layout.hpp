@@ -24,7 +24,7 @@ struct Field {
   bool strong = false;
   /// It has no rate and no mass; constraints determine it.
   bool algebraic = false;
-  /// In L2, what is interpolated between the nodes in place of the last variable. Null for that variable itself.
+  /// In L2, what is interpolated to faces and for output in place of the last variable. Null for that variable itself.
   std::shared_ptr<const TraceVariable> trace_variable{};
   /// In L2, nodes of the DAG that read the variables in order. What they define is also known as the polynomials
   /// through its nodal values, whose gradients stand for its own.

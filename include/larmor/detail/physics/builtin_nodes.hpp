@@ -10,6 +10,7 @@
 #include "larmor/detail/physics/jump_sensor.hpp"
 #include "larmor/detail/physics/lorentz_force.hpp"
 #include "larmor/detail/physics/maxwell.hpp"
+#include "larmor/detail/physics/open_sides.hpp"
 #include "larmor/detail/physics/scalar.hpp"
 #include "larmor/detail/physics/totals.hpp"
 #include "larmor/detail/physics/viscosity.hpp"
@@ -19,7 +20,7 @@ namespace larmor {
 using BuiltinNodes = TypeList<
     // Flow
     VelocityAndPressure, AddKineticEnergy, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow,
-    FanIntoVacuum, OutsideFlux, FromPrimitives, BoundaryJump,
+    PartlyGiven, FanIntoVacuum, OutsideFlux, FromPrimitives, BoundaryJump,
     // Fields
     ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside,
     // Sources

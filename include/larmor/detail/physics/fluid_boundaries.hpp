@@ -21,28 +21,6 @@ struct SlipWall {
   }
 };
 
-/// A supersonic stream needs nothing from outside. A slower one gets its mean over the cell's depth: were it handed its
-/// own value at the face, it would feed on its extrapolated polynomial and grow.
-struct Outflow {
-  double gamma;
-  In<Vector> normal;
-  FluidState inside;
-  Conserved<In> mean;
-  Conserved<Out> outside;
-
-  template <class Point>
-  KOKKOS_FUNCTION void operator()(Point& at) const {
-    using Real = typename Point::Real;
-    using std::sqrt;
-    const Real mach = dot(at[inside.velocity], at[normal]) * sqrt(at[inside.density] / (gamma * at[inside.pressure]));
-    const Real own = mach < 1.0 ? Real(0.0) : mach > 1.2 ? Real(1.0) : Real(5.0 * (mach - 1.0));
-    const Real other = 1.0 - own;
-    at[outside.density] = own * at[inside.density] + other * at[mean.density];
-    at[outside.momentum] = own * at[inside.momentum] + other * at[mean.momentum];
-    at[outside.energy] = own * at[inside.energy] + other * at[mean.energy];
-  }
-};
-
 /// What the exact rarefaction into a vacuum has on the side, relative to the state inside, whose Mach number towards
 /// the side is given. A supersonic stream is as it is. A slower one reaches the sonic point, u_n = c* = (2 c + (gamma -
 /// 1) u_n) / (gamma + 1), isentropically.

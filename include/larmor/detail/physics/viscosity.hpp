@@ -1,7 +1,7 @@
 // Viscosity and heat conduction by the symmetric interior penalty method.
 #pragma once
 
-#include "larmor/detail/physics/fluid_handles.hpp"
+#include "larmor/detail/physics/open_sides.hpp"
 
 namespace larmor {
 
@@ -76,10 +76,12 @@ struct ViscousFace {
 };
 
 /// The same where a boundary holds the velocity along it, across it, or the temperature; each switch is 0 or 1.
-/// What is not held has no flux.
+/// What is not held has no flux at a wall. At an open side it has the stress of a flow that does not vary along the
+/// normal, so that a channel's flow passes as it is.
 struct ViscousWall {
   double penalty;
-  double holds_along, holds_across, holds_temperature;
+  double is_open, holds_along, holds_temperature;
+  Vec<double> held_axes;
   In<Vector> normal;
   In<Scalar> inverse_width;
   In<Vector> wall_velocity;
@@ -93,6 +95,7 @@ struct ViscousWall {
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
     const auto n = at[normal];
+    const double holds_across = crosses(held_axes, n);
     const auto held = [&](const Vec<Real>& v) {
       return holds_along * v + Real((holds_across - holds_along) * dot(v, n)) * n;
     };
@@ -102,8 +105,11 @@ struct ViscousWall {
     const auto traction =
         held(apply(stress(at[fluid.viscosity], at[fluid.velocity_gradient] - steepness * velocity_jump), n));
     const Real heat = at[fluid.conductivity] * dot(at[fluid.temperature_gradient] - steepness * temperature_jump, n);
-    at[force] += traction;
-    at[power] += dot(traction, at[wall_velocity]) + holds_temperature * heat;
+    const auto gradient = at[fluid.velocity_gradient];
+    const auto of_side = is_open * apply(stress(at[fluid.viscosity], gradient - outer(apply(gradient, n), n)), n);
+    const auto passing = of_side - held(of_side);
+    at[force] += traction + passing;
+    at[power] += dot(traction, at[wall_velocity]) + dot(passing, at[fluid.velocity]) + holds_temperature * heat;
     fluxes.add(at, fluid, -1, velocity_jump, temperature_jump);
   }
 };

@@ -1,0 +1,132 @@
+// Sides that hold a part of a fluid's state. The rest outside must be what the wave that leaves through the side
+// allows. Were it copied from inside, the face flux would feed sound.
+#pragma once
+
+#include <cmath>
+
+#include "larmor/detail/physics/fluid_handles.hpp"
+
+namespace larmor {
+
+/// A gas at a side, and what a shock or a rarefaction that comes in from there makes of it.
+template <class Real>
+struct GasAtSide {
+  double gamma;
+  Real density;
+  Vec<Real> velocity;
+  Real pressure;
+
+  KOKKOS_FORCEINLINE_FUNCTION Real sound() const {
+    using std::sqrt;
+    return sqrt(gamma * pressure / density);
+  }
+
+  /// Behind the wave that raises the pressure by this ratio.
+  KOKKOS_FORCEINLINE_FUNCTION GasAtSide behind(const Real& ratio, const Vec<Real>& normal) const {
+    using std::pow, std::sqrt;
+    const Real shock = (gamma + 1) * ratio + (gamma - 1);
+    const Real expansion = pow(ratio, 1 / gamma);
+    const Real squeeze = ratio > 1.0 ? Real(shock / ((gamma - 1) * ratio + (gamma + 1))) : expansion;
+    const Real speeding = ratio > 1.0 ? Real((1.0 - ratio) / sqrt(0.5 * gamma * shock))
+                                      : Real(2 / (gamma - 1) * (1.0 - sqrt(ratio / expansion)));
+    return {gamma, squeeze * density, velocity + Real(speeding * sound()) * normal, ratio * pressure};
+  }
+
+  /// That ratio for the wave that takes this much off the outward velocity.
+  KOKKOS_FORCEINLINE_FUNCTION Real ratio_for(const Real& slowing) const {
+    using std::pow, std::sqrt;
+    constexpr double least_sound = 0.1;  // Left where the side draws back faster than the gas can follow.
+    const Real mach = slowing / sound();
+    const Real part = (gamma + 1) / 4 * mach;
+    const Real of_fan = larger<Real>(1.0 + (gamma - 1) / 2 * mach, Real(double{least_sound}));
+    return mach > 0.0 ? Real(1.0 + gamma * mach * (part + sqrt(1.0 + part * part)))
+                      : Real(pow(of_fan, 2 * gamma / (gamma - 1)));
+  }
+
+  template <class Point>
+  KOKKOS_FORCEINLINE_FUNCTION void put(Point& at, const Conserved<Out>& state) const {
+    at[state.density] = density;
+    at[state.momentum] = density * velocity;
+    at[state.energy] = pressure / (gamma - 1) + 0.5 * density * dot(velocity, velocity);
+  }
+};
+
+/// A supersonic stream needs nothing from outside. A slower one gets its mean over the cell's depth: were it handed its
+/// own value at the face, it would feed on its extrapolated polynomial and grow.
+struct Unheld {
+  double gamma;
+  In<Vector> normal;
+  FluidState inside;
+  Conserved<In> mean;
+
+  template <class Point>
+  KOKKOS_FORCEINLINE_FUNCTION typename Point::Real subsonic_share(Point& at) const {
+    using Real = typename Point::Real;
+    using std::sqrt;
+    const Real mach = dot(at[inside.velocity], at[normal]) * sqrt(at[inside.density] / (gamma * at[inside.pressure]));
+    return mach < 1.0 ? Real(1.0) : mach > 1.2 ? Real(0.0) : Real(5.0 * (1.2 - mach));
+  }
+
+  template <class Point, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION GasAtSide<Real> with_mean(Point& at, const Real& share) const {
+    const Real own = 1.0 - share;
+    const Real density = own * at[inside.density] + share * at[mean.density];
+    const Vec<Real> velocity = (own * at[inside.momentum] + share * at[mean.momentum]) / density;
+    const Real energy = own * at[inside.energy] + share * at[mean.energy];
+    return {gamma, density, velocity, (gamma - 1) * (energy - 0.5 * density * dot(velocity, velocity))};
+  }
+};
+
+/// Where the flow is subsonic, the pressure outside is drawn towards an ambient one, by a share of the way that is the
+/// cell's width over `reach`, and at most all.
+struct Outflow {
+  Unheld side;
+  double inverse_reach;
+  In<Scalar> inverse_width, ambient_pressure;
+  Conserved<Out> outside;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const Real subsonic = side.subsonic_share(at);
+    const GasAtSide<Real> gas = side.with_mean(at, subsonic);
+    const Real share = -larger<Real>(-inverse_reach / at[inverse_width], Real(-1.0));
+    gas.behind(1.0 + subsonic * share * (at[ambient_pressure] / gas.pressure - 1.0), at[side.normal]).put(at, outside);
+  }
+};
+
+/// 1 if any of the axes that are 1 has a part along the normal, and else 0.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION double crosses(const Vec<double>& axes, const Vec<Real>& n) {
+  return axes.x * n.x * n.x + axes.y * n.y * n.y + axes.z * n.z * n.z > 1e-12 ? 1 : 0;
+}
+
+/// Each switch is 1 for a value that is given, and else 0.
+struct PartlyGiven {
+  Unheld side;
+  double mass;
+  double gives_number, gives_velocity, gives_pressure;
+  Vec<double> given_axes;
+  In<Scalar> number;
+  In<Vector> velocity;
+  In<Scalar> pressure;
+  Conserved<Out> outside;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const auto n = at[side.normal];
+    const double holds_across = crosses(given_axes, n);
+    const GasAtSide<Real> inside =
+        side.with_mean(at, Real((1 - holds_across) * (1 - gives_pressure) * side.subsonic_share(at)));
+    const Real for_velocity = inside.ratio_for(holds_across * dot(inside.velocity - at[velocity], n));
+    GasAtSide<Real> gas =
+        inside.behind(gives_pressure * at[pressure] / inside.pressure + (1 - gives_pressure) * for_velocity, n);
+    const Vec<Real> change = gives_velocity * (at[velocity] - gas.velocity);
+    gas.velocity = gas.velocity + change - Real((1 - holds_across) * dot(change, n)) * n;
+    gas.density = gives_number * mass * at[number] + (1 - gives_number) * gas.density;
+    gas.put(at, outside);
+  }
+};
+
+}  // namespace larmor
