@@ -1,5 +1,6 @@
 #include <random>
 
+#include "io/hdf5_file.hpp"
 #include "io/input_files.hpp"
 #include "support/decks.hpp"
 
@@ -179,7 +180,15 @@ TEST(Restart, OpensACheckpointOfVersion1) {
     ASSERT_EQ(rest.errors, "");
     take("released line.csv", "-line.csv");
     take("released history.csv", "-history.csv");
-    EXPECT_LT(difference(rest.table("released line"), rest.last()), 1e-9);
+    // That release drew another polynomial through the nodes' pressures, so the fluid is compared at the nodes.
+    Table released = rest.table("released line");
+    released.at("a.p") = rest.last().at("a.p");
+    EXPECT_LT(difference(released, rest.last()), 1e-9);
+    const auto fluid_in = [&](const std::string& path) {
+      const auto [rows, width] = cells == "simplex" ? std::pair{12, 100} : std::pair{2, 320};
+      return Table{{"a", Hdf5File(path).read_rows("field a.state", 0, rows, width)}};
+    };
+    EXPECT_LT(difference(fluid_in(text(fixture, "-", cells, ".h5")), fluid_in(*folder / "out/checkpoint.h5")), 1e-9);
     for (const auto& [name, column] : without_work(rest.table("released history")))
       EXPECT_NEAR(rest.history().at(name).back(), column.back(), 1e-9) << name;
   }

@@ -57,7 +57,8 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
 }
 
-DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery)
+DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery,
+                               const std::vector<Term>& extra_masses)
     : machinery_(machinery),
       has_explicit_terms_(!equations.terms(Treatment::explicitly).empty()),
       prescribes_values_(has_prescribed_scalar(equations.model)),
@@ -67,8 +68,10 @@ DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings&
       captured_form_(form_of("captured fluxes", equations, captured_or_not(equations, machinery.fronts, true))),
       uncaptured_form_(
           form_of("other explicit terms", equations, captured_or_not(equations, machinery.fronts, false))) {
-  if (const std::vector<Term> terms = equations.terms(Treatment::implicitly); !terms.empty())
-    stages_ = std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
+  std::vector<Term> terms = equations.terms(Treatment::implicitly);
+  if (terms.empty()) return;
+  terms.insert(terms.end(), extra_masses.begin(), extra_masses.end());
+  stages_ = std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
 }
 
 void DiscreteSystem::explicit_terms(double time, const Array& u, Array& result) {

@@ -35,7 +35,9 @@ struct Machinery {
 /// those along, so that any method gives the exact derivatives of its own results.
 class DiscreteSystem final : public SplitSystem {
  public:
-  DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery);
+  /// Implicit stages also have the `extra_masses`.
+  DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery,
+                 const std::vector<Term>& extra_masses = {});
 
   bool has_explicit_terms() const override { return has_explicit_terms_; }
   bool has_implicit_terms() const override { return stages_ != nullptr; }
@@ -49,6 +51,7 @@ class DiscreteSystem final : public SplitSystem {
   void constrain(double time, Array& u) override;
   void solve_stage(double time, double a, const Array& b, Array& u) override { solve(*stages_, {time, -a}, b, u); }
 
+  void solve_stage(const Instant& instant, const Array& b, Array& u) { solve(*stages_, instant, b, u); }
   double contrast() const { return stages_->contrast(); }
   /// Solves G(time, u) = 0, starting from u.
   void solve_steady(double time, Array& u);

@@ -24,7 +24,9 @@ SteadySearch::SteadySearch(const Problem& problem, const Equations& equations, M
       time_(time),
       measure_(std::move(measure)),
       console_(progress),
-      system_(equations, observed_settings(poll), machinery),
+      system_(equations, observed_settings(poll), machinery,
+              StaticFields::are_in(problem, equations) ? std::vector{StaticFields::extra_mass_of(problem, equations)}
+                                                       : std::vector<Term>{}),
       yardstick_(equations, machinery.scaling, probe, share_of_peak),
       growth_(problem, equations, machinery.scaling, probe),
       balance_(equations, machinery.scaling) {}
@@ -54,8 +56,11 @@ void SteadySearch::run(Array& u) {
   if (!system_.has_implicit_terms()) return system_.constrain(time_, u);
   const ArrayPtr other = zeros_like(u);
   copy(u, *other);
+  if (StaticFields::are_in(problem_, equations_))
+    static_fields_.emplace(problem_, equations_, machinery_, probe_, Moment{time_, *column_of(u, 0), machinery_.sizes});
   find_any(u);
   measure_(u);
+  if (static_fields_) remove_stray_current(*other, u);
   try {
     if (growth_at(u) == 0) return;
     console_.out << "this steady state is unstable, so a stable one is looked for" << std::endl;
@@ -65,6 +70,22 @@ void SteadySearch::run(Array& u) {
   } catch (const Failure&) {
     console_.warn("the steady state may be unstable, and the initial state leads to no other");
   }
+}
+
+void SteadySearch::remove_stray_current(const Array& start, Array& u) {
+  constexpr int most_searches = 3;
+  StaticFields& fields = static_fields_.value();
+  const ArrayPtr rates = zeros_like(u);
+  for (int count = 0; count < most_searches; ++count) {
+    system_.implicit_terms(time_, u, *rates);
+    if (!fields.find_stray_current(u, *rates, problem_.solver.nonlinear_tolerance)) break;
+    console_.out << "the search starts again without the current that ends in insulators" << std::endl;
+    copy(start, u);
+    start_afresh(u);
+    find_any(u);
+    measure_(u);
+  }
+  fields.tell_of_stray_current(console_);
 }
 
 void SteadySearch::start_afresh(const Array& u) {
@@ -109,6 +130,7 @@ void SteadySearch::find_any(Array& u) {
 void SteadySearch::take_step(const Array& u, double step, double share_left_out, Array& next) {
   const ArrayPtr b = zeros_like(u);
   system_.multiply_mass(u, *b);
+  if (static_fields_) static_fields_->complete(step, u, *b);
   for (Array* x : {b.get(), &next}) system_.prescribe(time_, *x, nullptr);
   if (share_left_out != 0) {
     const ArrayPtr rates = zeros_like(u);
@@ -119,7 +141,9 @@ void SteadySearch::take_step(const Array& u, double step, double share_left_out,
     for (Array* x : {b.get(), &next}) combine({{1.0, x}, {share_left_out, &u}, {-share_left_out, held.get()}}, *x);
     combine({{1.0, b.get()}, {-step * share_left_out, rates.get()}}, *b);
   }
-  system_.solve_stage(time_, step, *b, next);
+  Instant instant{time_, -step};
+  if (static_fields_) instant.extra_mass = static_fields_->extra_mass(step);
+  system_.solve_stage(instant, *b, next);
   measure_(next);
 }
 
@@ -161,6 +185,7 @@ SteadySearch::Rates SteadySearch::rates_at(const Array& u) const {
     if (rate == 0 || !std::isfinite(rate)) continue;
     rates = {rates.slow == 0 ? rate : std::min(rates.slow, rate), std::max(rates.fast, rate)};
   }
+  if (static_fields_) rates.slow = std::min(rates.slow, 100 * static_fields_->soaking_rate());
   return rates;
 }
 
@@ -202,9 +227,10 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
   Rates rates = rates_at(u);
   double step_cap = 1e100;
   const auto longest = [&] {
-    return rates.fast == 0 ? step_cap
-                           : std::min(std::max(step_cap, 2 * long_enough / rates.slow),
-                                      std::max(lost_in_round_off / rates.fast, 100 * long_enough / rates.slow));
+    if (rates.fast == 0) return step_cap;
+    const double of_use = std::max({lost_in_round_off / rates.fast, 100 * long_enough / rates.slow,
+                                    static_fields_ ? static_fields_->freezing_step() : 0});
+    return std::min(of_use, std::max(step_cap, 2 * long_enough / rates.slow));
   };
   const double shortest = rates.fast == 0 ? 1e-100 : 1 / (lost_in_round_off * rates.fast);
   const ArrayPtr next = zeros_like(u);

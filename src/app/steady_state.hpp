@@ -2,6 +2,7 @@
 
 #include "app/control/local_growth.hpp"
 #include "app/control/yardstick.hpp"
+#include "app/static_fields.hpp"
 #include "app/steady_balance.hpp"
 #include "io/progress.hpp"
 
@@ -36,6 +37,8 @@ class SteadySearch {
   /// Forgets the sizes of the states so far.
   void start_afresh(const Array& u);
   void find_any(Array& u);
+  /// Searches again from `start`, for as long as the state found shows a new stray current.
+  void remove_stray_current(const Array& start, Array& u);
   /// One backward Euler step from `u`, of equations that lack a share of their rates at `u`. It starts from `next`.
   void take_step(const Array& u, double step, double share_left_out, Array& next);
   /// Takes one long step, in which the imbalance of `u` is let in little by little. Returns its length.
@@ -55,6 +58,7 @@ class SteadySearch {
   Yardstick yardstick_;
   LocalGrowth growth_;
   SteadyBalance balance_;
+  std::optional<StaticFields> static_fields_;
   Notes peaks_;  ///< Of the sensitivities.
 };
 

@@ -58,4 +58,7 @@ std::map<std::string, Term> field_powers(Model& model, const MaxwellBlock& maxwe
 Term gauss_residual(const Plasma& plasma);
 Term gauss_scale(const Plasma& plasma);
 
+/// The mass of E where there is no conductivity, or everywhere unless the block `conducts`.
+Term mass_of_insulators(const Plasma& plasma, bool conducts);
+
 }  // namespace larmor

@@ -68,6 +68,9 @@ void add_currents(Model& model, const MaxwellBlock& maxwell) {
     model.closures.push_back(make_node<OhmsLaw>(
         current_of(term), model.define(of(maxwell.name, "conductivity"), *maxwell.conductivity), e, current_of(term)));
     add(term, Nature::relaxation);
+    model.define(
+        of(maxwell.name, "permittivity of insulators"),
+        Expression::over("b == 0 ? a : 0", {of(maxwell.name, "permittivity"), of(maxwell.name, "conductivity")}));
   }
   if (const std::string term = of(maxwell.name, "drive"); maxwell.current) {
     model.define(current_of(term), *maxwell.current);
@@ -174,6 +177,16 @@ std::map<std::string, Term> field_powers(Model& model, const MaxwellBlock& maxwe
     powers[name] = {term, {supply_node(term, power, quantity::cell_sum, 1)}};
   }
   return powers;
+}
+
+Term mass_of_insulators(const Plasma& plasma, bool conducts) {
+  const std::string& block = plasma.maxwell.value().name;
+  const std::string e = of(block, "E");
+  Term term{"mass of insulators"};
+  term.cell = {make_node<ScaledSupply<Vector>>(
+      term.name, of(block, conducts ? "permittivity of insulators" : "permittivity"), e, e)};
+  term.weighing = Weighing::extra_mass;
+  return term;
 }
 
 std::vector<Term> charging_currents(const Plasma& plasma) {

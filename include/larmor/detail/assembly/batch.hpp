@@ -14,7 +14,7 @@ using Offset = std::conditional_t<on_gpu, int, std::ptrdiff_t>;
 enum Input : int { state = 0, direction = 1 };
 
 /// Which factor of an Instant a node is multiplied by.
-enum class Weighing : int { term, mass, constraint };
+enum class Weighing : int { term, mass, constraint, extra_mass };
 
 /// The time at which a form is evaluated, and the factors on its parts.
 struct Instant {
@@ -26,11 +26,15 @@ struct Instant {
   double constraint = -1;
   /// Derivatives are by this too. The direction then holds what it does to the unknowns that are held fixed.
   int parameter = no_parameter;
+  double extra_mass = 0;  ///< Of what a steady search adds to the mass.
 
   KOKKOS_INLINE_FUNCTION double factor(Weighing weighing) const {
-    return weighing == Weighing::term ? weight : weighing == Weighing::mass ? mass : constraint;
+    return weighing == Weighing::term         ? weight
+           : weighing == Weighing::mass       ? mass
+           : weighing == Weighing::constraint ? constraint
+                                              : extra_mass;
   }
-  Instant varying(int number) const { return {time, weight, mass, constraint, number}; }
+  Instant varying(int number) const { return {time, weight, mass, constraint, number, extra_mass}; }
 };
 
 /// What changes from one run of a program to the next.

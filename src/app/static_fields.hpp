@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/control/rate_probe.hpp"
+#include "io/progress.hpp"
+
+namespace larmor {
+
+/// What long steps towards a steady state need of Maxwell's equations, where no charged fluid moves.
+///
+/// In an insulator only the permittivity holds the gradient part of E, and round-off in curl curl E outweighs it once
+/// light crosses 1e8 cells in a step. So the insulators' permittivity grows with the square of the step. That changes
+/// no steady state, as it keeps their charge, and that of each conductor within them.
+///
+/// Quadrature gives even a closed current some divergence, which charges an insulator without end. A first search finds
+/// that stray current as its residual, and the next goes without it.
+class StaticFields {
+ public:
+  static bool are_in(const Problem& problem, const Equations& equations);
+  static Term extra_mass_of(const Problem& problem, const Equations& equations);
+
+  StaticFields(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe,
+               const Moment& now);
+
+  /// The factor on the extra mass.
+  double extra_mass(double step) const;
+  /// Adds that mass times `u` to the right side of a step, and takes the stray current from it.
+  void complete(double step, const Array& u, Array& b) const;
+  /// A bound on the rate at which B soaks into a conductor, or infinity.
+  double soaking_rate() const { return soaking_rate_; }
+  /// By a step of this length, stray currents no longer change E.
+  double freezing_step() const;
+
+  /// Given the rates of a state that no longer changes, returns whether they show a stray current that has changed E by
+  /// over the tolerance. Throws a Failure if it is too large to be an error of the mesh.
+  bool find_stray_current(const Array& u, const Array& rates, double tolerance);
+  void tell_of_stray_current(const Console& console) const;
+
+ private:
+  void keep_electric_field(Array& x) const;
+
+  const Equations& equations_;
+  Machinery& machinery_;
+  std::string block_;
+  double time_;
+  Form extra_mass_;
+  double light_rate_;
+  double soaking_rate_ = HUGE_VAL;
+  ArrayPtr stray_;
+  double stray_share_ = 0;
+};
+
+}  // namespace larmor
