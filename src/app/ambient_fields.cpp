@@ -39,12 +39,12 @@ class FrozenValues {
                                    {{"share", share}}));
   }
 
- private:
   std::string define(const std::string& name, const Expression& value) {
     if (defined_.insert(name).second) definitions_.push_back({name, value, "Initial Conditions"});
     return name;
   }
 
+ private:
   /// The quantity at t = 0, with one coordinate shifted by a share of a cell.
   std::string frozen(const std::string& name, const std::string& axis, double shift) {
     std::string twin = text(name, " at the start", axis.empty() ? "" : text(", ", axis, " + ", shift, " cells"));
@@ -85,6 +85,23 @@ std::optional<Expression> ambient(FrozenValues& values, const std::string& block
   return parts.empty() ? std::nullopt : std::optional(Expression::over(sum, parts));
 }
 
+/// In a plasma the field passes sound from one fluid to the other, so the wave that leaves fixes only the sum of their
+/// pressures. A charged fluid whose n is given therefore has the pressure of its initial entropy.
+void add_initial_state(FrozenValues& values, const FluidBlock& fluid, Condition& condition) {
+  const auto first = [&](const std::string& value) {
+    return Expression::over("a", {values.value(of(fluid.name, value))});
+  };
+  condition.scalars["initial n"] = first("n");
+  condition.scalars["initial p"] = first("p");
+  for (int axis = 0; axis < 3; ++axis) condition.vectors["initial u"].at(axis) = first(component_name("u", axis));
+  if (fluid.charge == 0 || !condition.gives("n") || condition.gives("p")) return;
+  const std::string given =
+      values.define(text(condition.name, ": given ", fluid.name, ".n"), condition.scalars.at("n"));
+  condition.scalars["p"] =
+      Expression::over("a*(b/c)^gamma", {values.value(of(fluid.name, "p")), given, values.value(of(fluid.name, "n"))},
+                       {{"gamma", fluid.gamma}});
+}
+
 }  // namespace
 
 void keep_ambient_fields(Problem& problem) {
@@ -103,7 +120,7 @@ void keep_ambient_fields(Problem& problem) {
   }
 }
 
-void keep_ambient_pressures(Problem& problem) {
+void keep_ambient_fluids(Problem& problem) {
   // Sound of the angular frequency w is reflected by a share of about c / (2 w L crossings), after Poinsot and Lele.
   constexpr double crossings_in_time = 2, at_once = 1e-30;
   FrozenValues values(problem);
@@ -111,6 +128,7 @@ void keep_ambient_pressures(Problem& problem) {
     const bool has_friction = std::any_of(fluid.conditions.begin(), fluid.conditions.end(),
                                           [](const Condition& condition) { return condition.kind == "no-slip"; });
     for (Condition& condition : fluid.conditions) {
+      if (condition.kind == "prescribed") add_initial_state(values, fluid, condition);
       if (condition.kind != "outflow" || !(has_friction || problem.time.is_steady)) continue;
       condition.scalars["p"] = Expression::over("a", {values.value(of(fluid.name, "p"))});
       condition.crossings_to_ambient = problem.time.is_steady ? at_once : crossings_in_time;

@@ -8,8 +8,10 @@ namespace larmor {
 /// It may add to the definitions.
 void keep_ambient_fields(Problem& problem);
 
+/// Gives a fluid's prescribed sides the initial state, for what enters and is not given.
+///
 /// Nothing else holds the pressure at a subsonic outflow. Under a wall's friction it would rise until the flow stops,
 /// and a steady state could have any. In those cases the side gets the initial pressure as the ambient one.
-void keep_ambient_pressures(Problem& problem);
+void keep_ambient_fluids(Problem& problem);
 
 }  // namespace larmor

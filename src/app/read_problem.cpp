@@ -194,7 +194,7 @@ Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& li
   keep_ambient_fields(problem);
   problem.term_rules = read_term_rules(root.list("Terms"));
   problem.time = read_time(checked(root.list("Time"), "Time"));
-  keep_ambient_pressures(problem);
+  keep_ambient_fluids(problem);
   problem.solver = read_solver(checked(root.list("Solver"), "Solver"), problem.time);
   problem.output = read_output(checked(root.list("Output"), "Output"), vocabulary, problem);
   apply_term_rules(problem);

@@ -36,8 +36,14 @@ Term flux_term(const FluidBlock& fluid, bool reduced) {
     return OutsideFlux{wire(quantity::normal), beyond.state(wire), is.conserved<Source>(wire)};
   });
   term.interior_face = {riemann};
-  for (const Condition& condition : fluid.conditions)
-    term.boundary.push_back({condition.sides, condition.kind == "absorbing" ? exact : riemann});
+  for (const Condition& condition : fluid.conditions) {
+    // Rusanov's flux would hold an inlet's velocity along the side at the speed of sound, which makes oblique sound
+    // grow.
+    const bool is_partial = condition.kind == "prescribed" && !gives_whole_state(condition);
+    term.boundary.push_back({condition.sides, condition.kind == "absorbing" ? exact
+                                              : is_partial                  ? face_flux<HllcFlux>(term.name, fluid)
+                                                                            : riemann});
+  }
   term.nature = Nature::flow;
   term.carried = fluid.name;
   term.crossing_rate = of(fluid.name, "crossing rate");
@@ -77,12 +83,21 @@ Node given_state(Model& model, const FluidBlock& fluid, const Condition& conditi
   if (condition.gives("n")) given.n = define_scalar(model, fluid.name, condition, "n");
   if (condition.gives("u")) given.u = define_vector(model, fluid.name, condition, "u");
   if (condition.gives("p")) given.p = define_scalar(model, fluid.name, condition, "p");
+  FluidNames first = given;
+  if (condition.gives("initial n")) {
+    first.n = define_scalar(model, fluid.name, condition, "initial n");
+    first.u = define_vector(model, fluid.name, condition, "initial u");
+    first.p = define_scalar(model, fluid.name, condition, "initial p");
+  }
   const FluidNames beyond(outside(fluid.name));
   const auto gives = [&](const std::string& value) { return condition.gives(value) ? 1.0 : 0.0; };
   return build_node(
       beyond.density, [=, name = fluid.name, mass = fluid.mass, gamma = fluid.gamma, n = gives("n"), u = gives("u"),
                        p = gives("p"), axes = given_axes(condition, "u")](const Wiring& wire) {
-        return PartlyGiven{unheld(wire, name, gamma),  mass, n, u, p, axes, wire(given.n), wire(given.u), wire(given.p),
+        const auto handles = [&](const FluidNames& state) {
+          return GivenState{wire(state.n), wire(state.u), wire(state.p)};
+        };
+        return PartlyGiven{unheld(wire, name, gamma),  mass, n, u, p, axes, handles(given), handles(first),
                            beyond.conserved<Out>(wire)};
       });
 }

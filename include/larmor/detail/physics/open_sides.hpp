@@ -8,6 +8,11 @@
 
 namespace larmor {
 
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real within_0_and_1(const Real& x) {
+  return x < 0.0 ? Real(0.0) : x > 1.0 ? Real(1.0) : x;
+}
+
 /// A gas at a side, and what a shock or a rarefaction that comes in from there makes of it.
 template <class Real>
 struct GasAtSide {
@@ -43,6 +48,18 @@ struct GasAtSide {
                       : Real(pow(of_fan, 2 * gamma / (gamma - 1)));
   }
 
+  /// The least ratio that is felt inside: the rest of a deeper rarefaction is swept out.
+  KOKKOS_FORCEINLINE_FUNCTION Real choking_ratio(const Vec<Real>& normal) const {
+    const Real speed = dot(velocity, normal);
+    return ratio_for(-larger<Real>(2 / (gamma + 1) * (sound() - speed), Real(0.0)));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION GasAtSide towards(const GasAtSide& other, const Real& share) const {
+    const Real own = 1.0 - share;
+    return {gamma, own * density + share * other.density, own * velocity + share * other.velocity,
+            own * pressure + share * other.pressure};
+  }
+
   template <class Point>
   KOKKOS_FORCEINLINE_FUNCTION void put(Point& at, const Conserved<Out>& state) const {
     at[state.density] = density;
@@ -64,7 +81,7 @@ struct Unheld {
     using Real = typename Point::Real;
     using std::sqrt;
     const Real mach = dot(at[inside.velocity], at[normal]) * sqrt(at[inside.density] / (gamma * at[inside.pressure]));
-    return mach < 1.0 ? Real(1.0) : mach > 1.2 ? Real(0.0) : Real(5.0 * (1.2 - mach));
+    return within_0_and_1<Real>(5.0 * (1.2 - mach));
   }
 
   template <class Point, class Real>
@@ -90,7 +107,7 @@ struct Outflow {
     using Real = typename Point::Real;
     const Real subsonic = side.subsonic_share(at);
     const GasAtSide<Real> gas = side.with_mean(at, subsonic);
-    const Real share = -larger<Real>(-inverse_reach / at[inverse_width], Real(-1.0));
+    const Real share = within_0_and_1<Real>(inverse_reach / at[inverse_width]);
     gas.behind(1.0 + subsonic * share * (at[ambient_pressure] / gas.pressure - 1.0), at[side.normal]).put(at, outside);
   }
 };
@@ -101,15 +118,21 @@ KOKKOS_FORCEINLINE_FUNCTION double crosses(const Vec<double>& axes, const Vec<Re
   return axes.x * n.x * n.x + axes.y * n.y * n.y + axes.z * n.z * n.z > 1e-12 ? 1 : 0;
 }
 
-/// Each switch is 1 for a value that is given, and else 0.
+/// The handles of n, u and p.
+struct GivenState {
+  In<Scalar> number;
+  In<Vector> velocity;
+  In<Scalar> pressure;
+};
+
+/// Each switch is 1 for a value that is given, and else 0. What enters and is not given comes from the initial state:
+/// the entropy and the velocity along the side, and in a supersonic stream the sound too.
 struct PartlyGiven {
   Unheld side;
   double mass;
   double gives_number, gives_velocity, gives_pressure;
   Vec<double> given_axes;
-  In<Scalar> number;
-  In<Vector> velocity;
-  In<Scalar> pressure;
+  GivenState given, initial;
   Conserved<Out> outside;
 
   template <class Point>
@@ -117,14 +140,22 @@ struct PartlyGiven {
     using Real = typename Point::Real;
     const auto n = at[side.normal];
     const double holds_across = crosses(given_axes, n);
+    const GasAtSide<Real> first{side.gamma, mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
     const GasAtSide<Real> inside =
         side.with_mean(at, Real((1 - holds_across) * (1 - gives_pressure) * side.subsonic_share(at)));
-    const Real for_velocity = inside.ratio_for(holds_across * dot(inside.velocity - at[velocity], n));
-    GasAtSide<Real> gas =
-        inside.behind(gives_pressure * at[pressure] / inside.pressure + (1 - gives_pressure) * for_velocity, n);
-    const Vec<Real> change = gives_velocity * (at[velocity] - gas.velocity);
-    gas.velocity = gas.velocity + change - Real((1 - holds_across) * dot(change, n)) * n;
-    gas.density = gives_number * mass * at[number] + (1 - gives_number) * gas.density;
+    const Real inward_mach = -dot(inside.velocity, n) / inside.sound();
+    const GasAtSide<Real> ahead = inside.towards(first, within_0_and_1<Real>(10.0 * (inward_mach - 0.9)));
+
+    const Real for_velocity = ahead.ratio_for(holds_across * dot(ahead.velocity - at[given.velocity], n));
+    const Real ratio = gives_pressure * at[given.pressure] / ahead.pressure + (1 - gives_pressure) * for_velocity;
+    GasAtSide<Real> gas = ahead.behind(larger<Real>(ratio, (1 - holds_across) * ahead.choking_ratio(n)), n);
+
+    const Real across = holds_across * dot(at[given.velocity], n) + (1 - holds_across) * dot(gas.velocity, n);
+    const GasAtSide<Real> upwind =
+        gas.towards(first.behind(gas.pressure / first.pressure, n), Real(across < 0.0 ? 1.0 : 0.0));
+    const Vec<Real> along = gives_velocity * at[given.velocity] + (1 - gives_velocity) * upwind.velocity;
+    gas.velocity = along + Real(across - dot(along, n)) * n;
+    gas.density = gives_number * mass * at[given.number] + (1 - gives_number) * upwind.density;
     gas.put(at, outside);
   }
 };

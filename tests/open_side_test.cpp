@@ -1,0 +1,69 @@
+// Sides that give a part of a fluid's state.
+
+#include <cmath>
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+std::string side(const std::string& name, const std::string& settings) {
+  std::string deck = text("Boundary Conditions/", name, "/Sides={", name, "};");
+  for (const std::string& setting : settings_of(settings))
+    deck += text("Boundary Conditions/", name, "/", setting, ";");
+  return deck;
+}
+
+const std::string unit_gas = gas + "Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Time/CFL=0.8;";
+
+TEST(OpenSide, APressureOrAPistonDrivesTheShockOfRankineAndHugoniot) {
+  for (const double pressure : {2.0, 10.0}) {
+    const double density = (6 * pressure + 1) / (pressure + 6);
+    const double speed = std::sqrt((pressure - 1) * (1 - 1 / density));
+    for (const std::string& given :
+         {text("gas.p=", pressure), text("gas.u_x=", speed), text("gas.u_x=", speed, "; gas.n=", density)}) {
+      const Table sample = run(unit_gas + box(1, 50) + side("xmin", "gas=prescribed;" + given) +
+                               side("xmax", "gas=outflow") + text("Time/Final Time=", 0.8 * (1 - 1 / density) / speed))
+                               .last();
+      EXPECT_NEAR(sample.at("gas.n").front() / density, 1, 5e-3) << given;
+      EXPECT_NEAR(sample.at("gas.p").front() / pressure, 1, 5e-3) << given;
+      EXPECT_NEAR(sample.at("gas.u_x").front() / speed, 1, 5e-3) << given;
+    }
+  }
+}
+
+TEST(OpenSide, ObliqueSoundInAChannelDoesNotGrow) {
+  const std::string channel = unit_gas + box(2, 8) + side("ymin", "gas=slip") + side("ymax", "gas=slip") + R"(
+      Initial Conditions/gas.u_x=0.4; Initial Conditions/gas.p=1 + 1e-6*exp(-((x - 0.5)^2 + (y - 0.5)^2)/0.03)
+      Time/Final Time=60; Output/Maxima/sound=abs(gas.p - 1); Output/Fields=false;)";
+  for (const auto& [in, out] :
+       {std::pair{"gas.u_x=0.4", "gas.p=1"}, {"gas.p=1", "gas.u_x=0.4"}, {"gas.p=1", "gas.p=1"}}) {
+    const Outcome result =
+        run(channel + side("xmin", text("gas=prescribed; gas.n=1;", in)) + side("xmax", text("gas=prescribed;", out)));
+    EXPECT_LT(result.history().at("sound").back(), 1e-6) << in << out;
+  }
+}
+
+TEST(OpenSide, AVelocityAlongTheSideLeavesThatAcrossItFree) {
+  const Table sample = run(unit_gas + box(1, 4) + side("xmin", "gas=prescribed; gas.n=1; gas.p=1; gas.u_y=0.2") +
+                           side("xmax", "gas=outflow") +
+                           "Initial Conditions/gas.u_x=0.3; Initial Conditions/gas.u_y=0.2; Time/Final Time=3")
+                           .last();
+  EXPECT_LT(error_of(sample, "gas.u_x", [](const Place&) { return 0.3; }), 1e-12);
+}
+
+TEST(OpenSide, APlasmaEntersWithBothItsPressures) {
+  const Table sample =
+      run(box(1, 20) + R"(
+      Physics/em/Type=Maxwell; Physics/em/Permittivity=1e-6; Time/Final Time=0.4; Time/CFL=0.8
+      Physics/e/Type=Fluid; Physics/e/Mass=0.01; Physics/e/Charge=-100; Physics/i/Type=Fluid; Physics/i/Mass=1; Physics/i/Charge=100
+      Initial Conditions/e.n=1; Initial Conditions/i.n=1; Initial Conditions/e.p=1; Initial Conditions/i.p=1;)" +
+          side("xmin", "em=conductor; e=prescribed; i=prescribed; e.n=1.45; i.n=1.45; e.u_x=0.73; i.u_x=0.73") +
+          side("xmax", "em=conductor; e=outflow; i=outflow"))
+          .last();
+  for (const char* pressure : {"e.p", "i.p"})
+    EXPECT_NEAR(sample.at(pressure).front(), std::pow(1.45, 5.0 / 3), 0.05) << pressure;
+}
+
+}  // namespace
+}  // namespace larmor::test

@@ -1,0 +1,48 @@
+// Steady solves of Maxwell's equations in SI units.
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+const std::string in_si =
+    vacuum + "Definitions/mu=1.25663706e-6; Physics/em/Permittivity=8.854e-12; Physics/em/Permeability=mu;";
+
+/// B is mu f, and E is 0.
+const std::string coil = in_si + simplices + order(1) + all_sides(2) + R"(
+    Mesh/Cells={16, 16}; Mesh/Lower={-1, -1}; Mesh/Upper={1, 1}; Boundary Conditions/all/em=symmetry
+    Definitions/f=exp(-(x^2 + y^2)/0.04); Physics/em/Current_x=-50*y*f; Physics/em/Current_y=50*x*f
+    Output/Integrals/flux=em.B_z/(mu*0.04*pi); Output/Maxima/E=abs(em.E_x)/(3e8*mu);)";
+
+TEST(StaticFields, ACoilHasItsFluxAndNoElectricField) {
+  for (const char* core : {"", "Physics/em/Conductivity=abs(x) < 0.25 && abs(y) < 0.25 ? 6e7 : 0"}) {
+    const Outcome result = run(coil + core);
+    EXPECT_NEAR(result.history().at("flux").back(), 1, 1e-3) << core;
+    EXPECT_LT(result.history().at("E").back(), 1e-6) << core;
+    EXPECT_EQ(result.errors, "");
+  }
+}
+
+TEST(StaticFields, ACurrentThatEndsInAnInsulatorIsRefused) {
+  expect_failure(coil + "Physics/em/Current_y=0", "no_steady_state", "charge piles up");
+}
+
+TEST(StaticFields, BSoaksThroughCopperOfAnyThickness) {
+  for (const double length : {1e-2, 1e2}) {
+    const std::string deck = in_si + text("Definitions/L=", length) + R"(
+        Mesh/Cells={20}; Mesh/Upper={L}; Physics/em/Current_y=x < 0.2*L ? 1/L : 0
+        Physics/em/Conductivity=x > 0.4*L && x < 0.8*L ? 6e7 : 0; Output/Integrals/flux=x > 0.2*L ? -em.B_z/(0.16*mu*L) : 0
+        Boundary Conditions/a/Sides={xmin}; Boundary Conditions/a/em=symmetry
+        Boundary Conditions/b/Sides={xmax}; Boundary Conditions/b/em=prescribed; Boundary Conditions/b/em.B_z=-0.2*mu)";
+    EXPECT_NEAR(final_value(deck, "flux"), 1, 1e-6) << length;
+  }
+}
+
+TEST(StaticFields, APoorConductorBesideAMetalObeysOhmsLaw) {
+  const std::string deck = in_si + all_sides(2) + R"(Mesh/Cells={8, 8}; Boundary Conditions/all/em=symmetry
+      Physics/em/Current_x=1e-9; Physics/em/Conductivity=x < 0.5 ? 1e-12 : 6e7; Output/Integrals/voltage=-em.E_x)";
+  EXPECT_NEAR(final_value(deck, "voltage"), 500, 1e-3);
+}
+
+}  // namespace
+}  // namespace larmor::test
