@@ -52,6 +52,18 @@ TEST(OpenSide, AVelocityAlongTheSideLeavesThatAcrossItFree) {
   EXPECT_LT(error_of(sample, "gas.u_x", [](const Place&) { return 0.3; }), 1e-12);
 }
 
+TEST(OpenSide, ASteadySolveFromAPoorGuessGivesNoFalseRoot) {
+  const Outcome result =
+      attempt("run", gas + box(1, 20) + side("xmin", "gas=prescribed; gas.n=1; gas.u_x=3; gas.p=1") +
+                         side("xmax", "gas=prescribed; gas.p=0.1") +
+                         "Initial Conditions/gas.n=1; Initial Conditions/gas.u_x=-0.5; Initial Conditions/gas.p=5");
+  if (result.status == 0) {
+    EXPECT_LT(error_of(result.last(), "gas.u_x", [](const Place&) { return 3; }), 1e-5);
+  } else {
+    EXPECT_THAT(result.errors, testing::HasSubstr("no_steady_state"));
+  }
+}
+
 TEST(OpenSide, APlasmaEntersWithBothItsPressures) {
   const Table sample =
       run(box(1, 20) + R"(

@@ -150,6 +150,18 @@ TEST(ShockCapturing, ViscosityAmplifiesNothingAtAJumpWithinACell) {
   }
 }
 
+TEST(ShockCapturing, GasesThatDragTiesHardlyMixAtTheirContact) {
+  // The pressures add up to a constant, so the mixture rests. One pass of the sub-cells mixes over a fifth of a cell.
+  const double cells = final_value(gas + box(1, 40) + all_sides(1) + R"(
+      Physics/other/Type=Fluid; Physics/other/Mass=1; Physics/other/Gamma=1.4; Boundary Conditions/all/gas=slip
+      Physics/drag/Type=Collisions; Physics/drag/Species={gas, other}; Physics/drag/Frequency=1e6*other.n
+      Boundary Conditions/all/other=slip; Initial Conditions/gas.n=x < 0.5 ? 0.6 : 0.4; Initial Conditions/gas.p=gas.n
+      Initial Conditions/other.n=1 - gas.n; Initial Conditions/other.p=other.n; Time/Final Time=0.3; Time/CFL=0.8
+      Output/Integrals/cells=x > 0.5 ? 40*(gas.n - 0.4)/0.2 : 0)",
+                                   "cells");
+  EXPECT_LT(cells, 0.15);
+}
+
 TEST(ShockCapturing, AFastReactionUsesAFluidUpInLongStepsWithoutUnderflow) {
   const Outcome result = run(gas + periodic_box(1, 4) + R"(
       Physics/ash/Type=Fluid; Physics/ash/Mass=1; Physics/burn/Type=Reaction; Physics/burn/Reactants=gas

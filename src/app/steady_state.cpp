@@ -52,6 +52,24 @@ double SteadySearch::growth_at(const Array& u) {
   });
 }
 
+/// A subsonic and a supersonic state can have the same flux, so nodes that alternate between them are a root too.
+void SteadySearch::refuse_artefact(const Array& u) {
+  constexpr int sweeps = 30;
+  constexpr double most_growth = 1e4;
+  const Names flows = equations_.names_where([](const Term& term, Treatment) { return term.nature == Nature::flow; });
+  const double rate = flows.empty() ? 0 : std::abs(probe_.fastest(flows, {time_, u, machinery_.sizes}));
+  if (rate == 0) return;
+  const ArrayPtr mode = zeros_like(u);
+  fill_random(*mode, 1);
+  multiply_entries(u, *mode, *mode);
+  for (int sweep = 0; sweep < sweeps; ++sweep) system_.damp({time_, -10 / rate}, u, *mode);
+  const Sizes squares =
+      Groups::by_scale(equations_.model).relative(machinery_.scaling.mean_squares(*mode), machinery_.sizes);
+  if (squares.at("") < most_growth * most_growth) return;  // That group holds the fluids.
+  throw Failure(Reason::no_steady_state,
+                "the only steady state found is an artefact of the mesh, and grows away at once");
+}
+
 void SteadySearch::run(Array& u) {
   if (!system_.has_implicit_terms()) return system_.constrain(time_, u);
   const ArrayPtr other = zeros_like(u);
@@ -61,6 +79,7 @@ void SteadySearch::run(Array& u) {
   find_any(u);
   measure_(u);
   if (static_fields_) remove_stray_current(*other, u);
+  refuse_artefact(*column_of(u, 0));
   try {
     if (growth_at(u) == 0) return;
     console_.out << "this steady state is unstable, so a stable one is looked for" << std::endl;

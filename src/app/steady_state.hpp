@@ -33,6 +33,8 @@ class SteadySearch {
   Rates rates_at(const Array& u) const;
   /// By block, and by block and parameter: the change from `u` to `next`, relative to the latter.
   Sizes changes(const Array& u, const Array& next, double step);
+  /// Throws a Failure if a fluid's state grows away within a few crossings of a cell.
+  void refuse_artefact(const Array& u);
   double growth_at(const Array& u);
   /// Forgets the sizes of the states so far.
   void start_afresh(const Array& u);

@@ -4,9 +4,22 @@
 
 namespace larmor {
 
-FiniteVolumes::FiniteVolumes(SubcellWorkspace& work, std::vector<FieldPtr> fields, const std::vector<Term>& fluxes)
+FiniteVolumes::FiniteVolumes(SubcellWorkspace& work, std::vector<FieldPtr> fields, const std::vector<Term>& fluxes,
+                             bool may_be_held_back)
     : SubcellScheme(work, std::move(fields), fluxes),
-      boundary_("sides of troubled cells", work.model, fluxes, work.layout, Place::boundary_face) {}
+      boundary_("sides of troubled cells", work.model, fluxes, work.layout, Place::boundary_face),
+      may_be_held_back_(may_be_held_back) {
+  if (may_be_held_back && work.others.is_null()) work.others = work.layout->make_array();
+}
+
+bool FiniteVolumes::foresee(double dt, const Array& result) {
+  if (!may_be_held_back_) return false;
+  Array& others = *work_.others;
+  combine_troubled(1, result, -1, others, others);
+  foresees_ = is_held_back(others, result);
+  combine_troubled(1 / dt, others, 0, others, others);
+  return foresees_;
+}
 
 void FiniteVolumes::begin(double time, double dt, Array& start) {
   constexpr double courant_number = 0.5;  // Up to which MUSCL makes no new extrema.
@@ -31,11 +44,17 @@ void FiniteVolumes::begin(double time, double dt, Array& start) {
       combine_troubled(1, *inflow, dt / (steps + 1), rates, *inflow);
       combine_troubled(1, *inflow, -dt / (steps + 1), interface_rates, *inflow);
     }
+    if (foresees_) combine_troubled(1, rates, 1, *work_.others, rates);
     euler_step(now, dt / steps, rates, stage);
   }
   combine_troubled(steps / (steps + 1), stage, 1 / (steps + 1), start, stage);
   temper(stage);
   combine_troubled(1 / dt, stage, -1 / dt, start, rates);
+  if (foresees_) {
+    combine_troubled(1, rates, -1, *work_.others, rates);
+  } else if (may_be_held_back_) {
+    combine_troubled(1, stage, 0, stage, *work_.others);
+  }
   combine_troubled(1, rates, -1, interface_rates, *work_.forcing);
   combine_troubled(1, start, 0, start, stage);
 }

@@ -36,7 +36,7 @@ double FrontStep::longest(const State& state) const {
   return std::min(choices_.explicit_limit(), fronts_.longest_step(*state.fields));
 }
 
-StepStatus FrontStep::attempt_with(Step& step, const State& old, double time, double dt, State& next) const {
+StepStatus FrontStep::attempt_once(Step& step, const State& old, double time, double dt, State& next) const {
   StepStatus status = step.attempt(old, time, dt, next);
   if (status.is_inexact()) return status;
   // After a failed solve `next` holds a stage, which shows whether a front was the cause.
@@ -44,6 +44,15 @@ StepStatus FrontStep::attempt_with(Step& step, const State& old, double time, do
   fronts_.sense(time + dt, next);
   status.is_unphysical = status.is_unphysical || Fronts::roughness(next) == Sensor::inadmissible;
   return status;
+}
+
+StepStatus FrontStep::attempt_with(Step& step, const State& old, double time, double dt, State& next) const {
+  const auto is_sound = [](const StepStatus& status) { return status.stands() && !status.is_unphysical; };
+  StepStatus first = attempt_once(step, old, time, dt, next);
+  if (!is_sound(first) || !fronts_.foresee(dt, *next.fields)) return first;
+  StepStatus second = attempt_once(step, old, time, dt, next);
+  fronts_.forget();
+  return is_sound(second) ? second : attempt_once(step, old, time, dt, next);
 }
 
 StepStatus FrontStep::attempt(const State& old, double time, double dt, State& next) {

@@ -45,6 +45,8 @@ class FrontStep final : public Step {
   StepStatus attempt(const State& old, double time, double dt, State& next) override;
 
  private:
+  StepStatus attempt_once(Step& step, const State& old, double time, double dt, State& next) const;
+  /// A second time, if the sub-cells need to foresee the other terms.
   StepStatus attempt_with(Step& step, const State& old, double time, double dt, State& next) const;
 
   Choices choices_;

@@ -150,6 +150,16 @@ void Fronts::finish(const State& old, double time, double dt, State& next) const
   for (SubcellScheme* scheme : busy_) scheme->finish(old, time, dt, next);
 }
 
+bool Fronts::foresee(double dt, const Array& result) const {
+  bool any = false;
+  for (SubcellScheme* scheme : busy_) any = scheme->foresee(dt, result) || any;
+  return any;
+}
+
+void Fronts::forget() const {
+  for (SubcellScheme* scheme : busy_) scheme->forget();
+}
+
 void Fronts::excuse(Array& error) const {
   for (const SubcellScheme* scheme : busy_) scheme->excuse(error);
 }

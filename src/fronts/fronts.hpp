@@ -47,6 +47,8 @@ class Fronts {
   void replace_rates(double time, const Array& u, Array& rates) const;
   void note_stage(const StageShare& stage, const TermTest& acts) const;
   void finish(const State& old, double time, double dt, State& next) const;
+  bool foresee(double dt, const Array& result) const;
+  void forget() const;
   void excuse(Array& error) const;
   /// Given what the captured fluxes of the polynomials take in through the sides during the step, makes it what has
   /// entered.

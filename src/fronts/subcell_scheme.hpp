@@ -23,6 +23,7 @@ struct SubcellWorkspace {
   SubcellMesh mesh;
   ArrayPtr forcing;       ///< The constant rates of the troubled cells during a step.
   ArrayPtr stage, rates;  ///< For any use. The former holds the old state when a step begins.
+  ArrayPtr others{};      ///< For schemes that foresee the other terms. Null until one does.
   ArrayPtr inflow;        ///< What sub-cells have taken in through the sides during a step. Null if there are no sides.
 };
 
@@ -52,6 +53,10 @@ class SubcellScheme {
   virtual void note_stage(const StageShare& /*stage*/, const TermTest& /*acts*/) {}
   /// Completes the result of the stages. Throws a Failure if it cannot.
   virtual void finish(const State& /*old*/, double /*time*/, double /*dt*/, State& /*next*/) {}
+  /// Given the result of a step, returns whether the other terms have mattered to the transport. If so, the next
+  /// `begin` reckons with what they have done, until it is told to `forget`.
+  virtual bool foresee(double /*dt*/, const Array& /*result*/) { return false; }
+  virtual void forget() {}
   /// Zeroes what an estimate of the error says of the troubled cells, where no order holds.
   virtual void excuse(Array& error) const;
 

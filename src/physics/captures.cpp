@@ -31,6 +31,15 @@ Capture capture_of(const Model& model, const LayoutPtr& layout, const std::vecto
   return capture;
 }
 
+/// Whether a term passes momentum between this fluid and another.
+bool feels_drag(const Model& model, const std::vector<FluidBlock>& fluids, const FluidBlock& fluid,
+                const TermTest& is_on) {
+  return std::any_of(model.terms.begin(), model.terms.end(), [&](const Term& term) {
+    const auto is_pushed = [&](const FluidBlock& any) { return term.adds_to(of(any.name, "momentum")); };
+    return is_pushed(fluid) && std::count_if(fluids.begin(), fluids.end(), is_pushed) > 1 && is_on(term.name);
+  });
+}
+
 std::optional<Capture> capture_scalars(const Physics& physics, const Model& model, const LayoutPtr& layout,
                                        const TermTest& is_on) {
   std::vector<ScalarBlock> scalars;
@@ -65,8 +74,9 @@ std::vector<Capture> make_captures(const Physics& physics, const Model& model, c
       charged.push_back(fluid);
     } else if (fluid.captures_shocks) {
       Capture& capture = captures.emplace_back(capture_of(model, layout, {fluid}));
-      capture.make_scheme = [&fluid, fluxes = terms_named(model, capture.fluxes)](SubcellWorkspace& work) {
-        return std::make_unique<GasVolumes>(work, fluid, fluxes);
+      capture.make_scheme = [&fluid, drag = feels_drag(model, physics.fluids, fluid, is_on),
+                             fluxes = terms_named(model, capture.fluxes)](SubcellWorkspace& work) {
+        return std::make_unique<GasVolumes>(work, fluid, fluxes, drag);
       };
     }
   }

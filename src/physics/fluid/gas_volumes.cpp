@@ -13,8 +13,9 @@ double fastest_crossing(const SubcellGraph& graph, const CellSet& cells, const M
       });
 }
 
-GasVolumes::GasVolumes(SubcellWorkspace& work, const FluidBlock& fluid, const std::vector<Term>& fluxes)
-    : FiniteVolumes(work, {work.model.field(quantity::of(fluid.name, "state"))}, fluxes),
+GasVolumes::GasVolumes(SubcellWorkspace& work, const FluidBlock& fluid, const std::vector<Term>& fluxes,
+                       bool feels_drag)
+    : FiniteVolumes(work, {work.model.field(quantity::of(fluid.name, "state"))}, fluxes, feels_drag),
       gamma_(fluid.gamma),
       trace_limiter_(work.mesh, work.layout, fields_, {fluid}),
       fits_(work.model.domain, work.model.domain->order),
@@ -24,6 +25,21 @@ GasVolumes::GasVolumes(SubcellWorkspace& work, const FluidBlock& fluid, const st
 
 double GasVolumes::crossing_rate(double /*time*/, const Array& u) {
   return fastest_crossing(work_.mesh.graph(), troubled_, nodes_of<Moments>(*work_.layout, *fields_.front(), u), gamma_);
+}
+
+bool GasVolumes::is_held_back(const Array& added, const Array& u) {
+  constexpr double least_mach_number = 1e-3;
+  const auto* state = nodes_of<Moments>(*work_.layout, *fields_.front(), u);
+  const auto* change = nodes_of<Moments>(*work_.layout, *fields_.front(), added);
+  const double gamma = gamma_;
+  return least_mach_number <
+         troubled_.largest_at_nodes(
+             "larmor::drag at fronts",
+             KOKKOS_LAMBDA(int node) {
+               const Primitives gas = Primitives::of(state[node], gamma);
+               return length(change[node].momentum / gas.density - change[node].density / gas.density * gas.velocity) /
+                      gas.sound_speed(gamma);
+             });
 }
 
 void GasVolumes::euler_step(double /*time*/, double dt, const Array& outer_rates, Array& u) {

@@ -10,10 +10,11 @@ namespace larmor {
 /// without mass or pressure takes it again at first order, which does not.
 class GasVolumes final : public FiniteVolumes {
  public:
-  GasVolumes(SubcellWorkspace& work, const FluidBlock& fluid, const std::vector<Term>& fluxes);
+  GasVolumes(SubcellWorkspace& work, const FluidBlock& fluid, const std::vector<Term>& fluxes, bool feels_drag);
 
   double crossing_rate(double time, const Array& u) override;
   void euler_step(double time, double dt, const Array& outer_rates, Array& u) override;
+  bool is_held_back(const Array& added, const Array& u) override;
   void temper(Array& u) override { trace_limiter_.limit(troubled_, u); }
   void finish(const State& /*old*/, double /*time*/, double /*dt*/, State& next) override { temper(*next.fields); }
 
