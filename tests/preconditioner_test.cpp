@@ -35,7 +35,7 @@ TEST(Preconditioner, AStrongHallTermTakesTheSameWorkOnAnyRanks) {
 TEST(Preconditioner, AllGiveTheSameAnswerAndAreNamedInTheSummary) {
   const std::string deck = stirred_plasma + periodic_box(2, 3) + tight + steps(2, 0.1) + "Terms/*=implicit;";
   const Table reference = run(deck + by_multigrid).last();
-  for (const std::string name : {"condensed GMRES", "condensed LU", "LU"}) {
+  for (const std::string name : {"condensed GMRES", "condensed LU", "LU", "Schwarz"}) {
     const Outcome result = run(deck + preconditioned_by(name));
     EXPECT_LT(difference(result.last(), reference), 1e-10) << name;
     EXPECT_EQ(result.summary("/preconditioners"), "[\"" + name + "\"]");
@@ -46,6 +46,25 @@ TEST(Preconditioner, ImplicitFluxesTakeFewIterationsOnAnyMesh) {
   for (const int cells : {4, 8, 16}) {
     const std::string deck = stiff_plasma + periodic_box(2, cells) + steps(2, 0.1) + order(1) + "Terms/*=implicit;";
     EXPECT_LE(iterations_per_solve(deck + preconditioned_by("auto")), 4) << cells;
+  }
+}
+
+TEST(Preconditioner, SchwarzStaysLevelWithImplicitFluxesAtOneCourantNumber) {
+  for (const std::string& kind : {std::string(), simplices}) {
+    for (const int cells : {6, 12, 24}) {
+      const std::string deck = stiff_plasma + kind + periodic_box(2, cells) + steps(1, 1.0 / cells) + order(1) +
+                               "Terms/*=implicit; Time/Method=IMEX Euler; Physics/em/Coupling=full; Definitions/q=100;";
+      EXPECT_LE(iterations_per_solve(deck + preconditioned_by("Schwarz")), 20) << kind << cells;
+    }
+  }
+}
+
+TEST(Preconditioner, SchwarzsCoarseSpaceKeepsSteadyConductionLevel) {
+  for (const int cells : {16, 64}) {
+    const std::string deck =
+        diffusing("c", "1") + box(2, cells) + all_sides(2) + order(1) +
+        "Physics/c/s/Source=1 + x; Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=0;";
+    EXPECT_LE(iterations_per_solve(deck + preconditioned_by("Schwarz")), 20) << cells;
   }
 }
 

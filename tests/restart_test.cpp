@@ -165,6 +165,15 @@ TEST(Restart, StartsANewTableIfItsColumnsChange) {
 
 /// Each fixture is what its deck wrote at half its final time, and is never written again. The tables beside it are
 /// what the release that wrote it gave for one more step of next to no length.
+TEST(Restart, GoesOnFromTheTimeAtWhichARateIsSwitchedUp) {
+  const std::string deck = vacuum + periodic_box(1, 8) + R"(
+      Physics/em/Conductivity=t > 0.5 ? 30 : 0.1; Initial Conditions/em.E_x=1; Terms/*=explicit
+      Time/Final Time=0.6; Time/CFL=0.3; Output/Checkpoint Interval=1; Output/Integrals/E=em.E_x;)";
+  const Outcome rest = again(run(deck + "Time/Stop When=t > 0.49999"), deck);
+  ASSERT_EQ(rest.status, 0) << rest.errors;
+  EXPECT_NEAR(rest.history().at("E").back(), std::exp(-0.05 - 3), 1e-4);
+}
+
 TEST(Restart, OpensACheckpointOfVersion1) {
   for (const std::string cells : {"simplex", "tensor"}) {
     const std::string fixture = LARMOR_SOURCE "/tests/fixtures/version-1";

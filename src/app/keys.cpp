@@ -155,7 +155,7 @@ const std::vector<KeyList> key_lists{
       {"Linear Tolerance", "chosen for each Newton step", "Relative."},
       {"Jacobian", "`matrix-free`", "Or `assembled`."},
       {"Preconditioner", "`auto`",
-       "Or `condensed multigrid`, `condensed GMRES`, `condensed LU` or `LU`; see [Solvers](solvers.md)."},
+       "Or `condensed multigrid`, `condensed GMRES`, `condensed LU`, `LU` or `Schwarz`; see [Solvers](solvers.md)."},
       {"Belos", "",
        "The parameters of Belos's `BlockGmresSolMgr`. Its `Convergence Tolerance` is the `Linear Tolerance`."},
       {"MueLu", "", "The parameters of MueLu, which gets the vertices as its coordinates."}}},

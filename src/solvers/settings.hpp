@@ -17,9 +17,9 @@ namespace larmor {
 /// Parameters that go to a Trilinos package as they are, over Larmor's defaults. Null for none.
 using PassThrough = Teuchos::RCP<const Teuchos::ParameterList>;
 
-enum class PreconditionerKind { condensed_multigrid, condensed_gmres, condensed_lu, lu };
+enum class PreconditionerKind { condensed_multigrid, condensed_gmres, condensed_lu, lu, schwarz };
 /// As decks and summaries give them, in that order.
-inline const Names preconditioner_names{"condensed multigrid", "condensed GMRES", "condensed LU", "LU"};
+inline const Names preconditioner_names{"condensed multigrid", "condensed GMRES", "condensed LU", "LU", "Schwarz"};
 inline const std::string& name_of(PreconditionerKind kind) { return preconditioner_names.at(static_cast<int>(kind)); }
 
 struct SolverSettings {

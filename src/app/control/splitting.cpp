@@ -373,6 +373,11 @@ void Splitting::judge(const Console& console, const Moment& now, double dt, bool
   constexpr double hopeless = 10;
   constexpr double most_cut = 100;
   const TimeSettings& time = problem_.time;
+  const auto measured_now = [&](std::size_t term) {
+    Splitting again = *this;
+    again.measure(term, now);
+    return again.rates_.measured[term];
+  };
   Names too_fast;
   double fastest = 0;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
@@ -381,7 +386,8 @@ void Splitting::judge(const Console& console, const Moment& now, double dt, bool
     if (equations_.treatments[i] != Treatment::explicitly || (rate(i, true) * dt <= safety * limit_ && !sets_pace))
       continue;
     const double estimate = fastest_rate(i, now);
-    if (estimate > 0 && rates_.measured[i] > most_cut * estimate) {
+    // The kept rate may be from the other side of a switch in time, so it is measured again.
+    if (estimate > 0 && rates_.measured[i] > most_cut * estimate && measured_now(i) > most_cut * estimate) {
       throw InputError(text(time.where_method, ": ", time.tableau.name, " makes undamped waves grow, and ", term.name,
                             " has such waves. Make that term implicit, or use a method of order 3 or more"));
     }

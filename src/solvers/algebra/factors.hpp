@@ -26,6 +26,12 @@ struct FactorsTooLarge : Failure {
                 "Use more nodes, or Solver/Preconditioner = condensed multigrid") {}
 };
 
+struct SingularMatrix : Failure {
+  SingularMatrix()
+      : Failure(Reason::linear_solve_failed,
+                "the implicit solve failed: a matrix of its preconditioner is singular or not finite") {}
+};
+
 /// A library's sparse LU factorisation. Everything is collective.
 class Factors {
  public:

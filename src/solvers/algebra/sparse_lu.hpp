@@ -1,7 +1,6 @@
 #pragma once
 
-#include "larmor/detail/fem/layout.hpp"
-#include "solvers/algebra/factors.hpp"
+#include "solvers/algebra/host_lu.hpp"
 
 namespace larmor {
 
@@ -26,9 +25,6 @@ struct LuCost {
 
 /// The inverse of a sparse matrix among the unknowns of a layout, whose entries change within a fixed pattern. It works
 /// on the host, and is collective.
-///
-/// Columns are scaled by the sizes of their unknowns, and rows by their largest entries, so that the pivots do not
-/// depend on the units.
 class SparseLu {
  public:
   /// Entries are left out for as long as they are at most `negligible`, once scaled.
@@ -41,17 +37,8 @@ class SparseLu {
   void solve(const Array& b, Array& x) const;
 
  private:
-  HostRows scale_and_thin(const HostRows& rows);
-
   LayoutPtr layout_;
-  Communicator comm_;
-  double negligible_;
-  std::unique_ptr<Factors> factors_;
-  std::vector<std::int64_t> global_columns_;
-  std::vector<int> counts_, starts_;  ///< Of each rank's rows.
-  std::vector<bool> is_kept_;
-  bool has_new_pattern_ = true;  ///< Whether entries are kept that the factors have not seen.
-  std::vector<double> row_scales_, column_scales_;
+  HostLu lu_;
 };
 
 }  // namespace larmor

@@ -6,6 +6,7 @@
 #include "core/failure.hpp"
 #include "solvers/preconditioners/condensation.hpp"
 #include "solvers/preconditioners/direct.hpp"
+#include "solvers/preconditioners/schwarz.hpp"
 
 namespace larmor {
 namespace {
@@ -60,6 +61,7 @@ JacobianSolver::JacobianSolver(const Model& model, std::vector<Term> terms, cons
 std::unique_ptr<Preconditioner> JacobianSolver::make_preconditioner(PreconditionerKind kind) const {
   using Kind = PreconditionerKind;
   if (kind == Kind::lu) return std::make_unique<DirectPreconditioner>(stage_);
+  if (kind == Kind::schwarz) return std::make_unique<SchwarzPreconditioner>(model_, stage_);
   const SchurMethod method = kind == Kind::condensed_lu      ? SchurMethod::lu
                              : kind == Kind::condensed_gmres ? SchurMethod::gmres
                                                              : SchurMethod::multigrid;

@@ -53,7 +53,9 @@ std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<
   } else {
     ladder = {{Kind::condensed_multigrid, very_slow}};
   }
-  if (whole.is_affordable()) ladder.push_back({Kind::lu});
+  // In 3D the overlap makes the factors of subdomains too large.
+  if (whole.is_affordable() || mesh.dimension() < 3)
+    ladder.push_back({whole.is_affordable() ? Kind::lu : Kind::schwarz});
   return ladder;
 }
 

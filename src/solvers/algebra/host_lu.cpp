@@ -1,0 +1,62 @@
+#include "solvers/algebra/host_lu.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "core/memory.hpp"
+
+namespace larmor {
+namespace {
+
+std::unique_ptr<Factors> factors_for(const Communicator& comm, [[maybe_unused]] bool is_narrow, double bytes) {
+  if constexpr (LARMOR_MUMPS) {
+    if (!is_narrow) return mumps_factors(comm, bytes);
+  }
+  return klu_factors(comm, bytes);
+}
+
+}  // namespace
+
+double memory_for_factors(const Communicator& comm) {
+  constexpr double share_of_free_memory = 0.5;
+  return share_of_free_memory * comm.min(host_memory(comm).bytes - peak_memory(Communicator(MPI_COMM_SELF)));
+}
+
+HostLu::HostLu(Communicator comm, int rows, std::vector<std::int64_t> global_columns, bool is_narrow, double most_bytes,
+               double negligible)
+    : comm_(std::move(comm)),
+      factors_(factors_for(comm_, is_narrow, most_bytes)),
+      equilibration_(negligible),
+      global_columns_(std::move(global_columns)) {
+  for (const std::int64_t count : comm_.gather(rows)) {
+    counts_.push_back(static_cast<int>(count));
+    starts_.push_back(starts_.back() + counts_.back());
+  }
+}
+
+void HostLu::factor(const HostRows& rows, std::vector<double> sizes) {
+  sizes_ = std::move(sizes);
+  HostRows scaled = equilibration_.scaled(rows, sizes_);
+  scaled.first_row = starts_[comm_.rank()];
+  scaled.global_size = starts_.back();
+  for (int& column : scaled.columns) column = static_cast<int>(global_columns_[column]);
+  const bool is_finite = std::isfinite(comm_.sum(std::accumulate(scaled.values.begin(), scaled.values.end(), 0.0)));
+  if (is_finite && factors_->factor(scaled, comm_.max(equilibration_.has_new_pattern() ? 1 : 0) > 0)) return;
+  throw SingularMatrix();
+}
+
+void HostLu::solve(std::vector<double>& x) const {
+  const int count = counts_[comm_.rank()];
+  for (int i = 0; i < count; ++i) x[i] *= equilibration_.row_scales()[i];
+  if (comm_.size() == 1) {
+    factors_->solve(x);
+  } else {
+    std::vector<double> whole(comm_.is_root() ? starts_.back() : 0);
+    MPI_Gatherv(x.data(), count, MPI_DOUBLE, whole.data(), counts_.data(), starts_.data(), MPI_DOUBLE, 0, comm_.raw());
+    factors_->solve(whole);
+    MPI_Scatterv(whole.data(), counts_.data(), starts_.data(), MPI_DOUBLE, x.data(), count, MPI_DOUBLE, 0, comm_.raw());
+  }
+  for (int i = 0; i < count; ++i) x[i] *= sizes_[i];
+}
+
+}  // namespace larmor

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "solvers/algebra/equilibration.hpp"
+
+namespace larmor {
+
+/// What each rank may spend on factors. Collective.
+double memory_for_factors(const Communicator& comm);
+
+/// The LU factors of rows on the host, whose entries change within a fixed pattern. Everything is collective.
+class HostLu {
+ public:
+  /// The first local columns are those of this rank's rows. KLU2 factors what `is_narrow`.
+  HostLu(Communicator comm, int rows, std::vector<std::int64_t> global_columns, bool is_narrow,
+         double most_bytes_per_rank, double negligible = 0);
+
+  /// The sizes are those of the unknowns, by local column. Throws SingularMatrix or FactorsTooLarge.
+  void factor(const HostRows& rows, std::vector<double> sizes);
+  /// In place, for this rank's rows.
+  void solve(std::vector<double>& x) const;
+
+ private:
+  Communicator comm_;
+  std::unique_ptr<Factors> factors_;
+  Equilibration equilibration_;
+  std::vector<std::int64_t> global_columns_;
+  std::vector<int> counts_, starts_{0};  ///< Of each rank's rows.
+  std::vector<double> sizes_;
+};
+
+}  // namespace larmor
