@@ -1,4 +1,4 @@
-// Steady solves of Maxwell's equations in SI units.
+// Steady and slow solutions of Maxwell's equations in SI units.
 
 #include "support/decks.hpp"
 
@@ -21,6 +21,29 @@ TEST(StaticFields, ACoilHasItsFluxAndNoElectricField) {
     EXPECT_LT(result.history().at("E").back(), 1e-6) << core;
     EXPECT_EQ(result.errors, "");
   }
+}
+
+TEST(StaticFields, ACoilDoesNotChargeAirThatHardlyConducts) {
+  EXPECT_LT(final_value(coil + "Physics/em/Conductivity=1e-9", "E"), 1e-6);
+}
+
+TEST(ClosedCurrent, ACoilThatIsRampedSlowlyHasOnlyItsInducedField) {
+  // Around the axis, 2 pi r E is the rate of the flux within r. Its largest is 0.638 of mu sqrt(0.04) / (2 T).
+  const std::string ramp = "Definitions/strength=1;" + coil + order(2) + steps(10, 1e-5) + R"(
+      Definitions/f=strength*t/1e-5*exp(-(x^2 + y^2)/0.04); Output/Sensitivities={strength}
+      Output/Maxima/E=abs(em.E_x)/(0.638*mu*0.2/2e-5); Output/Integrals/squares=em.E_x^2;)";
+  const Table history = run(ramp).history();
+  EXPECT_NEAR(history.at("E").back(), 1, 0.05);
+  EXPECT_NEAR(history.at("d(squares)/d(strength)").back() / history.at("squares").back(), 2, 1e-3);
+  EXPECT_LT(history.at("gauss").back(), 1e-4);
+  // An explicit drive gives only the size of E, as the stages' B lags it.
+  EXPECT_LT(final_value(ramp + "Terms/em.drive=explicit; Time/Method=ARS443", "E"), 10);
+}
+
+TEST(ClosedCurrent, ASmallTrueDivergenceBesideACoilStillLeavesItsCharge) {
+  const std::string deck =
+      coil + order(2) + steps(10, 1e-6) + "Physics/em/Current_x=-50*y*f + 1e-3; Output/Integrals/mean=em.E_x/4";
+  EXPECT_NEAR(final_value(deck, "mean") / (-1e-3 * 1e-6 / 8.854e-12), 1, 1e-3);
 }
 
 TEST(StaticFields, ACurrentThatEndsInAnInsulatorIsRefused) {

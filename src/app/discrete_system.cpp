@@ -39,6 +39,18 @@ bool has_prescribed_scalar(const Model& model) {
   });
 }
 
+/// A plasma takes up stray charge, and in one dimension no closed current has any.
+bool may_need_closing(const Problem& problem, const Equations& equations) {
+  const Physics& physics = problem.physics;
+  const auto is_charged = [](const FluidBlock& fluid) { return fluid.charge != 0; };
+  if (!physics.maxwell || !physics.maxwell->current || problem.mesh.shape.dimension == 1 ||
+      std::any_of(physics.fluids.begin(), physics.fluids.end(), is_charged))
+    return false;
+  return form_of("drive", equations, {equations.model.term(quantity::of(physics.maxwell->name, "drive"))})
+      .couplings()
+      .empty();
+}
+
 /// Sub-cells have no sensitivities. With those, polynomials keep a flow whose jumps are under a tenth of its values.
 double least_roughness(const Problem& problem) { return problem.parameters.empty() ? 0 : 0.25; }
 
@@ -55,6 +67,9 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
     constraints =
         std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
+  if (!may_need_closing(problem, equations)) return;
+  fields = problem.physics.maxwell.value().name;
+  closed_current.emplace(equations.model, equations.layout, problem.physics);
 }
 
 DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery,
@@ -68,10 +83,21 @@ DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings&
       captured_form_(form_of("captured fluxes", equations, captured_or_not(equations, machinery.fronts, true))),
       uncaptured_form_(
           form_of("other explicit terms", equations, captured_or_not(equations, machinery.fronts, false))) {
+  if (machinery.closed_current && equations.treatment(quantity::of(machinery.fields, "curl")) == Treatment::implicitly)
+    side_of_closed_current_ = equations.treatment(quantity::of(machinery.fields, "drive"));
   std::vector<Term> terms = equations.terms(Treatment::implicitly);
   if (terms.empty()) return;
   terms.insert(terms.end(), extra_masses.begin(), extra_masses.end());
   stages_ = std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
+}
+
+bool DiscreteSystem::leaves_no_charge(const std::string& term, double time) const {
+  return side_of_closed_current_ != Treatment::off && term == quantity::of(machinery_.fields, "drive") &&
+         machinery_.closed_current.value().is_corrected(time);
+}
+
+void DiscreteSystem::close_current(Treatment side, double time, double factor, Array& result) const {
+  if (side == side_of_closed_current_) machinery_.closed_current.value().add(time, factor, result);
 }
 
 void DiscreteSystem::explicit_terms(double time, const Array& u, Array& result) {
@@ -81,10 +107,11 @@ void DiscreteSystem::explicit_terms(double time, const Array& u, Array& result) 
     captured_form_.add({time}, u, result);
     machinery_.fronts.replace_rates(time, u, result);
     uncaptured_form_.add({time}, u, result);
-    return;
+  } else {
+    explicit_form_.add({time}, *column_of(u, 0), *column_of(result, 0));
+    add_derivatives(explicit_form_, time, u, result);
   }
-  explicit_form_.add({time}, *column_of(u, 0), *column_of(result, 0));
-  add_derivatives(explicit_form_, time, u, result);
+  close_current(Treatment::explicitly, time, 1, result);
 }
 
 void DiscreteSystem::implicit_terms(double time, const Array& u, Array& result) {
@@ -92,6 +119,7 @@ void DiscreteSystem::implicit_terms(double time, const Array& u, Array& result) 
   fill(result, 0);
   implicit_form_.add({time}, *column_of(u, 0), *column_of(result, 0));
   add_derivatives(implicit_form_, time, u, result);
+  close_current(Treatment::implicitly, time, 1, result);
 }
 
 void DiscreteSystem::multiply_mass(const Array& u, Array& result) {
@@ -116,7 +144,16 @@ void DiscreteSystem::prescribe(double time, Array& x, const Array* start) {
                             start != nullptr ? column_of(*start, k).get() : nullptr);
 }
 
-void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const {
+void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Array& given, Array& u) const {
+  const Array* right_side = &given;
+  ArrayPtr closed;
+  if (side_of_closed_current_ == Treatment::implicitly && instant.weight != 0) {
+    closed = zeros_like(given);
+    copy(given, *closed);
+    close_current(Treatment::implicitly, instant.time, -instant.weight, *closed);
+    right_side = closed.get();
+  }
+  const Array& b = *right_side;
   solver.solve(instant, *column_of(b, 0), machinery_.sizes, *column_of(u, 0));
   for (int k = 1; k < column_count(u); ++k)
     solver.solve_derivative(k - 1, *column_of(b, k), *column_of(u, 0), *column_of(u, k));

@@ -5,6 +5,7 @@
 #include "physics/budgets.hpp"
 #include "physics/captures.hpp"
 #include "physics/fluid/floors.hpp"
+#include "physics/plasma/closed_current.hpp"
 #include "physics/plasma/gauss_law.hpp"
 #include "solvers/linear/mass_solver.hpp"
 #include "solvers/nonlinear/stage_solver.hpp"
@@ -22,6 +23,8 @@ struct Machinery {
   Floors floors;
   Fronts fronts;
   std::optional<GaussLaw> gauss;
+  std::string fields;  ///< The name of their block, if there is a `closed_current`.
+  std::optional<ClosedCurrent> closed_current;
   Budgets budgets;
   StageLog stages;
   Scaling scaling;
@@ -52,6 +55,8 @@ class DiscreteSystem final : public SplitSystem {
   void solve_stage(double time, double a, const Array& b, Array& u) override { solve(*stages_, {time, -a}, b, u); }
 
   void solve_stage(const Instant& instant, const Array& b, Array& u) { solve(*stages_, instant, b, u); }
+  /// Whether a term is a drive that has been rid of its divergence at this time.
+  bool leaves_no_charge(const std::string& term, double time) const;
   double contrast() const { return stages_->contrast(); }
   /// Solves G(time, u) = 0, starting from u.
   void solve_steady(double time, Array& u);
@@ -63,9 +68,13 @@ class DiscreteSystem final : public SplitSystem {
   void damp(Instant instant, const Array& u, Array& x);
 
  private:
-  void solve(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const;
+  /// Adds a multiple of what closes the drive, if that is on this side.
+  void close_current(Treatment side, double time, double factor, Array& result) const;
+  void solve(StageSolver& solver, const Instant& instant, const Array& given, Array& u) const;
 
   Machinery& machinery_;
+  /// Of the drive, if it is to be closed. Explicit light takes too few crossings for that to matter.
+  Treatment side_of_closed_current_ = Treatment::off;
   bool has_explicit_terms_, prescribes_values_;
   Form explicit_form_, implicit_form_, mass_form_;
   Form captured_form_, uncaptured_form_;  ///< The explicit one in two parts, for steps with troubled cells.

@@ -16,7 +16,10 @@ ImexStep::ImexStep(const Equations& equations, const SolverSettings& settings, c
 void ImexStep::note_stage(const StageShare& stage, State& next) const {
   const Treatment side = stage.implicit ? Treatment::implicitly : Treatment::explicitly;
   const auto is_on_side = [&](const std::string& term) { return equations_.treatment(term) == side; };
-  if (machinery_.gauss) machinery_.gauss->add_left_charge(stage, is_on_side, next);
+  const auto leaves_charge = [&](const std::string& term) {
+    return is_on_side(term) && !system_.leaves_no_charge(term, stage.time);
+  };
+  if (machinery_.gauss) machinery_.gauss->add_left_charge(stage, leaves_charge, next);
   machinery_.fronts.note_stage(stage, is_on_side);
   machinery_.budgets.note_stage(stage, is_on_side);
   machinery_.stages.note(stage);

@@ -4,35 +4,12 @@
 #include "core/failure.hpp"
 #include "fem/transfer.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
-#include "solvers/algebra/krylov.hpp"
-#include "solvers/preconditioners/multigrid.hpp"
+#include "physics/plasma/potential_solver.hpp"
 
 namespace larmor {
 namespace {
 
 constexpr double round_off = 1e-14;
-
-LayoutPtr potentials_for(const DomainPtr& domain, const std::vector<int>& sides) {
-  return make_layout(
-      make_field(quantity::potential, std::make_shared<Space>(domain, Family::hgrad, domain->order, sides)));
-}
-
-/// The permittivity at the quadrature points, and a small multiple of it, as stored rows.
-IsotropicCoefficients stored_permittivity(const Model& model, const LayoutPtr& layout,
-                                          const std::string& permittivity) {
-  const Expression shift = Expression::over("small*a", {permittivity}, {{"small", regularisation(model.domain->mesh)}});
-  std::vector<Node> closures = model.closures;
-  closures.push_back(formula_node("small shift", shift));
-  const Dag dag(*layout, *layout, Place::cell, closures, {}, {permittivity, "small shift"});
-  Planner planner("store permittivity", model.kernel, layout, layout);
-  const Frame frame = planner.frame(model.domain->quadrature, Place::cell);
-  const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame));
-  IsotropicCoefficients coefficients{{model.domain->mesh.contributing_cells()}, 0, frame.points()};
-  planner.store({{rows[0], coefficients.diffusion_row}, {rows[1], coefficients.reaction_row}}, frame.points());
-  coefficients.cells.allocate(2 * frame.points());
-  planner.finish().run(coefficients.cells, {});
-  return coefficients;
-}
 
 }  // namespace
 
@@ -94,28 +71,16 @@ double GaussLaw::correct(const Instant& instant, const Array& u, Array& changed,
   const double background = net_charge == 0 ? 0 : net_charge / sum_of(*volumes);
   const double net_share = net_charge == 0 ? 0 : std::abs(net_charge) / sum_of(tested(scale_form_, u));
 
-  NodalMultigrid multigrid(
-      model.kernel, potentials_,
-      stored_permittivity(model, layout_, permittivity_).matrices_for(potentials_->fields().front()), {});
-  multigrid.update();
-  const MatrixPtr gradient = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
-  Krylov gmres(potentials_->map(), Krylov::Method::gmres, 300);
+  PotentialSolver solver(model, layout_, potentials_, *edges_, permittivity_);
   const ArrayPtr potential = potentials_->make_array();
   const ArrayPtr field = edges_->make_array();
-  // The matrix is shifted to be regular, so each pass leaves a few parts in 1e5 for the next.
   constexpr int passes = 5;
-  constexpr double tolerance = 1e-5;
   const double target = round_off * (&changed == &u ? scale(u) : norm(misfit()));
   for (int pass = 0; pass < passes; ++pass) {
     combine({{1.0, &misfit()}, {-background, volumes.get()}}, *potential);
     if (norm(*potential) <= target) break;
-    const auto outcome =
-        gmres.solve([&](const Array& x, Array& y) { multiply(multigrid.matrix(), x, y); },
-                    [&](const Array& r, Array& z) { multigrid.apply(r, z); }, *potential, *potential, tolerance);
-    if (!outcome.converged)
-      throw Failure(Reason::linear_solve_failed, "the potential that makes E obey Gauss's law could not be found");
     edges_->copy_fields(*layout_, changed, *field);
-    multiply(*gradient, *potential, *field, -1, 1);
+    solver.subtract_gradient(*potential, *field);
     layout_->copy_fields(*edges_, *field, changed);
   }
   return net_share;
