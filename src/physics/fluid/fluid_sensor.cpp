@@ -5,6 +5,13 @@
 namespace larmor {
 namespace {
 
+/// Asks a CPU for memory that is needed soon, in an order that it would not foresee.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
+
 struct SummariseCells {
   FaceTables::View tables;
   const Moments* state;
@@ -34,7 +41,10 @@ struct SummariseCells {
       nodes[lane] = state + std::ptrdiff_t{least(int(batch) * lanes + lane, count - 1)} * tables.nodes;
     Pack means[FaceTables::means][Primitives::count] = {};
     Pack least_density = Pack{} + HUGE_VAL, least_thermal = least_density, most_density{}, most_thermal{};
+    const bool has_next_batch = (batch + 2) * lanes <= count;
     for (int k = 0; k < tables.nodes; ++k) {
+      for (int lane = 0; lane < lanes && has_next_batch; ++lane)
+        prefetch(nodes[0] + (lanes * tables.nodes + k * lanes + lane));
       const Pack density = make_pack([&](int lane) { return nodes[lane][k].density; });
       const Vec<Pack> momentum = make_vector_pack([&](int lane) { return nodes[lane][k].momentum; });
       const Pack thermal =
@@ -118,6 +128,11 @@ struct CompareCells {
   double* roughness;
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t cell) const {
+    constexpr int ahead = 8;
+    tables.for_neighbours(least(int(cell) + ahead, summaries.count - 1), [&](int, int neighbour, int its_face) {
+      prefetch(&summaries[neighbour].alarm);
+      prefetch(&summaries[neighbour].means[its_face]);
+    });
     const FluidSensor::Summary& own = summaries[int(cell)];
     double found = larger(own.alarm, boundary_jumps != nullptr && boundary_jumps[cell] != 0 ? 1.0 : 0.0);
     tables.for_neighbours(int(cell), [&](int face, int neighbour, int its_face) {
