@@ -52,6 +52,30 @@ TEST(OpenSide, AVelocityAlongTheSideLeavesThatAcrossItFree) {
   EXPECT_LT(error_of(sample, "gas.u_x", [](const Place&) { return 0.3; }), 1e-12);
 }
 
+TEST(OpenSide, ADuctBetweenTwoPressuresSpeedsUpUntilItChokes) {
+  const std::string duct = unit_gas + box(1, 10) + side("xmin", "gas=prescribed; gas.n=1; gas.p=1.2") +
+                           side("xmax", "gas=prescribed; gas.p=1");
+  const Table sample = run(duct + "Time/Final Time=200").last();
+  EXPECT_LT(error_of(sample, "gas.n", [](const Place&) { return 1.0; }), 0.01);
+  EXPECT_LT(error_of(sample, "gas.u_x", [](const Place&) { return std::sqrt(1.4 * 1.2); }), 0.015);
+}
+
+TEST(OpenSide, AWholeStateDoesNotReadTheInitialOne) {
+  const Table sample =
+      run(unit_gas + box(1, 10) + side("xmin", "gas=prescribed; gas.n=1; gas.p=1; gas.u_x=3") +
+          side("xmax", "gas=outflow") + "Initial Conditions/gas.p=x; Initial Conditions/gas.u_x=3; Time/Final Time=3")
+          .last();
+  EXPECT_LT(error_of(sample, "gas.p", [](const Place&) { return 1.0; }), 1e-4);
+}
+
+TEST(OpenSide, ASteadyOutflowJustAboveTheSpeedOfSoundIgnoresTheGuess) {
+  const Table sample = run(gas + box(1, 10) + side("xmin", "gas=prescribed; gas.n=1.4; gas.p=1; gas.u_x=1.1") +
+                           side("xmax", "gas=outflow") +
+                           "Initial Conditions/gas.n=1.2; Initial Conditions/gas.p=0.8; Initial Conditions/gas.u_x=1.3")
+                           .last();
+  EXPECT_LT(error_of(sample, "gas.p", [](const Place&) { return 1.0; }), 1e-6);
+}
+
 TEST(OpenSide, ASteadySolveFromAPoorGuessGivesNoFalseRoot) {
   const Outcome result =
       attempt("run", gas + box(1, 20) + side("xmin", "gas=prescribed; gas.n=1; gas.u_x=3; gas.p=1") +

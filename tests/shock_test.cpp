@@ -162,6 +162,15 @@ TEST(ShockCapturing, GasesThatDragTiesHardlyMixAtTheirContact) {
   EXPECT_LT(cells, 0.15);
 }
 
+TEST(ShockCapturing, FrictionThatTheDeckWritesHoldsAJumpInPlace) {
+  const double cells = final_value(gas + box(1, 40) + all_sides(1) + R"(
+      Boundary Conditions/all/gas=slip; Physics/gas/Sources/darcy/Momentum_x=-1e6*gas.n*gas.u_x; Terms/gas.darcy=implicit
+      Initial Conditions/gas.n=x < 0.5 ? 0.6 : 0.4; Initial Conditions/gas.p=gas.n; Time/Final Time=0.3; Time/CFL=0.8
+      Output/Integrals/cells=x > 0.5 ? 40*(gas.n - 0.4)/0.2 : 0)",
+                                   "cells");
+  EXPECT_LT(cells, 0.15);
+}
+
 TEST(ShockCapturing, AFastReactionUsesAFluidUpInLongStepsWithoutUnderflow) {
   const Outcome result = run(gas + periodic_box(1, 4) + R"(
       Physics/ash/Type=Fluid; Physics/ash/Mass=1; Physics/burn/Type=Reaction; Physics/burn/Reactants=gas

@@ -46,6 +46,46 @@ TEST(ClosedCurrent, ASmallTrueDivergenceBesideACoilStillLeavesItsCharge) {
   EXPECT_NEAR(final_value(deck, "mean") / (-1e-3 * 1e-6 / 8.854e-12), 1, 1e-3);
 }
 
+TEST(ClosedCurrent, ItsDerivativesAreClosedOrNotByThemselves) {
+  const std::string deck = "Definitions/strength=1; Definitions/leak=0;" + coil + order(2) + steps(4, 1e-6) + R"(
+      Physics/em/Current_x=-50*y*f*strength + leak; Physics/em/Current_y=50*x*f*strength;)";
+  const Table leaking = run(deck + "Output/Sensitivities={leak}; Output/Integrals/mean=em.E_x/4").history();
+  EXPECT_NEAR(leaking.at("d(mean)/d(leak)").back() / (-1e-6 / 8.854e-12), 1, 1e-3);
+  // The integral of E . r sees the gradient part of E alone.
+  const Table idle = run(deck + R"(Definitions/strength=0; Output/Sensitivities={strength}
+      Output/Integrals/gradient=(x*em.E_x + y*em.E_y)*f/(3e8*mu))")
+                         .history();
+  EXPECT_NEAR(idle.at("d(gradient)/d(strength)").back(), 0, 1e-7);
+}
+
+TEST(ClosedCurrent, WiresThatGoAndReturnHaveNoNetFlowButOneWireHas) {
+  const std::string box = in_si + order(2) + steps(4, 1e-5) + R"(Mesh/Cells={12, 12}; Mesh/Periodic={x, y}
+      Definitions/go=(x - 0.31)^2 + (y - 0.48)^2 < 0.02 ? 1 : 0; Definitions/back=(x - 0.73)^2 + (y - 0.55)^2 < 0.02 ? 1 : 0
+      Output/Integrals/mean=-em.E_z*8.854e-12/(1e-5*0.02*pi);)";
+  EXPECT_NEAR(final_value(box + "Physics/em/Current_z=go - back", "mean"), 0, 1e-9);
+  EXPECT_NEAR(final_value(box + "Physics/em/Current_z=go", "mean"), 1, 0.05);
+}
+
+TEST(ClosedCurrent, ACoilBetweenPlatesDoesNotChargeThem) {
+  const Outcome result = run(in_si + order(2) + steps(4, 1e-5) + R"(Mesh/Cells={12, 12}; Mesh/Periodic={y}
+      Boundary Conditions/plates/Sides={xmin, xmax}; Boundary Conditions/plates/em=conductor
+      Definitions/r=sqrt((x - 0.47)^2 + (y - 0.52)^2); Definitions/f=r > 0.15 && r < 0.35 ? 1/r : 0
+      Physics/em/Current_x=-(y - 0.52)*f; Physics/em/Current_y=(x - 0.47)*f; Output/Integrals/voltage=em.E_x*8.854e-12/1e-5)");
+  EXPECT_NEAR(result.history().at("voltage").back(), 0, 1e-9);
+  EXPECT_NE(result.errors.find("closing it changed it by"), std::string::npos);
+}
+
+TEST(StaticFields, AFloatingConductorScreensEOrIsRefused) {
+  const std::string slab = in_si + R"(Mesh/Cells={8, 8}; Mesh/Periodic={y}; Initial Conditions/em.E_x=1e3
+      Boundary Conditions/plates/Sides={xmin, xmax}; Boundary Conditions/plates/em=conductor
+      Definitions/block=abs(x - 0.5) < 0.25 && abs(y - 0.5) < 0.25 ? 1 : 0; Physics/em/Conductivity=sigma*block
+      Output/Integrals/inside=block*em.E_x/250;)";
+  for (const char* good : {"1e-4", "1e-2", "6e7"})
+    EXPECT_NEAR(final_value(text("Definitions/sigma=", good, ";") + slab, "inside"), 0, 1e-4) << good;
+  for (const char* poor : {"1e-12", "1e-6"})
+    expect_failure(text("Definitions/sigma=", poor, ";") + slab, "no_steady_state", "moves its charge too slowly");
+}
+
 TEST(StaticFields, ACurrentThatEndsInAnInsulatorIsRefused) {
   expect_failure(coil + "Physics/em/Current_y=0", "no_steady_state", "charge piles up");
 }

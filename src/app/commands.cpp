@@ -195,6 +195,9 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
                       " steps failed and were taken again shorter; Time Step is too long for this problem"));
   }
   for (const std::string& remark : simulation.diagnostics().unasked_inflows()) console.warn(remark);
+  if (const auto& closed = simulation.machinery().closed_current) {
+    for (const std::string& remark : closed->remarks()) console.warn(remark);
+  }
   Timers phases = simulation.work().seconds;
   for (const auto& [phase, seconds] : before.seconds) phases[phase] -= seconds;
   phases["setup"] = setup_seconds;

@@ -39,11 +39,11 @@ bool has_prescribed_scalar(const Model& model) {
   });
 }
 
-/// A plasma takes up stray charge, and in one dimension no closed current has any.
+/// A plasma takes up stray charge.
 bool may_need_closing(const Problem& problem, const Equations& equations) {
   const Physics& physics = problem.physics;
   const auto is_charged = [](const FluidBlock& fluid) { return fluid.charge != 0; };
-  if (!physics.maxwell || !physics.maxwell->current || problem.mesh.shape.dimension == 1 ||
+  if (!physics.maxwell || !physics.maxwell->current ||
       std::any_of(physics.fluids.begin(), physics.fluids.end(), is_charged))
     return false;
   return form_of("drive", equations, {equations.model.term(quantity::of(physics.maxwell->name, "drive"))})
@@ -67,9 +67,7 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
     constraints =
         std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
-  if (!may_need_closing(problem, equations)) return;
-  fields = problem.physics.maxwell.value().name;
-  closed_current.emplace(equations.model, equations.layout, problem.physics);
+  if (may_need_closing(problem, equations)) closed_current.emplace(equations.model, equations.layout, problem.physics);
 }
 
 DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery,
@@ -83,8 +81,9 @@ DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings&
       captured_form_(form_of("captured fluxes", equations, captured_or_not(equations, machinery.fronts, true))),
       uncaptured_form_(
           form_of("other explicit terms", equations, captured_or_not(equations, machinery.fronts, false))) {
-  if (machinery.closed_current && equations.treatment(quantity::of(machinery.fields, "curl")) == Treatment::implicitly)
-    side_of_closed_current_ = equations.treatment(quantity::of(machinery.fields, "drive"));
+  if (const auto& closed = machinery.closed_current;
+      closed && equations.treatment(closed->term("curl")) == Treatment::implicitly)
+    side_of_closed_current_ = equations.treatment(closed->term("drive"));
   std::vector<Term> terms = equations.terms(Treatment::implicitly);
   if (terms.empty()) return;
   terms.insert(terms.end(), extra_masses.begin(), extra_masses.end());
@@ -92,7 +91,7 @@ DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings&
 }
 
 bool DiscreteSystem::leaves_no_charge(const std::string& term, double time) const {
-  return side_of_closed_current_ != Treatment::off && term == quantity::of(machinery_.fields, "drive") &&
+  return side_of_closed_current_ != Treatment::off && term == machinery_.closed_current.value().term("drive") &&
          machinery_.closed_current.value().is_corrected(time);
 }
 

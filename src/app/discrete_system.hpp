@@ -23,7 +23,6 @@ struct Machinery {
   Floors floors;
   Fronts fronts;
   std::optional<GaussLaw> gauss;
-  std::string fields;  ///< The name of their block, if there is a `closed_current`.
   std::optional<ClosedCurrent> closed_current;
   Budgets budgets;
   StageLog stages;

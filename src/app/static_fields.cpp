@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iomanip>
 
+#include "larmor/detail/assembly/basic_nodes.hpp"
+
 namespace larmor {
 namespace {
 
@@ -61,6 +63,36 @@ void StaticFields::complete(double step, const Array& u, Array& b) const {
 void StaticFields::keep_electric_field(Array& x) const {
   for (int k = 0; k < column_count(x); ++k)
     machinery_.scaling.clear([&](const std::string& name) { return name != of(block_, "E"); }, *column_of(x, k));
+}
+
+double StaticFields::settling_step() const { return most_crossings / light_rate_; }
+
+bool StaticFields::has_unsettled_charge(const Array& u, const Array& rates, double tolerance) const {
+  constexpr double least_rate = 0.1;  // Of a conductor whose charge settles, over that of light in a cell.
+  if (!acts(equations_, of(block_, "conduction"))) return false;
+  const std::string e = of(block_, "E");
+  const auto weighed_by = [&](const std::string& formula, const Array& state) {
+    Model model = equations_.model;
+    const std::string weight =
+        model.define("weight of E", Expression::over(formula, {of(block_, "permittivity"), of(block_, "conductivity")},
+                                                     {{"rate", least_rate * light_rate_}}));
+    const Term term{weight, {make_node<ScaledSupply<Vector>>(weight, weight, e, e)}};
+    ArrayPtr result = zeros_like(state);
+    Form(weight, model, {term}, equations_.layout, equations_.layout).add({time_}, state, *result);
+    return result;
+  };
+  const ArrayPtr imbalance = zeros_like(u);
+  fill_random(*imbalance, 1);
+  if (norm(*weighed_by("b == 0 ? a : 0", *imbalance)) == 0) return false;
+
+  const ArrayPtr in_poor_conductors = weighed_by("b > 0 && b < rate*a ? a : 0", u);
+  machinery_.mass.solve_lumped(*in_poor_conductors);
+  if (machinery_.scaling.mean_squares(*in_poor_conductors).at(e) <= tolerance * tolerance * machinery_.sizes.at(e))
+    return false;
+  copy(rates, *imbalance);
+  keep_electric_field(*imbalance);
+  constexpr double most_imbalance = 1e-5;
+  return norm(*imbalance) > most_imbalance * norm(*weighed_by("b < rate*a ? b : 0", u));
 }
 
 bool StaticFields::find_stray_current(const Array& u, const Array& rates, double tolerance) {

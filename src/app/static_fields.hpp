@@ -30,6 +30,11 @@ class StaticFields {
   /// By a step of this length, stray currents no longer change E.
   double freezing_step() const;
 
+  /// The insulators' permittivity also keeps the charge of a poor conductor among them from settling. Whether it has,
+  /// in a state with these rates.
+  bool has_unsettled_charge(const Array& u, const Array& rates, double tolerance) const;
+  /// The step that moves such charge the most.
+  double settling_step() const;
   /// Given the rates of a state that no longer changes, returns whether they show a stray current that has changed E by
   /// over the tolerance. Throws a Failure if it is too large to be an error of the mesh.
   bool find_stray_current(const Array& u, const Array& rates, double tolerance);

@@ -85,10 +85,38 @@ void SteadySearch::run(Array& u) {
     console_.out << "this steady state is unstable, so a stable one is looked for" << std::endl;
     start_afresh(*other);
     march(*other, true);
+    refuse_artefact(*column_of(*other, 0));
     copy(*other, u);
   } catch (const Failure&) {
     console_.warn("the steady state may be unstable, and the initial state leads to no other");
   }
+}
+
+void SteadySearch::settle_charge(Array& u) {
+  constexpr int most_rounds = 20, steps_in_round = 20;
+  constexpr double margin = 1e-3;  // So that what is left does not pass for a stray current.
+  const StaticFields& fields = static_fields_.value();
+  const ArrayPtr next = zeros_like(u);
+  const auto is_unsettled = [&](double share) {
+    system_.implicit_terms(time_, u, *next);
+    return fields.has_unsettled_charge(*column_of(u, 0), *column_of(*next, 0),
+                                       share * problem_.solver.nonlinear_tolerance);
+  };
+  int rounds = 0;
+  for (; rounds < most_rounds && is_unsettled(margin); ++rounds) {
+    for (int count = 0; count < steps_in_round; ++count) {
+      copy(u, *next);
+      take_step(u, fields.settling_step(), 0, *next);
+      copy(*next, u);
+    }
+  }
+  if (rounds == 0) return;
+  if (is_unsettled(1)) {
+    throw Failure(Reason::no_steady_state,
+                  "no steady state was found: beside an insulator, a Conductivity this low moves its charge too slowly",
+                  "Give the insulator a Conductivity too, or give the deck a Time list");
+  }
+  march(u, false, fields.settling_step());
 }
 
 void SteadySearch::remove_stray_current(const Array& start, Array& u) {
@@ -96,6 +124,7 @@ void SteadySearch::remove_stray_current(const Array& start, Array& u) {
   StaticFields& fields = static_fields_.value();
   const ArrayPtr rates = zeros_like(u);
   for (int count = 0; count < most_searches; ++count) {
+    settle_charge(u);
     system_.implicit_terms(time_, u, *rates);
     if (!fields.find_stray_current(u, *rates, problem_.solver.nonlinear_tolerance)) break;
     console_.out << "the search starts again without the current that ends in insulators" << std::endl;

@@ -39,6 +39,8 @@ class SteadySearch {
   /// Forgets the sizes of the states so far.
   void start_afresh(const Array& u);
   void find_any(Array& u);
+  /// Takes steps in which light is hardly slowed, until the charge of poor conductors is at rest.
+  void settle_charge(Array& u);
   /// Searches again from `start`, for as long as the state found shows a new stray current.
   void remove_stray_current(const Array& start, Array& u);
   /// One backward Euler step from `u`, of equations that lack a share of their rates at `u`. It starts from `next`.

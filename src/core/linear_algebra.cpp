@@ -81,6 +81,10 @@ std::int64_t global_size(const Map& map) { return static_cast<std::int64_t>(map.
 Halo::Halo(const MapPtr& owned, const MapPtr& copies) {
   if (copies->getGlobalNumElements() == 0) return;
   import_ = Teuchos::rcp(new Tpetra::Import<>(owned, copies));
+  const int kept = static_cast<int>(import_->getNumSameIDs() + import_->getNumPermuteIDs() > 0);
+  int any_kept = 0;
+  Teuchos::reduceAll(*owned->getComm(), Teuchos::REDUCE_MAX, kept, Teuchos::outArg(any_kept));
+  copies_only_from_others_ = any_kept == 0;
   Kokkos::resize(outgoing_, on_gpu ? 0 : import_->getNumExportIDs());
   Kokkos::resize(incoming_, on_gpu ? 0 : import_->getNumRemoteIDs());
 }
@@ -88,8 +92,8 @@ Halo::Halo(const MapPtr& owned, const MapPtr& copies) {
 /// On a CPU, Tpetra's own packing takes several times as long as the messages.
 void Halo::fetch(const Array& owned, Array& copies) const {
   if (import_.is_null()) return;
-  const bool is_plain = column_count(owned) == 1 && import_->getNumSameIDs() + import_->getNumPermuteIDs() == 0;
-  if (on_gpu || !is_plain) return copies.doImport(owned, *import_, Tpetra::INSERT);
+  if (on_gpu || column_count(owned) > 1 || !copies_only_from_others_)
+    return copies.doImport(owned, *import_, Tpetra::INSERT);
   const double* from = read(owned);
   double* to = write(copies);
   const int* sent = import_->getExportLIDs().getRawPtr();

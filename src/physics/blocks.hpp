@@ -52,10 +52,6 @@ inline bool is_fluid_wall(const Condition& condition) {
   return condition.kind == "slip" || condition.kind == "no-slip";
 }
 
-inline bool gives_whole_state(const Condition& condition) {
-  return condition.gives("n") && condition.gives("u") && condition.gives("p");
-}
-
 struct MaxwellBlock {
   std::string name;
   Expression permittivity{}, permeability{}, background_charge{};

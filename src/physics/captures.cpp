@@ -31,12 +31,14 @@ Capture capture_of(const Model& model, const LayoutPtr& layout, const std::vecto
   return capture;
 }
 
-/// Whether a term passes momentum between this fluid and another.
+/// Whether a term passes momentum between this fluid and another, or is a force of the deck that may read the state.
 bool feels_drag(const Model& model, const std::vector<FluidBlock>& fluids, const FluidBlock& fluid,
                 const TermTest& is_on) {
   return std::any_of(model.terms.begin(), model.terms.end(), [&](const Term& term) {
     const auto is_pushed = [&](const FluidBlock& any) { return term.adds_to(of(any.name, "momentum")); };
-    return is_pushed(fluid) && std::count_if(fluids.begin(), fluids.end(), is_pushed) > 1 && is_on(term.name);
+    const bool may_brake = term.nature == Nature::source && !term.has_fixed_rate;
+    return is_pushed(fluid) && (may_brake || std::count_if(fluids.begin(), fluids.end(), is_pushed) > 1) &&
+           is_on(term.name);
   });
 }
 

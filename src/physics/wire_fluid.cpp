@@ -6,6 +6,7 @@
 #include "larmor/detail/physics/jump_sensor.hpp"
 #include "larmor/detail/physics/open_sides.hpp"
 #include "larmor/detail/physics/totals.hpp"
+#include "mesh/cell_map.hpp"
 #include "physics/wiring.hpp"
 
 namespace larmor {
@@ -17,11 +18,20 @@ using quantity::of;
 using quantity::outside;
 
 template <class FaceFlux>
-Node face_flux(const std::string& name, const FluidBlock& fluid) {
-  return build_node(name, [is = FluidNames(fluid.name), beyond = FluidNames(outside(fluid.name)),
-                           gamma = fluid.gamma](const Wiring& wire) {
-    return FaceFlux{gamma, wire(quantity::normal), is.state(wire), beyond.state(wire), is.conserved<Source>(wire)};
-  });
+auto wired_flux(const FluidBlock& fluid) {
+  return
+      [is = FluidNames(fluid.name), beyond = FluidNames(outside(fluid.name)), gamma = fluid.gamma](const Wiring& wire) {
+        return FaceFlux{gamma, wire(quantity::normal), is.state(wire), beyond.state(wire), is.conserved<Source>(wire)};
+      };
+}
+
+Node flux_at_given_side(const std::string& name, const FluidBlock& fluid, const Condition& condition) {
+  if (fluid.hllc || !condition.gives("n") || !condition.gives("p"))
+    return build_node(name, wired_flux<HllcFlux>(fluid));
+  return build_node(name,
+                    [axes = given_axes(condition, "u"), whole = wired_flux<RusanovFlux>(fluid)](const Wiring& wire) {
+                      return FluxAtGivenSide{axes, whole(wire)};
+                    });
 }
 
 Term flux_term(const FluidBlock& fluid, bool reduced) {
@@ -31,18 +41,17 @@ Term flux_term(const FluidBlock& fluid, bool reduced) {
     return EulerFlux{is.state(wire), wire(is.momentum), wire(is.energy)};
   })};
   (reduced ? term.reduced : term.cell).push_back(make_node<Carry>(term.name + " (mass)", is.momentum, is.density));
-  const Node riemann = fluid.hllc ? face_flux<HllcFlux>(term.name, fluid) : face_flux<RusanovFlux>(term.name, fluid);
+  const Node riemann = fluid.hllc ? build_node(term.name, wired_flux<HllcFlux>(fluid))
+                                  : build_node(term.name, wired_flux<RusanovFlux>(fluid));
   const Node exact = build_node(term.name, [is, beyond = FluidNames(outside(fluid.name))](const Wiring& wire) {
     return OutsideFlux{wire(quantity::normal), beyond.state(wire), is.conserved<Source>(wire)};
   });
   term.interior_face = {riemann};
   for (const Condition& condition : fluid.conditions) {
-    // Rusanov's flux would hold an inlet's velocity along the side at the speed of sound, which makes oblique sound
-    // grow.
-    const bool is_partial = condition.kind == "prescribed" && !gives_whole_state(condition);
     term.boundary.push_back({condition.sides, condition.kind == "absorbing" ? exact
-                                              : is_partial                  ? face_flux<HllcFlux>(term.name, fluid)
-                                                                            : riemann});
+                                              : condition.kind == "prescribed"
+                                                  ? flux_at_given_side(term.name, fluid, condition)
+                                                  : riemann});
   }
   term.nature = Nature::flow;
   term.carried = fluid.name;
@@ -102,19 +111,6 @@ Node given_state(Model& model, const FluidBlock& fluid, const Condition& conditi
       });
 }
 
-double largest_extent(const Mesh& mesh) {
-  double extent = 0;
-  for (int axis = 0; axis < mesh.dimension(); ++axis) {
-    double lowest = HUGE_VAL, highest = -HUGE_VAL;
-    for (const Position& node : mesh.nodes) {
-      lowest = std::min(lowest, node[axis]);
-      highest = std::max(highest, node[axis]);
-    }
-    extent = std::max(extent, mesh.comm.max(highest) + mesh.comm.max(-lowest));
-  }
-  return extent;
-}
-
 Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condition) {
   const FluidNames is(fluid.name);
   const FluidNames beyond(outside(fluid.name));
@@ -129,7 +125,7 @@ Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condi
     const std::string ambient = condition.gives("p") ? define_scalar(model, fluid.name, condition, "p") : is.p;
     const Mesh& mesh = model.domain->mesh;
     // A cell's width is about the dimension over its inverse width.
-    const double inverse_reach = mesh.dimension() / (condition.crossings_to_ambient * largest_extent(mesh));
+    const double inverse_reach = mesh.dimension() / (condition.crossings_to_ambient * extent(mesh));
     return build_node(name, [=, fluid_name = fluid.name, gamma = fluid.gamma](const Wiring& wire) {
       return Outflow{unheld(wire, fluid_name, gamma), inverse_reach, wire(quantity::inverse_width), wire(ambient),
                      beyond.conserved<Out>(wire)};

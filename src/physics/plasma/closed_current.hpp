@@ -6,34 +6,56 @@
 
 namespace larmor {
 
-/// Quadrature gives a closed driven current some divergence. Where nothing conducts, its charge piles up, and after
-/// many crossings of light its E outweighs the induced one. This takes that gradient part from the current.
+/// Quadrature gives a closed driven current some divergence, and some net flow round a periodic mesh or from one
+/// conductor to another. No curl of B balances those, so where nothing conducts their E grows without end, and after
+/// many crossings of light it outweighs the induced one. This takes them from the current.
 ///
-/// A current counts as closed if that part is small, and another quadrature finds quite another. Everything is
+/// Such a part counts as an error if it is small, and no larger than what another quadrature changes. Everything is
 /// collective.
 class ClosedCurrent {
  public:
   /// The drive may depend on place and time alone.
   ClosedCurrent(const Model& model, LayoutPtr layout, const Plasma& plasma);
 
-  /// Whether the drive is closed at this time, and has such a part.
-  bool is_corrected(double time);
+  /// The name of a term of the fields' block.
+  std::string term(const std::string& name) const { return quantity::of(block_, name); }
+  /// Whether the drive has been rid of its divergence at this time.
+  bool is_corrected(double time) { return !correction_at({time}).is_null(); }
   /// Adds a multiple of the correction to the drive's term, and of its derivatives to further columns.
   void add(double time, double factor, Array& result);
+  /// Says how much has been taken from the current, if that is over 1%.
+  Names remarks() const;
 
  private:
+  /// The correction of the current, or of one of its derivatives, as last asked for.
+  struct Known {
+    std::optional<double> time;
+    ArrayPtr current, correction;
+  };
+
   ArrayPtr tested(const Form& drive, const Instant& instant) const;
-  /// What must be added to a tested current, after so many passes. Null if its divergence is round-off.
-  ArrayPtr correction_of(const Array& current, int passes);
+  ArrayPtr times_mass(const Array& field) const;
+  /// Adds to `field` the gradient after which `current` + M `field` has no divergence, to 1e-5 for each pass. Returns
+  /// false if there was only round-off.
+  bool cancel_divergence(const Array& current, int passes, Array& field);
+  /// Those with no curl and no divergence, orthonormal under M.
+  const std::vector<ArrayPtr>& harmonic_fields();
+  /// The same for the net flows of `current` that are within its difference from the `other` quadrature's.
+  bool cancel_net_flows(const Array& current, const Array& other, Array& field);
+  /// What must be added to the tested current. Null for nothing.
+  ArrayPtr correction_of(const Array& current, const Instant& instant);
+  const ArrayPtr& correction_at(const Instant& instant);
 
   const Model& model_;
+  std::string block_;
+  std::vector<int> grounded_;
   LayoutPtr layout_, edges_, potentials_;
-  std::string permittivity_;
   Form drive_, other_drive_, mass_;
   MatrixPtr gradient_;
   std::optional<PotentialSolver> solver_;
-  std::optional<double> time_;
-  ArrayPtr correction_;  ///< At that time. Null for none.
+  std::optional<std::vector<ArrayPtr>> harmonic_fields_;
+  std::map<int, Known> known_;  ///< By parameter.
+  double largest_share_ = 0;
 };
 
 }  // namespace larmor

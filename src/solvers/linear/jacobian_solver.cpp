@@ -76,7 +76,6 @@ void JacobianSolver::move_to(std::size_t rung, const Instant& instant) {
   reuse_.discard();
 }
 
-/// Factors that do not fit are taken off the ladder. Multigrid is left if all are.
 void JacobianSolver::set_up(const System& system) {
   scaling_.compute(system.sizes, {}, *scratch_);
   while (true) {
@@ -88,9 +87,7 @@ void JacobianSolver::set_up(const System& system) {
     } catch (const FactorsTooLarge& error) {
       if (settings_.preconditioner)
         throw InputError(text("Solver/Preconditioner: ", error.cause, ". Use auto, or more nodes"));
-      ladder_.erase(ladder_.begin() + static_cast<std::ptrdiff_t>(rung_), ladder_.end());
-      if (ladder_.empty()) ladder_.push_back({PreconditionerKind::condensed_multigrid});
-      move_to(ladder_.size() - 1, system.instant);
+      move_to(strike_out(rung_, model_.domain->mesh, settings_, ladder_), system.instant);
     }
   }
 }

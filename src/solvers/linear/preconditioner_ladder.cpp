@@ -8,6 +8,14 @@
 namespace larmor {
 namespace {
 
+using Kind = PreconditionerKind;
+
+/// Iterations for each digit, beyond which a cheap or a costly successor pays.
+constexpr double slow = 3, very_slow = 8;
+
+/// In 3D the overlap makes the factors of subdomains too large.
+bool suits_schwarz(const Mesh& mesh) { return mesh.dimension() < 3; }
+
 /// Factors are on the host, and one rank gathers every right side. A banded matrix makes up for both.
 bool lu_is_fastest(const LuCost& cost, const Mesh& mesh) {
   constexpr int most_ranks = 16;
@@ -25,9 +33,6 @@ std::vector<FieldPtr> weak_fields_of(const Layout& layout) {
 
 std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<Term>& terms,
                                         const SolverSettings& settings) {
-  using Kind = PreconditionerKind;
-  // Iterations for each digit, beyond which a cheap or a costly successor pays.
-  constexpr double slow = 3, very_slow = 8;
   if (settings.preconditioner) return {{*settings.preconditioner}};
   if (!settings.muelu.is_null()) return {{Kind::condensed_multigrid}};
 
@@ -53,10 +58,20 @@ std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<
   } else {
     ladder = {{Kind::condensed_multigrid, very_slow}};
   }
-  // In 3D the overlap makes the factors of subdomains too large.
-  if (whole.is_affordable() || mesh.dimension() < 3)
+  if (whole.is_affordable() || suits_schwarz(mesh))
     ladder.push_back({whole.is_affordable() ? Kind::lu : Kind::schwarz});
   return ladder;
+}
+
+std::size_t strike_out(std::size_t rung, const Mesh& mesh, const SolverSettings& settings, std::vector<Rung>& ladder) {
+  const Kind kind = ladder.at(rung).kind;
+  std::vector<Rung> others;
+  if (rung == 0) others.push_back({Kind::condensed_multigrid, very_slow});
+  if (kind == Kind::condensed_lu && Krylov::is_flexible(settings.belos))
+    others.push_back({Kind::condensed_gmres, very_slow});
+  if (kind == Kind::lu && suits_schwarz(mesh)) others.push_back({Kind::schwarz});
+  ladder.insert(ladder.erase(ladder.begin() + static_cast<std::ptrdiff_t>(rung)), others.begin(), others.end());
+  return std::min(rung, ladder.size() - 1);
 }
 
 }  // namespace larmor

@@ -16,4 +16,7 @@ struct Rung {
 std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<Term>& terms,
                                         const SolverSettings& settings);
 
+/// Puts what needs less memory in the place of a rung whose factors do not fit. Returns the rung to go on with.
+std::size_t strike_out(std::size_t rung, const Mesh& mesh, const SolverSettings& settings, std::vector<Rung>& ladder);
+
 }  // namespace larmor

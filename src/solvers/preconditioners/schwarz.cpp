@@ -14,10 +14,20 @@ std::vector<Number> counting(std::size_t count, Number first = 0) {
   return numbers;
 }
 
+/// Throws FactorsTooLarge unless there is room for the matrix and its copies on the host, before any is made.
+const LayoutPtr& with_room_for_matrix(const LayoutPtr& layout) {
+  constexpr double bytes_per_entry = 60, most_entries = 0x1p30;
+  const Mesh& mesh = layout->domain()->mesh;
+  const double rows = layout->owned_size();
+  const double entries = mesh.comm.max(rows * rows / std::max(mesh.owned_cells, 1));  // Those of dense cells.
+  if (entries > std::min(most_entries, memory_for_factors(mesh.comm) / bytes_per_entry)) throw FactorsTooLarge();
+  return layout;
+}
+
 }  // namespace
 
 SchwarzPreconditioner::SchwarzPreconditioner(const Model& model, const Form& stage)
-    : layout_(stage.inputs()),
+    : layout_(with_room_for_matrix(stage.inputs())),
       linearisation_(stage),
       form_(stage.kernel(), linearisation_.matrices(), layout_, layout_),
       subdomains_(*layout_),

@@ -45,6 +45,7 @@ class Halo {
  private:
   Teuchos::RCP<const Tpetra::Import<>> import_;
   Kokkos::View<double*, Kokkos::HostSpace> outgoing_, incoming_;
+  bool copies_only_from_others_ = false;  ///< On every rank.
 };
 
 ArrayPtr make_array(const MapPtr& map, int columns = 1);

@@ -20,7 +20,7 @@ namespace larmor {
 using BuiltinNodes = TypeList<
     // Flow
     VelocityAndPressure, AddKineticEnergy, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow,
-    PartlyGiven, FanIntoVacuum, OutsideFlux, FromPrimitives, BoundaryJump,
+    PartlyGiven, FluxAtGivenSide, FanIntoVacuum, OutsideFlux, FromPrimitives, BoundaryJump,
     // Fields
     ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside,
     // Sources

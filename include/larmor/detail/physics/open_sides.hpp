@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "larmor/detail/physics/fluid_handles.hpp"
+#include "larmor/detail/physics/euler_flux.hpp"
 
 namespace larmor {
 
@@ -55,6 +55,7 @@ struct GasAtSide {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION GasAtSide towards(const GasAtSide& other, const Real& share) const {
+    if (!(share > 0.0)) return *this;  // The other may then be a vacuum.
     const Real own = 1.0 - share;
     return {gamma, own * density + share * other.density, own * velocity + share * other.velocity,
             own * pressure + share * other.pressure};
@@ -77,11 +78,14 @@ struct Unheld {
   Conserved<In> mean;
 
   template <class Point>
-  KOKKOS_FORCEINLINE_FUNCTION typename Point::Real subsonic_share(Point& at) const {
-    using Real = typename Point::Real;
+  KOKKOS_FORCEINLINE_FUNCTION typename Point::Real mach(Point& at) const {
     using std::sqrt;
-    const Real mach = dot(at[inside.velocity], at[normal]) * sqrt(at[inside.density] / (gamma * at[inside.pressure]));
-    return within_0_and_1<Real>(5.0 * (1.2 - mach));
+    return dot(at[inside.velocity], at[normal]) * sqrt(at[inside.density] / (gamma * at[inside.pressure]));
+  }
+
+  template <class Point>
+  KOKKOS_FORCEINLINE_FUNCTION typename Point::Real subsonic_share(Point& at) const {
+    return within_0_and_1<typename Point::Real>(5.0 * (1.2 - mach(at)));
   }
 
   template <class Point, class Real>
@@ -105,10 +109,11 @@ struct Outflow {
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
-    const Real subsonic = side.subsonic_share(at);
-    const GasAtSide<Real> gas = side.with_mean(at, subsonic);
-    const Real share = within_0_and_1<Real>(inverse_reach / at[inverse_width]);
-    gas.behind(1.0 + subsonic * share * (at[ambient_pressure] / gas.pressure - 1.0), at[side.normal]).put(at, outside);
+    const GasAtSide<Real> gas = side.with_mean(at, side.subsonic_share(at));
+    const Real share =
+        within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * within_0_and_1<Real>(inverse_reach / at[inverse_width]);
+    const Real ratio = 1.0 + share * (at[ambient_pressure] / gas.pressure - 1.0);
+    gas.behind(larger<Real>(ratio, gas.choking_ratio(at[side.normal])), at[side.normal]).put(at, outside);
   }
 };
 
@@ -140,23 +145,48 @@ struct PartlyGiven {
     using Real = typename Point::Real;
     const auto n = at[side.normal];
     const double holds_across = crosses(given_axes, n);
+    if (gives_number * gives_pressure * holds_across > 0)
+      return GasAtSide<Real>{side.gamma, mass * at[given.number], at[given.velocity], at[given.pressure]}.put(at,
+                                                                                                              outside);
     const GasAtSide<Real> first{side.gamma, mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
     const GasAtSide<Real> inside =
         side.with_mean(at, Real((1 - holds_across) * (1 - gives_pressure) * side.subsonic_share(at)));
+    // A pressure alone draws gas in no faster than sound, unless its wave into the initial state does.
+    Real fastest = HUGE_VAL, follows_first = 1.0;
+    if (gives_pressure > holds_across && dot(inside.velocity, n) < 0.0) {
+      GasAtSide<Real> entering = first.behind(at[given.pressure] / first.pressure, n);
+      if (gives_number > 0) entering.density = mass * at[given.number];
+      fastest = larger<Real>(entering.sound(), -dot(entering.velocity, n));
+      follows_first = within_0_and_1<Real>(10.0 * (-dot(entering.velocity, n) / entering.sound() - 0.9));
+    }
     const Real inward_mach = -dot(inside.velocity, n) / inside.sound();
-    const GasAtSide<Real> ahead = inside.towards(first, within_0_and_1<Real>(10.0 * (inward_mach - 0.9)));
+    const GasAtSide<Real> ahead =
+        inside.towards(first, follows_first * within_0_and_1<Real>(10.0 * (inward_mach - 0.9)));
 
     const Real for_velocity = ahead.ratio_for(holds_across * dot(ahead.velocity - at[given.velocity], n));
     const Real ratio = gives_pressure * at[given.pressure] / ahead.pressure + (1 - gives_pressure) * for_velocity;
     GasAtSide<Real> gas = ahead.behind(larger<Real>(ratio, (1 - holds_across) * ahead.choking_ratio(n)), n);
 
-    const Real across = holds_across * dot(at[given.velocity], n) + (1 - holds_across) * dot(gas.velocity, n);
+    const Real across = holds_across > 0 ? dot(at[given.velocity], n) : larger<Real>(dot(gas.velocity, n), -fastest);
     const GasAtSide<Real> upwind =
         gas.towards(first.behind(gas.pressure / first.pressure, n), Real(across < 0.0 ? 1.0 : 0.0));
     const Vec<Real> along = gives_velocity * at[given.velocity] + (1 - gives_velocity) * upwind.velocity;
     gas.velocity = along + Real(across - dot(along, n)) * n;
     gas.density = gives_number * mass * at[given.number] + (1 - gives_number) * upwind.density;
     gas.put(at, outside);
+  }
+};
+
+/// At a side that gives n, p and some axes of u. Where those leave the normal one free, Rusanov's flux would hold the
+/// velocity along the side at the speed of sound, which makes oblique sound grow.
+struct FluxAtGivenSide {
+  Vec<double> given_axes;
+  RusanovFlux whole;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    if (crosses(given_axes, at[whole.normal]) > 0) return whole(at);
+    HllcFlux{whole.gamma, whole.normal, whole.inside, whole.outside, whole.rate}(at);
   }
 };
 
