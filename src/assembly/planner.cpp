@@ -170,7 +170,7 @@ int Planner::coefficients(const Field& field, Input input, int face) {
   if (const auto row = known({&field, input, face})) return *row;
   const int row = rows_for({&field, input, face}, field.per_cell());
   if (field.is_l2()) {
-    add(step::GatherL2{locator(*inputs_, field, face), input, row});
+    add(step::GatherL2{locator(*inputs_, field, face), input, row, field.space->node_places()});
   } else {
     add(step::Gather{locator(*inputs_, field, face), input, row});
   }

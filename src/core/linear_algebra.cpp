@@ -43,7 +43,7 @@ struct Combine {
 /// Each work item takes a run of entries, so that a CPU can keep several partial sums in a vector register.
 template <int Count>
 struct Dots {
-  static constexpr int width = on_gpu ? 1 : 8;
+  static constexpr int width = on_gpu ? 1 : 32;
   static constexpr std::ptrdiff_t run = on_gpu ? 1 : 1024;
   using value_type = double[];
   unsigned value_count = Count;
@@ -189,7 +189,13 @@ void copy_entries(const DeviceArray<int>& places, const Array& from, Array& to) 
       KOKKOS_LAMBDA(std::ptrdiff_t i) { result[places(i)] = source[places(i)]; });
 }
 
-void fill(Array& x, double value) { Kokkos::deep_copy(x.getLocalViewDevice(Tpetra::Access::OverwriteAll), value); }
+void fill(Array& x, double value) {
+  for (int column = 0; column < column_count(x); ++column) {
+    double* values = write(x, column);
+    Kokkos::parallel_for(
+        "larmor::fill", Range(0, local_size(x)), KOKKOS_LAMBDA(std::ptrdiff_t i) { values[i] = value; });
+  }
+}
 
 void fill_random(Array& x, std::uint64_t seed) {
   double* values = write(x);

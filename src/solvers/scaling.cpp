@@ -91,10 +91,14 @@ Scaling::Scaling(const Model& model, LayoutPtr layout) : layout_(std::move(layou
       for (const Space::Home& home : field->space->homes()) cells.push_back(home.cell);
       for (const int unknown : field->space->fixed_unknowns()) cells[unknown] = untested;
     }
-    const DeviceArray<double> mass = to_device("lumped mass", field->space->lumped_mass());
-    const bool has_inertia = model.inertia.count(field->name) != 0;
-    parts_.push_back({mass, has_inertia ? to_device("lumped inertia", lumped_inertia(model, field)) : mass,
-                      to_device("home cells", cells), DeviceArray<double>("weights of copies", field->copies())});
+    const std::vector<double> inertia = lumped_inertia(model, field);
+    std::vector<double> roots = inertia;
+    std::vector<double> tested_roots = field->strong ? std::vector<double>() : field->space->lumped_mass();
+    for (double& root : roots) root = std::sqrt(root);
+    for (double& root : tested_roots) root = 1 / std::sqrt(root);
+    parts_.push_back({to_device("lumped inertia", inertia), to_device("roots of the inertia", roots),
+                      to_device("inverse roots of the mass", tested_roots), to_device("home cells", cells),
+                      DeviceArray<double>("weights of copies", field->copies())});
   }
   const std::vector<double> cells = Space(model.domain, Family::l2, 0).lumped_mass();
   volume_ = model.domain->mesh.comm.sum(std::accumulate(cells.begin(), cells.end(), 0.0));
@@ -138,19 +142,20 @@ void Scaling::compute(const Sizes& sizes, const std::map<std::string, CellMasses
     const bool is_tested = cell_masses.count(field.name) != 0;
     const double* of_cells = is_tested ? cell_masses.at(field.name).values().data() : nullptr;
     // The size of a field with inertia includes it.
-    const int power = field.space->family() == Family::hcurl ? 1 : 2;
-    const double* masses = part.lumped_mass.data();
-    const double* inertias = part.lumped_inertia.data();
+    const bool takes_root = field.space->family() == Family::hcurl;
+    const double* inertia_roots = part.inertia_roots.data();
+    const double* inverse_mass_roots = part.inverse_mass_roots.data();
     const int* home_cells = part.home_cells.data();
     const double* weight_of_copy = part.weights.data();
-    double* result = write(weights);
+    double* result = write(weights) + indices.first_owned;
     Kokkos::parallel_for(
-        "larmor::weights", Range(0, indices.owned), KOKKOS_LAMBDA(int i) {
+        "larmor::weights", Range(0, indices.owned), KOKKOS_LAMBDA(std::ptrdiff_t i) {
           const int cell = is_tested ? home_cells[i] : untested;
-          const double own = cell != untested ? of_cells[cell] : 1;
-          const double volume = cell != untested ? 1 / (masses[i] * (power == 1 ? own : own * own)) : inertias[i];
-          const double root = std::sqrt(volume);
-          for (int copy = 0; copy < indices.copies; ++copy) result[indices(i, copy)] = root * weight_of_copy[copy];
+          const double root = cell == untested
+                                  ? inertia_roots[i]
+                                  : inverse_mass_roots[i] / (takes_root ? std::sqrt(of_cells[cell]) : of_cells[cell]);
+          for (int copy = 0; copy < indices.copies; ++copy)
+            result[i * indices.copies + copy] = root * weight_of_copy[copy];
         });
   }
 }

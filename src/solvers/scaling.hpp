@@ -33,7 +33,8 @@ class Scaling {
 
  private:
   struct Part {
-    DeviceArray<double> lumped_mass, lumped_inertia;
+    DeviceArray<double> lumped_inertia, inertia_roots;
+    DeviceArray<double> inverse_mass_roots;  ///< Only a weak field has these, and home cells.
     DeviceArray<int> home_cells;
     DeviceArray<double> weights;  ///< For each copy, 1 / the root of its size.
   };

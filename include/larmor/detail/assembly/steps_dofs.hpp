@@ -2,7 +2,10 @@
 
 // Steps that move a field's coefficients between scratch, where they lie [copy][coefficient], and Tpetra's objects.
 
+#include <algorithm>
+
 #include "larmor/detail/assembly/batch.hpp"
+#include "larmor/detail/core/transpose.hpp"
 #include "larmor/detail/fem/site.hpp"
 
 namespace larmor::step {
@@ -56,6 +59,22 @@ struct Gather {
     const FieldIndices indices = locator.indices;
     const double* owned = from.owned + indices.first_owned;
     const double* ghosts = from.at(indices.first_ghost) - indices.owned;
+    if constexpr (!on_gpu) {
+      const double held = takes_fixed ? 1 : 0;
+      const double factors[] = {1, -1, held, -held};
+      double* to = numbers(batch.scratch + row);
+      const auto fetch_all = [&](const auto& number_for) {
+        for (int number = 0; number < locator.per_cell; ++number) {
+          for (int lane = 0; lane < lanes; ++lane) {
+            const Dof dof = dofs[lane][number_for(lane, number)];
+            const double* values = dof.index() < indices.owned ? owned : ghosts;
+            *to++ = factors[dof.code & (Dof::negated | Dof::fixed)] * values[dof.index()];
+          }
+        }
+      };
+      if (locator.is_own()) return fetch_all([](int, int number) { return number; });
+      return fetch_all([&](int lane, int number) { return order[lane][number]; });
+    }
     const auto coefficient = [&](Dof dof) {
       const double value = (dof.index() < indices.owned ? owned : ghosts)[dof.index()];
       if ((dof.code & (left_out | Dof::negated)) == 0) return value;
@@ -75,6 +94,7 @@ struct GatherL2 {
   Locator locator;
   Input input;
   int row;
+  const int* node_places;  ///< The inverses of the node orders.
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
@@ -88,6 +108,16 @@ struct GatherL2 {
       order[lane] = locator.node_orders + std::ptrdiff_t{link.node_order} * nodes;
     }
     Pack* to = batch.scratch + row;
+    if constexpr (!on_gpu) {
+      if (nodes * copies >= lanes && std::count(order, order + lanes, order[0]) == lanes) {
+        const int* place = node_places + (order[0] - locator.node_orders);
+        int copy = 0;
+        return read_runs(first, nodes * copies, [&](const Pack& x) {
+          to[copy * nodes + *place] = x;
+          if (++copy == copies) copy = 0, ++place;
+        });
+      }
+    }
     for_each(batch.crew, nodes, [&](int node) {
       const double* from[lanes];
       for (int lane = 0; lane < lanes; ++lane) {
@@ -100,20 +130,20 @@ struct GatherL2 {
   }
 };
 
-/// Adds to the output vector.
+/// Adds to the output vector, for a field of one copy.
 struct Scatter {
   Locator locator;
   bool strong;
   int row;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+    double* output = batch.arguments->output + locator.indices.first_owned;
     for (int lane = 0; lane < batch.count; ++lane) {
       const Dof* dofs = locator.table + std::size_t(batch.cell(lane)) * locator.per_cell;
       const auto add = [&](int number, Dof dof) {
         if (!locator.writes(dof, strong)) return;
         const double value = numbers(batch.scratch + (row + number))[lane];
-        add_shared(batch.arguments->output[locator.indices(dof.index())],
-                   (dof.code & Dof::negated) != 0 ? -value : value);
+        add_shared(output[dof.index()], (dof.code & Dof::negated) != 0 ? -value : value);
       };
       fetch_each(
           batch.crew, locator.per_cell, [&](int number) { return dofs[number]; }, add);
@@ -128,6 +158,21 @@ struct ScatterL2 {
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
     const int copies = locator.indices.copies;
+    if constexpr (!on_gpu) {
+      const int last = *std::max_element(batch.cells, batch.cells + lanes);
+      if (nodes * copies >= lanes && batch.count == lanes && last * nodes < locator.indices.owned) {
+        double* to[lanes];
+        for (int lane = 0; lane < lanes; ++lane)
+          to[lane] = batch.arguments->output + locator.indices(batch.cell(lane) * nodes);
+        const Pack* node = batch.scratch + row;
+        int copy = 0;
+        return add_to_runs(to, nodes * copies, [&] {
+          const Pack x = node[copy * nodes];
+          if (++copy == copies) copy = 0, ++node;
+          return x;
+        });
+      }
+    }
     for (int lane = 0; lane < batch.count; ++lane) {
       if (batch.cell(lane) * nodes >= locator.indices.owned) continue;
       double* to = batch.arguments->output + locator.indices(batch.cell(lane) * nodes);

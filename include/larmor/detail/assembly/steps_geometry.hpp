@@ -4,6 +4,7 @@
 // the metric of an affine cell.
 
 #include "larmor/detail/assembly/steps_basis.hpp"
+#include "larmor/detail/core/transpose.hpp"
 #include "larmor/detail/core/vec.hpp"
 
 namespace larmor::step {
@@ -87,6 +88,13 @@ struct GatherMetric {
   int row;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+    if constexpr (!on_gpu) {
+      const double* runs[lanes];
+      for (int lane = 0; lane < lanes; ++lane)
+        runs[lane] = metrics + std::size_t(batch.cell(lane)) * Metric::rows_per_point;
+      Pack* to = batch.scratch + row;
+      return read_runs(runs, Metric::rows_per_point, [&](const Pack& x) { *to++ = x; });
+    }
     for_each(batch.crew, Metric::rows_per_point, [&](int i) {
       batch.scratch[row + i] =
           make_pack([&](int lane) { return metrics[std::size_t(batch.cell(lane)) * Metric::rows_per_point + i]; });
@@ -149,10 +157,9 @@ struct FaceMeasure {
   int points, measure, normal;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    Pack counts{};
-    for (int lane = 0; lane < lanes; ++lane) {
-      numbers(&counts)[lane] = links == nullptr || links[std::size_t(batch.cell(lane)) * faces + face].interior;
-    }
+    const Pack counts = make_pack([&](int lane) {
+      return links == nullptr || links[std::size_t(batch.cell(lane)) * faces + face].interior ? 1.0 : 0.0;
+    });
     Vec<Pack> unit{};
     Pack area{};
     bool known = false;

@@ -36,13 +36,24 @@ struct Multiply {
   int count, points;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    for_each(batch.crew, count, points, [&](int s, int q) {
-      const Sum sum = sums[s];
-      Pack total{};
-      for (int e = sum.first; e < sum.end; ++e)
-        total += batch.stored[entries[e].stored_row + q] * batch.scratch[entries[e].from + q];
-      batch.scratch[sum.to + q] = total;
-    });
+    // A CPU takes several points together, which share the indices and keep its multipliers busy.
+    constexpr int together = on_gpu ? 1 : 3;
+    const int tiled = points / together * together;
+    for_each(batch.crew, count, points / together,
+             [&](int s, int tile) { find<together>(batch, sums[s], tile * together); });
+    if constexpr (!on_gpu)
+      for_each(batch.crew, count, points - tiled, [&](int s, int q) { find<1>(batch, sums[s], tiled + q); });
+  }
+
+  template <int Points>
+  KOKKOS_FORCEINLINE_FUNCTION void find(const Batch& batch, const Sum sum, int first) const {
+    Pack totals[Points] = {};
+    for (int e = sum.first; e < sum.end; ++e) {
+      const Pack* factors = batch.stored + (entries[e].stored_row + first);
+      const Pack* values = batch.scratch + (entries[e].from + first);
+      for (int q = 0; q < Points; ++q) totals[q] += factors[q] * values[q];
+    }
+    for (int q = 0; q < Points; ++q) batch.scratch[sum.to + first + q] = totals[q];
   }
 };
 
