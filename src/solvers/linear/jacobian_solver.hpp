@@ -26,6 +26,8 @@ class JacobianSolver {
                  const SolverSettings& settings, ArrayPtr scratch, Work& work);
 
   bool is_stale(const Instant& instant) const { return reuse_.is_due(instant); }
+  /// Whether the preconditioner has not been used since it was built.
+  bool is_fresh() const { return reuse_.is_fresh(); }
   /// Builds the preconditioner again. It does not read the row weights, which depend on the cell masses that it finds.
   void refresh(const System& system);
   const std::map<std::string, CellMasses>& cell_masses() const { return condensed_.cell_masses(); }

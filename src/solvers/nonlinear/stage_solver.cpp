@@ -12,6 +12,8 @@ constexpr int most_halvings = 10;
 /// Off the slow manifold, stiff terms make a first residual far larger than the change that it calls for. It counts as
 /// at most this many times that change, or the first steps would lose digits of Gauss's law for good.
 constexpr double most_stiffening = 20;
+constexpr double good_contraction = 0.2;
+constexpr double small_change = 0.3;
 constexpr double loosest_linear_tolerance = 1e-2;
 constexpr double tightest_linear_tolerance = 1e-10;
 constexpr double last_bits = 8 * std::numeric_limits<double>::epsilon();
@@ -135,45 +137,72 @@ double StageSolver::search_line(const Array& b, Array& u, double ceiling) {
   fail(Reason::newton_failed, "Newton's method found no step that lowers the residual");
 }
 
+void StageSolver::note_first_update(Pass& pass) {
+  const double update = size_of_update(pass.balanced);
+  pass.change = update / std::sqrt(scaling_.volume());
+  pass.target = std::min(pass.target, settings_.nonlinear_tolerance * most_stiffening * update + pass.floor);
+  pass.has_moved = true;
+}
+
+bool StageSolver::trusts_chords() const {
+  return !settings_.linear_tolerance && contraction_ < good_contraction && solves_without_chords_ == 0;
+}
+
 /// Chord steps u -= P r, with the preconditioner for the inverse Jacobian. Where that is good, one costs what an
 /// iteration of GMRES does, and removes the nonlinear part of the residual too. Returns the size of the residual that
 /// they leave.
-double StageSolver::take_chord_steps(const Array& b, Array& u, double size, double target) {
-  constexpr double good_contraction = 0.2;
+double StageSolver::take_chord_steps(const Array& b, Array& u, double size, Pass& pass) {
   constexpr int solves_after_a_poor_step = 10;
-  if (size <= target || settings_.linear_tolerance || !(contraction_ < good_contraction)) return size;
-  if (solves_without_chords_ > 0) {
-    --solves_without_chords_;
+  if (size <= pass.target) return size;
+  if (!trusts_chords()) {
+    solves_without_chords_ = std::max(solves_without_chords_ - 1, 0);
     return size;
   }
   const double first = size;
   int steps = 0;
-  while (size > target) {
+  while (size > pass.target) {
     linear_.precondition(system_at(u), *residual_, *update_);
     ++steps;
     combine({{1.0, &u}, {-1.0, update_.get()}}, *scratch_);
     const double before = std::exchange(size, evaluate_residual(b, *scratch_));
-    if (size < before) copy(*scratch_, u);
-    if (size < good_contraction * before) continue;
-    solves_without_chords_ = solves_after_a_poor_step;
-    return size < before ? size : evaluate_residual(b, u);
+    const bool is_good = size < good_contraction * before;
+    if (!is_good) solves_without_chords_ = solves_after_a_poor_step;
+    if (!is_good && !(size < before && pass.has_moved)) return evaluate_residual(b, u);
+    copy(*scratch_, u);
+    if (!is_good) return size;
+    if (pass.has_moved) continue;
+    ++work_.nonlinear_iterations;
+    note_first_update(pass);
   }
   linear_.note_iterations(steps, size / first);
   return size;
 }
 
+/// After an easy solve the next needs neither GMRES nor the noise, for as long as that was far under its target.
+bool StageSolver::solves_by_chords(const Array& b, Array& u, Pass& pass) {
+  constexpr double far_under = 1e-3;
+  if (!was_easy_ || groups_.count() > 1 || !trusts_chords() || settings_.is_steady || linear_.is_fresh()) return false;
+  weigh(sizes_);
+  const double first = evaluate_residual(b, u);
+  pass = {sizes_, settings_.nonlinear_tolerance * first};
+  if (!(last_floor_ < far_under * pass.target)) return false;
+  const double left = take_chord_steps(b, u, first, pass);
+  return left <= pass.target;
+}
+
 StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
+  Pass pass;
+  if (solves_by_chords(b, u, pass)) return pass;
   find_noise(u, u);
   find_residual(b, u);
-  const Sizes balanced = balance();
-  weigh(balanced);
+  pass = {balance()};
+  weigh(pass.balanced);
   for (Array* x : {residual_.get(), scratch_.get()}) multiply_entries(*weights_, *x, *x);
-  const double floor = last_bits * norm(*scratch_);
+  pass.floor = last_floor_ = last_bits * norm(*scratch_);
   const double first = norm(*residual_);
   if (!std::isfinite(first)) fail(Reason::not_finite, "the residual is not finite");
-  Pass pass;
   if (first == 0) return pass;
-  double target = settings_.nonlinear_tolerance * first + floor;
+  const double& target = pass.target = settings_.nonlinear_tolerance * first + pass.floor;
 
   // Stiff products of two corrections can raise the residual for a step or two while Newton converges fast,
   // so it need only stay under a ceiling that comes down.
@@ -196,15 +225,14 @@ StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
     const double left = size / before;
     expected = left * left;
     // Near a simple root convergence is quadratic. Far from it, the residual falls by a fixed factor in each step.
-    pass.was_slow = step >= 7 || (step >= 3 && left > 0.05 && size > floor);
+    pass.was_slow = step >= 7 || (step >= 3 && left > 0.05 && size > pass.floor);
     if (step == 0) {
       nonlinearity_ = left > 2 * tolerance ? left : 0.1 * nonlinearity_;
-      const double update = size_of_update(balanced);
-      pass.change = update / std::sqrt(scaling_.volume());
-      target = std::min(target, settings_.nonlinear_tolerance * most_stiffening * update + floor);
+      note_first_update(pass);
     }
     // Only after a small change is the Jacobian still the one that the preconditioner has just been good for.
-    if (left < 0.05 && pass.change < 0.3) size = take_chord_steps(b, u, size, target);
+    if (left < 0.05 && pass.change < small_change) size = take_chord_steps(b, u, size, pass);
+    was_easy_ = step == 0;
   }
   return pass;
 }
@@ -238,6 +266,7 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
     if (pass.was_slow || linear_.is_stale(instant)) refresh(b, u);
     const Sizes before = may_vanish_ ? scaling_.mean_squares(u) : Sizes{};
     pass = iterate(b, u);
+    was_easy_ = was_easy_ && pass.change < small_change;
     const bool misses_group = count < groups_.count() && has_unsized_residual();
     const bool has_new_sizes = may_vanish_ && resize(before, u);
     // What is stiff in some cells hides from the residual how they lie to the others.

@@ -24,6 +24,9 @@ class StageSolver {
  private:
   /// How a run of Newton steps with one set of weights has gone.
   struct Pass {
+    Sizes balanced{};
+    double target = 0, floor = 0;  ///< The residual that is asked for, and that of round-off.
+    bool has_moved = false;
     bool was_slow = false;  ///< Then a small residual need not mean a small error.
     double change = 0;      ///< Its first update, relative to the sizes.
   };
@@ -45,7 +48,10 @@ class StageSolver {
   void solve_linear(int parameter, const Array& b, const Array& u, Array& v, double tolerance);
   void find_update(const Array& u, double tolerance);
   double search_line(const Array& b, Array& u, double ceiling);
-  double take_chord_steps(const Array& b, Array& u, double size, double target);
+  void note_first_update(Pass& pass);
+  bool trusts_chords() const;
+  double take_chord_steps(const Array& b, Array& u, double size, Pass& pass);
+  bool solves_by_chords(const Array& b, Array& u, Pass& pass);
   [[noreturn]] void fail(Reason reason, const std::string& what) const;
 
   LayoutPtr layout_;
@@ -61,6 +67,8 @@ class StageSolver {
   Instant instant_;
   double contraction_ = 1;  ///< Of the residual, by an iteration of the last solve by GMRES.
   int solves_without_chords_ = 0;
+  bool was_easy_ = false;  ///< Whether the last solve made a small change, with one Newton step at most.
+  double last_floor_ = 0;
   double nonlinearity_ = 0;  ///< The share of the first residual that the last stage's first Newton step left.
 };
 
