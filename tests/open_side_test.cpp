@@ -60,6 +60,25 @@ TEST(OpenSide, ADuctBetweenTwoPressuresSpeedsUpUntilItChokes) {
   EXPECT_LT(error_of(sample, "gas.u_x", [](const Place&) { return std::sqrt(1.4 * 1.2); }), 0.015);
 }
 
+TEST(OpenSide, AnInletKeepsItsNAndUWhenTheOutletChokes) {
+  for (const double speed : {1.0, 2.4}) {
+    const Table sample = run(unit_gas + box(1, 10) + side("xmin", text("gas=prescribed; gas.n=1; gas.u_x=", speed)) +
+                             side("xmax", "gas=prescribed; gas.p=0.1") + "Time/Final Time=200")
+                             .last();
+    EXPECT_LT(error_of(sample, "gas.n", [](const Place&) { return 1.0; }), 0.01) << speed;
+    EXPECT_LT(error_of(sample, "gas.u_x", [&](const Place&) { return speed; }), 0.01 * speed) << speed;
+  }
+}
+
+TEST(OpenSide, AnOutflowTakesNoneOfThePressureThatDrivesAChannel) {
+  const std::string channel = gas + box(2, 4) + side("ymin", "gas=no-slip") + side("ymax", "gas=no-slip") +
+                              side("xmin", "gas=prescribed; gas.n=1; gas.p=1 + 1e-4") + side("xmax", "gas=outflow") +
+                              steps(20, 200) + R"(
+      Mesh/Cells={12, 4}; Mesh/Upper={10, 1}; Physics/gas/Viscosity=0.05; Terms/gas.flux=implicit
+      Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Output/Integrals/flow=gas.u_x/10/(1e-5/(12*0.05)))";
+  EXPECT_NEAR(final_value(channel, "flow"), 1, 0.05);
+}
+
 TEST(OpenSide, AWholeStateDoesNotReadTheInitialOne) {
   const Table sample =
       run(unit_gas + box(1, 10) + side("xmin", "gas=prescribed; gas.n=1; gas.p=1; gas.u_x=3") +

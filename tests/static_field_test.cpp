@@ -75,6 +75,41 @@ TEST(ClosedCurrent, ACoilBetweenPlatesDoesNotChargeThem) {
   EXPECT_NE(result.errors.find("closing it changed it by"), std::string::npos);
 }
 
+const std::string ring =
+    in_si + order(2) + all_sides(2) + R"(Definitions/nu=50; Definitions/r=sqrt((x - 0.05)^2 + (y - 0.05)^2)
+    Definitions/shape=r > 0.02 && r < 0.03 ? 1 : 0; Definitions/J=1e6; Definitions/g=J*nu*t*shape/(r + 1e-30)
+    Mesh/Cells={12, 12}; Mesh/Upper={0.1, 0.1}; Boundary Conditions/all/em=symmetry
+    Physics/em/Current_x=-g*(y - 0.05); Physics/em/Current_y=g*(x - 0.05); Time/Final Time=1/nu; Time/Time Step=0.1/nu
+    Definitions/bore=r < 0.015 ? 1 : 0; Output/Integrals/found=bore*(em.E_x^2 + em.E_y^2)
+    Output/Integrals/exact=bore*(0.5*r*mu*J*nu*0.01)^2;)";
+
+TEST(ClosedCurrent, ARingWithSharpEdgesHasItsInducedFieldHoweverSlow) {
+  for (const char* more :
+       {"", "Definitions/nu=0.01", "Definitions/nu=1; Physics/em/Conductivity=x < 0.1/6 && y < 0.1/6 ? 1e3 : 0"}) {
+    const Table history = run(ring + "Output/Sensitivities={J};" + more).history();
+    EXPECT_NEAR(std::sqrt(history.at("found").back() / history.at("exact").back()), 1, 0.15) << more;
+    EXPECT_NEAR(history.at("d(found)/d(J)").back() / history.at("found").back() * 1e6, 2, 0.01) << more;
+  }
+}
+
+TEST(ClosedCurrent, ARingThatTheMeshCannotTellFromAnOpenOneIsRefused) {
+  expect_refusal(attempt("run", ring + "Definitions/shape=abs(r - 0.025) < 0.0005 ? 1 : 0"), "too coarse to tell");
+}
+
+TEST(StaticFields, CopperInSeriesWithAPoorConductorCarriesTheWholeReturnCurrent) {
+  for (const char* sigmas : {"5.8e7 : 1e-3", "1 : 1e-3", "5.8e7 : 1"}) {
+    const Table history = run(in_si + text("Definitions/s=1; Definitions/sigma=x < 0.05 ? ", sigmas, "*s") + R"(
+        Output/Sensitivities={s}; Output/Integrals/flux=em.B_z/(25*mu*0.01)
+        Mesh/Cells={8, 8}; Mesh/Upper={0.1, 0.1}; Mesh/Periodic={x, y}; Physics/em/Current_x=y < 0.025 ? 1e3 : 0
+        Physics/em/Conductivity=y > 0.05 && y < 0.075 ? sigma : 0
+        Output/Integrals/I=y > 0.05 && y < 0.075 && x > 0.05 ? sigma*em.E_x/0.05 : 0)")
+                              .history();
+    EXPECT_NEAR(history.at("I").back(), -25, 1e-3) << sigmas;
+    EXPECT_NEAR(history.at("d(I)/d(s)").back(), 0, 1e-3) << sigmas;
+    EXPECT_NEAR(history.at("flux").back(), 0, 1e-2) << sigmas;
+  }
+}
+
 TEST(StaticFields, AFloatingConductorScreensEOrIsRefused) {
   const std::string slab = in_si + R"(Mesh/Cells={8, 8}; Mesh/Periodic={y}; Initial Conditions/em.E_x=1e3
       Boundary Conditions/plates/Sides={xmin, xmax}; Boundary Conditions/plates/em=conductor

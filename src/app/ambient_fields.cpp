@@ -125,13 +125,20 @@ void keep_ambient_fluids(Problem& problem) {
   constexpr double crossings_in_time = 2, at_once = 1e-30;
   FrozenValues values(problem);
   for (FluidBlock& fluid : problem.physics.fluids) {
-    const bool has_friction = std::any_of(fluid.conditions.begin(), fluid.conditions.end(),
-                                          [](const Condition& condition) { return condition.kind == "no-slip"; });
+    const auto any_side = [&](const auto& passes) {
+      return std::any_of(fluid.conditions.begin(), fluid.conditions.end(), passes);
+    };
+    const auto is_given = [&](const std::string& value) {
+      return any_side([&](const Condition& side) { return side.kind == "prescribed" && side.gives(value); });
+    };
+    const bool has_friction = any_side([](const Condition& side) { return side.kind == "no-slip"; });
+    // A side that lets sound out holds back a good part of what friction takes. That slows a flow which no inlet holds.
+    const bool is_held = problem.time.is_steady || (!is_given("u") && (is_given("p") || !fluid.sources.empty()));
     for (Condition& condition : fluid.conditions) {
       if (condition.kind == "prescribed") add_initial_state(values, fluid, condition);
       if (condition.kind != "outflow" || !(has_friction || problem.time.is_steady)) continue;
       condition.scalars["p"] = Expression::over("a", {values.value(of(fluid.name, "p"))});
-      condition.crossings_to_ambient = problem.time.is_steady ? at_once : crossings_in_time;
+      condition.crossings_to_ambient = is_held ? at_once : crossings_in_time;
     }
   }
 }

@@ -192,7 +192,8 @@ void Simulation::settle(const Console& progress, const std::function<void()>& po
   next_.copy_auxiliaries(state_);
   measure(*state_.unknowns);
   assumptions_.check_net_sources(now(), true);
-  SteadySearch(problem_, equations_, machinery_, controller_.probe(), time_, measure, progress, poll)
+  SteadySearch(problem_, equations_, machinery_, controller_.probe(), {time_, *state_.fields, machinery_.sizes},
+               measure, progress, poll)
       .run(*state_.unknowns);
   measure(*state_.unknowns);
   refuse_state_under_floors();

@@ -13,6 +13,9 @@ using quantity::of;
 /// Light's rate times the step, from which on light is slowed.
 constexpr double most_crossings = 1e4;
 
+/// One periodic cell of order 1 has no waves, and any rate will do for it.
+double unless_zero(double rate) { return rate > 0 ? rate : 1; }
+
 bool acts(const Equations& equations, const std::string& term) { return contains(equations.names_of_active(), term); }
 
 }  // namespace
@@ -24,32 +27,34 @@ bool StaticFields::are_in(const Problem& problem, const Equations& equations) {
          std::none_of(problem.physics.fluids.begin(), problem.physics.fluids.end(), conducts);
 }
 
-Term StaticFields::extra_mass_of(const Problem& problem, const Equations& equations) {
-  return mass_of_insulators(problem.physics, acts(equations, of(problem.physics.maxwell.value().name, "conduction")));
-}
-
 StaticFields::StaticFields(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe,
                            const Moment& now)
     : equations_(equations),
       machinery_(machinery),
       block_(problem.physics.maxwell.value().name),
       time_(now.time),
-      extra_mass_("extra mass", equations.model, {extra_mass_of(problem, equations)}, equations.layout,
-                  equations.layout),
-      light_rate_(std::abs(probe.fastest({of(block_, "curl")}, now))) {
-  if (!acts(equations, of(block_, "conduction"))) return;
-  // It is 1 / (mu sigma L^2) = (c / h)^2 (eps / sigma) (h / L)^2, and the domain is no longer than all its cells in a
-  // row.
-  const Mesh& mesh = equations.model.domain->mesh;
+      light_rate_(unless_zero(std::abs(probe.fastest({of(block_, "curl")}, now)))),
+      soaking_rate_(conducts() ? soaking_rate_for(std::abs(probe.fastest({of(block_, "conduction")}, now))) : HUGE_VAL),
+      extra_term_(extra_mass_of_fields(problem.physics, conducts(),
+                                       std::pow(most_crossings / (longest_step() * light_rate_), 2))),
+      extra_mass_("extra mass", equations.model, {extra_term_}, equations.layout, equations.layout) {}
+
+/// It is 1 / (mu sigma L^2) = (c / h)^2 (eps / sigma) (h / L)^2, and the domain is no longer than all its cells in a
+/// row.
+double StaticFields::soaking_rate_for(double relaxation) const {
+  const Domain& domain = *equations_.model.domain;
+  const Mesh& mesh = domain.mesh;
   const double nodes =
-      std::pow(mesh.comm.sum(static_cast<double>(mesh.owned_cells)), 1.0 / mesh.dimension()) * problem.order;
-  const double relaxation = std::abs(probe.fastest({of(block_, "conduction")}, now));
-  if (relaxation > 0) soaking_rate_ = std::pow(light_rate_ / nodes, 2) / relaxation;
+      std::pow(mesh.comm.sum(static_cast<double>(mesh.owned_cells)), 1.0 / mesh.dimension()) * domain.order;
+  return relaxation > 0 ? std::pow(light_rate_ / nodes, 2) / relaxation : HUGE_VAL;
 }
 
-double StaticFields::extra_mass(double step) const { return std::pow(step * light_rate_ / most_crossings, 2); }
+/// A step of 1e11 crossings adds 1e-7 to the E that a stray current has made before.
+double StaticFields::longest_step() const { return std::max(1 / soaking_rate_, 1e11 / light_rate_); }
 
-double StaticFields::freezing_step() const { return 1e16 * most_crossings / light_rate_; }
+double StaticFields::extra_mass(double step) const {
+  return step * std::min(step, longest_step()) * std::pow(light_rate_ / most_crossings, 2);
+}
 
 void StaticFields::complete(double step, const Array& u, Array& b) const {
   Instant instant{time_};
@@ -69,7 +74,7 @@ double StaticFields::settling_step() const { return most_crossings / light_rate_
 
 bool StaticFields::has_unsettled_charge(const Array& u, const Array& rates, double tolerance) const {
   constexpr double least_rate = 0.1;  // Of a conductor whose charge settles, over that of light in a cell.
-  if (!acts(equations_, of(block_, "conduction"))) return false;
+  if (!conducts()) return false;
   const std::string e = of(block_, "E");
   const auto weighed_by = [&](const std::string& formula, const Array& state) {
     Model model = equations_.model;
@@ -95,20 +100,35 @@ bool StaticFields::has_unsettled_charge(const Array& u, const Array& rates, doub
   return norm(*imbalance) > most_imbalance * norm(*weighed_by("b < rate*a ? b : 0", u));
 }
 
+bool StaticFields::conducts() const { return acts(equations_, of(block_, "conduction")); }
+
+void StaticFields::discount_round_off(double step, const Array& u, Array& change) const {
+  const double share = 0.3 * std::numeric_limits<double>::epsilon() * std::min(step, longest_step()) * light_rate_;
+  const std::string e = of(block_, "E"), b = of(block_, "B");
+  for (int k = 0; k < column_count(u); ++k) {
+    const Scaling& scaling = machinery_.scaling;
+    if (scaling.mean_squares(*column_of(change, k)).at(b) / machinery_.sizes.at(b) <=
+        share * share * scaling.mean_squares(*column_of(u, k)).at(e) / machinery_.sizes.at(e))
+      scaling.clear([&](const std::string& name) { return name == b; }, *column_of(change, k));
+  }
+}
+
+double StaticFields::drift_of(const Array& rates) const {
+  const ArrayPtr drift = zeros_like(*column_of(rates, 0));
+  copy(*column_of(rates, 0), *drift);
+  if (!stray_.is_null()) combine({{1.0, drift.get()}, {-1.0, column_of(*stray_, 0).get()}}, *drift);
+  machinery_.mass.solve_lumped(*drift);
+  const std::string e = of(block_, "E");
+  return settling_step() * std::sqrt(machinery_.scaling.mean_squares(*drift).at(e) / machinery_.sizes.at(e));
+}
+
 bool StaticFields::find_stray_current(const Array& u, const Array& rates, double tolerance) {
   constexpr double most_share = 0.25;
+  if (drift_of(rates) <= tolerance) return false;
   const ArrayPtr found = zeros_like(rates);
   copy(rates, *found);
   keep_electric_field(*found);
   const ArrayPtr scratch = zeros_like(*column_of(u, 0));
-  const ArrayPtr drift = zeros_like(*scratch);
-  copy(*column_of(*found, 0), *scratch);
-  if (!stray_.is_null()) combine({{1.0, scratch.get()}, {-1.0, column_of(*stray_, 0).get()}}, *scratch);
-  combine({{most_crossings / light_rate_, scratch.get()}}, *drift);
-  machinery_.mass.solve_lumped(*drift);
-  const std::string e = of(block_, "E");
-  if (machinery_.scaling.mean_squares(*drift).at(e) <= tolerance * tolerance * machinery_.sizes.at(e)) return false;
-
   double largest = 0;
   for (const char* name : {"curl", "drive"}) {
     if (!acts(equations_, of(block_, name))) continue;

@@ -9,27 +9,34 @@ namespace larmor {
 ///
 /// In an insulator only the permittivity holds the gradient part of E, and round-off in curl curl E outweighs it once
 /// light crosses 1e8 cells in a step. So the insulators' permittivity grows with the square of the step. That changes
-/// no steady state, as it keeps their charge, and that of each conductor within them.
+/// no steady state, as it keeps their charge, and that of each conductor within them. B takes the step times the
+/// round-off in curl E, and where its flux is conserved nothing takes that back. So B gets a mass too, once steps are
+/// long enough for it to soak into the conductors.
 ///
 /// Quadrature gives even a closed current some divergence, which charges an insulator without end. A first search finds
 /// that stray current as its residual, and the next goes without it.
 class StaticFields {
  public:
   static bool are_in(const Problem& problem, const Equations& equations);
-  static Term extra_mass_of(const Problem& problem, const Equations& equations);
 
   StaticFields(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe,
                const Moment& now);
 
-  /// The factor on the extra mass.
+  const Term& extra_mass_term() const { return extra_term_; }
+  /// The factor on that.
   double extra_mass(double step) const;
   /// Adds that mass times `u` to the right side of a step, and takes the stray current from it.
   void complete(double step, const Array& u, Array& b) const;
   /// A bound on the rate at which B soaks into a conductor, or infinity.
   double soaking_rate() const { return soaking_rate_; }
-  /// By a step of this length, stray currents no longer change E.
-  double freezing_step() const;
+  /// The fields take any longer step as one of this length.
+  double longest_step() const;
 
+  /// Clears a change of B that is no more than that round-off.
+  void discount_round_off(double step, const Array& u, Array& change) const;
+  /// By what share of its size these rates, less the known stray current, can have moved E in a search.
+  double drift_of(const Array& rates) const;
+  bool conducts() const;
   /// The insulators' permittivity also keeps the charge of a poor conductor among them from settling. Whether it has,
   /// in a state with these rates.
   bool has_unsettled_charge(const Array& u, const Array& rates, double tolerance) const;
@@ -41,15 +48,16 @@ class StaticFields {
   void tell_of_stray_current(const Console& console) const;
 
  private:
+  double soaking_rate_for(double relaxation) const;
   void keep_electric_field(Array& x) const;
 
   const Equations& equations_;
   Machinery& machinery_;
   std::string block_;
   double time_;
+  double light_rate_, soaking_rate_;
+  Term extra_term_;
   Form extra_mass_;
-  double light_rate_;
-  double soaking_rate_ = HUGE_VAL;
   ArrayPtr stray_;
   double stray_share_ = 0;
 };

@@ -11,22 +11,53 @@ namespace {
 
 /// What decays to nothing has converged once it changes by the tolerance times this share of its peak.
 constexpr double share_of_peak = 1e-8;
-constexpr double long_enough = 1e4;  ///< A step times the slowest term's rate.
+constexpr double long_enough = PseudoTime::long_enough;
+
+/// Counts the steps in a row whose changes are small and do not grow.
+class Calm {
+ public:
+  int steps() const { return steps_; }
+
+  /// Returns the name of what is not calm, if anything.
+  std::optional<std::string> note(const Sizes& changes, const PseudoTime& time, double tolerance) {
+    const double noise = std::max(1e-13, 10 * std::numeric_limits<double>::epsilon() * time.step() * time.rates.fast);
+    const auto restless = std::find_if(changes.begin(), changes.end(), [&](const auto& entry) {
+      return !(entry.second <= tolerance && entry.second <= std::max(last_changes_[entry.first], noise));
+    });
+    last_changes_ = changes;
+    steps_ = restless == changes.end() ? steps_ + 1 : 0;
+    return restless == changes.end() ? std::nullopt : std::optional(restless->first);
+  }
+
+  /// A term's rate is that of its fastest cells. While the contrast grows, others have not yet been reached.
+  bool awaits_slower_cells(double contrast) {
+    constexpr double most_contrast = 1e30;
+    return contrast > 1.3 * std::exchange(last_contrast_, contrast) && contrast < most_contrast;
+  }
+
+ private:
+  Sizes last_changes_;
+  double last_contrast_ = 1;
+  int steps_ = 0;
+};
 
 }  // namespace
 
 SteadySearch::SteadySearch(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe,
-                           double time, Measure measure, const Console& progress, const std::function<void()>& poll)
+                           const Moment& start, Measure measure, const Console& progress,
+                           const std::function<void()>& poll)
     : problem_(problem),
       equations_(equations),
       machinery_(machinery),
       probe_(probe),
-      time_(time),
+      time_(start.time),
       measure_(std::move(measure)),
       console_(progress),
+      static_fields_(StaticFields::are_in(problem, equations)
+                         ? std::make_optional<StaticFields>(problem, equations, machinery, probe, start)
+                         : std::nullopt),
       system_(equations, observed_settings(poll), machinery,
-              StaticFields::are_in(problem, equations) ? std::vector{StaticFields::extra_mass_of(problem, equations)}
-                                                       : std::vector<Term>{}),
+              static_fields_ ? std::vector{static_fields_->extra_mass_term()} : std::vector<Term>{}),
       yardstick_(equations, machinery.scaling, probe, share_of_peak),
       growth_(problem, equations, machinery.scaling, probe),
       balance_(equations, machinery.scaling) {}
@@ -74,8 +105,6 @@ void SteadySearch::run(Array& u) {
   if (!system_.has_implicit_terms()) return system_.constrain(time_, u);
   const ArrayPtr other = zeros_like(u);
   copy(u, *other);
-  if (StaticFields::are_in(problem_, equations_))
-    static_fields_.emplace(problem_, equations_, machinery_, probe_, Moment{time_, *column_of(u, 0), machinery_.sizes});
   find_any(u);
   measure_(u);
   if (static_fields_) remove_stray_current(*other, u);
@@ -92,41 +121,48 @@ void SteadySearch::run(Array& u) {
   }
 }
 
+/// A stray current is the same in any state, and that of unsettled charge falls.
 void SteadySearch::settle_charge(Array& u) {
-  constexpr int most_rounds = 20, steps_in_round = 20;
-  constexpr double margin = 1e-3;  // So that what is left does not pass for a stray current.
+  constexpr int most_cycles = 3, most_rounds = 20, steps_in_round = 20;
+  constexpr double least_gain = 0.9;
   const StaticFields& fields = static_fields_.value();
-  const ArrayPtr next = zeros_like(u);
-  const auto is_unsettled = [&](double share) {
-    system_.implicit_terms(time_, u, *next);
-    return fields.has_unsettled_charge(*column_of(u, 0), *column_of(*next, 0),
-                                       share * problem_.solver.nonlinear_tolerance);
+  const double tolerance = problem_.solver.nonlinear_tolerance;
+  const ArrayPtr work = zeros_like(u);
+  const auto drift = [&] {
+    system_.implicit_terms(time_, u, *work);
+    return fields.drift_of(*work);
   };
-  int rounds = 0;
-  for (; rounds < most_rounds && is_unsettled(margin); ++rounds) {
-    for (int count = 0; count < steps_in_round; ++count) {
-      copy(u, *next);
-      take_step(u, fields.settling_step(), 0, *next);
-      copy(*next, u);
+  for (int cycle = 0; cycle < most_cycles && fields.conducts() && drift() > tolerance; ++cycle) {
+    const double first = drift();
+    double before = HUGE_VAL, now = first;
+    for (int round = 0; round < most_rounds && now > tolerance / 10 && now < least_gain * before; ++round) {
+      for (int count = 0; count < steps_in_round; ++count) {
+        copy(u, *work);
+        take_step(u, fields.settling_step(), 0, *work);
+        copy(*work, u);
+      }
+      before = std::exchange(now, drift());
     }
+    if (now > least_gain * first) break;
+    march(u, false, fields.settling_step());
   }
-  if (rounds == 0) return;
-  if (is_unsettled(1)) {
-    throw Failure(Reason::no_steady_state,
-                  "no steady state was found: beside an insulator, a Conductivity this low moves its charge too slowly",
-                  "Give the insulator a Conductivity too, or give the deck a Time list");
-  }
-  march(u, false, fields.settling_step());
+  system_.implicit_terms(time_, u, *work);
+  if (!fields.has_unsettled_charge(*column_of(u, 0), *column_of(*work, 0), tolerance)) return;
+  throw Failure(Reason::no_steady_state,
+                "no steady state was found: beside an insulator, a Conductivity this low moves its charge too slowly",
+                "Give the insulator a Conductivity too, or give the deck a Time list");
 }
 
 void SteadySearch::remove_stray_current(const Array& start, Array& u) {
   constexpr int most_searches = 3;
   StaticFields& fields = static_fields_.value();
   const ArrayPtr rates = zeros_like(u);
-  for (int count = 0; count < most_searches; ++count) {
+  for (int count = 0;; ++count) {
     settle_charge(u);
     system_.implicit_terms(time_, u, *rates);
     if (!fields.find_stray_current(u, *rates, problem_.solver.nonlinear_tolerance)) break;
+    if (count == most_searches)
+      throw Failure(Reason::no_steady_state, "no steady state was found: the charge of the insulators keeps changing");
     console_.out << "the search starts again without the current that ends in insulators" << std::endl;
     copy(start, u);
     start_afresh(u);
@@ -226,29 +262,31 @@ double SteadySearch::follow_homotopy(Array& u) {
   throw Failure(Reason::no_steady_state, "the homotopy stalled");
 }
 
-SteadySearch::Rates SteadySearch::rates_at(const Array& u) const {
-  Rates rates;
+PseudoTime::Rates SteadySearch::rates_at(const Array& u) const {
+  PseudoTime::Rates rates;
   for (const std::string& term : equations_.names_of_active()) {
     const double rate = std::abs(probe_.fastest({term}, {time_, u, machinery_.sizes}));
     if (rate == 0 || !std::isfinite(rate)) continue;
     rates = {rates.slow == 0 ? rate : std::min(rates.slow, rate), std::max(rates.fast, rate)};
   }
-  if (static_fields_) rates.slow = std::min(rates.slow, 100 * static_fields_->soaking_rate());
+  if (static_fields_) rates.slow = std::min(rates.slow, long_enough * static_fields_->soaking_rate());
   return rates;
 }
 
-Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
+Sizes SteadySearch::changes(const Array& u, const Array& next, double step, double slow_rate) {
   constexpr double least_elasticity = 1e-6;
   const double tolerance = problem_.solver.nonlinear_tolerance;
   const auto fields = column_of(next, 0);
   const ArrayPtr difference = zeros_like(u);
   combine({{1.0, &next}, {-1.0, &u}}, *difference);
+  if (static_fields_) static_fields_->discount_round_off(step, next, *difference);
   yardstick_.note(machinery_.sizes);
   const Sizes sizes = yardstick_.for_step(machinery_.sizes, *fields);
   Sizes all = yardstick_.relative(*column_of(*difference, 0), sizes);
   for (auto& [block, change] : all) {
     if (change > tolerance &&
-        yardstick_.discount_noise(block, {time_, next, machinery_.sizes}, *fields, step, tolerance))
+        yardstick_.discount_noise(block, {time_, next, machinery_.sizes}, *fields,
+                                  slow_rate == 0 ? 0 : std::min(step, long_enough / slow_rate), tolerance))
       change = 0;
   }
   for (int k = 1; k < column_count(u); ++k) {
@@ -265,99 +303,69 @@ Sizes SteadySearch::changes(const Array& u, const Array& next, double step) {
   return all;
 }
 
+bool SteadySearch::try_step(const Array& u, bool follows_growth, PseudoTime& time, Array& next, std::string& failure) {
+  constexpr double most_growth = 0.3;  // Rate times step. Longer steps can pass what should end the growth.
+  if (const double rate = follows_growth ? growth_at(u) : 0; rate > 0) time.limit(most_growth / rate);
+  try {
+    copy(u, next);
+    take_step(u, time.step(), 0, next);
+  } catch (const Failure& error) {
+    if (follows_growth && error.reason == Reason::not_finite) throw;
+    failure = error.cause;
+    time.cut(10);
+    return false;
+  }
+  // What grows only at the step's end has been turned round just the same.
+  if (!follows_growth || !(time.step() * growth_at(next) > 1)) return true;
+  measure_(u);
+  time.cut(4);
+  return false;
+}
+
 /// A slow mode shows as a change that grows with the step, once the step is long against the slowest term.
 void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> first_step) {
   constexpr int most_steps = 400;
   constexpr int most_at_longest = 20;
-  constexpr int most_rounds = 6;              // Of that many steps.
-  constexpr double most_growth = 0.3;         // Rate times step. Longer steps can pass what should end the growth.
-  constexpr double lost_in_round_off = 1e13;  // Times the fast rate, for the mass.
-  Rates rates = rates_at(u);
-  double step_cap = 1e100;
-  const auto longest = [&] {
-    if (rates.fast == 0) return step_cap;
-    const double of_use = std::max({lost_in_round_off / rates.fast, 100 * long_enough / rates.slow,
-                                    static_fields_ ? static_fields_->freezing_step() : 0});
-    return std::min(of_use, std::max(step_cap, 2 * long_enough / rates.slow));
-  };
-  const double shortest = rates.fast == 0 ? 1e-100 : 1 / (lost_in_round_off * rates.fast);
+  constexpr int most_rounds = 6;  // Of that many steps.
+  const double tolerance = problem_.solver.nonlinear_tolerance;
+  PseudoTime time(rates_at(u), first_step, static_fields_ ? 10 * static_fields_->longest_step() : 0);
   const ArrayPtr next = zeros_like(u);
   RandomWalk walk(u);
+  Calm calm;
   std::string failure;
-  double step = first_step.value_or(rates.fast == 0 ? 1 : 10 / rates.fast);
-  double growth = 10;
-  Sizes last_changes;
-  constexpr double most_contrast = 1e30;
-  double last_contrast = 1;
-  int calm_steps = 0;
   int at_longest = 0;
   int rounds = 0;
   yardstick_.note(machinery_.sizes);
-  for (int count = 1; count <= most_steps && at_longest < most_at_longest && step > shortest; ++count) {
-    const double growth_rate = follows_growth ? growth_at(u) : 0;
-    if (growth_rate > 0) step = std::min(step, most_growth / growth_rate);
-    try {
-      copy(u, *next);
-      take_step(u, step, 0, *next);
-    } catch (const Failure& error) {
-      if (follows_growth && error.reason == Reason::not_finite) throw;
-      failure = error.cause;
-      step /= 10;
-      growth = 1.5;
-      continue;
-    }
-    // What grows only at the step's end has been turned round just the same.
-    if (follows_growth && step * growth_at(*next) > 1) {
-      measure_(u);
-      step /= 4;
-      growth = 1.5;
-      continue;
-    }
-    const Sizes now = changes(u, *next, rates.slow == 0 ? 0 : std::min(step, long_enough / rates.slow));
+  for (int count = 1; count <= most_steps && at_longest < most_at_longest && !time.is_too_short(); ++count) {
+    if (!try_step(u, follows_growth, time, *next, failure)) continue;
+    const Sizes now = changes(u, *next, time.step(), time.rates.slow);
     copy(*next, u);
-    console_.out << text("pseudo-time step ", count, std::setprecision(2), " of ", step, " changes the state by ",
-                         largest_of(now))
+    console_.out << text("pseudo-time step ", count, std::setprecision(2), " of ", time.step(),
+                         " changes the state by ", largest_of(now))
                  << std::endl;
-    const double noise = std::max(1e-13, 10 * std::numeric_limits<double>::epsilon() * step * rates.fast);
-    const auto restless = std::find_if(now.begin(), now.end(), [&](const auto& entry) {
-      return !(entry.second <= problem_.solver.nonlinear_tolerance &&
-               entry.second <= std::max(last_changes[entry.first], noise));
-    });
-    last_changes = now;
-    if (restless != now.end()) failure = restless->first + " still changes";
-    calm_steps = restless == now.end() ? calm_steps + 1 : 0;
+    if (const auto restless = calm.note(now, time, tolerance)) failure = *restless + " still changes";
     // The rates of nonlinear terms move with the state.
-    if (calm_steps == 2 || step >= longest() || (rates.fast == 0 && count % 4 == 0)) rates = rates_at(u);
-    // A term's rate is that of its fastest cells. While the contrast grows, others have not yet been reached.
-    const bool has_slower_cells =
-        system_.contrast() > 1.3 * std::exchange(last_contrast, system_.contrast()) && last_contrast < most_contrast;
-    const bool seems_steady =
-        calm_steps >= 2 && !has_slower_cells && (step * rates.slow >= long_enough || rates.slow == 0);
+    if (calm.steps() == 2 || time.is_longest() || (time.rates.fast == 0 && count % 4 == 0)) time.rates = rates_at(u);
+    const bool has_slower_cells = calm.awaits_slower_cells(system_.contrast());
+    const bool seems_steady = calm.steps() >= 2 && !has_slower_cells && (time.is_long() || time.rates.slow == 0);
     const std::string unbalanced =
-        seems_steady || step >= longest()
-            ? balance_.restore(time_, machinery_.sizes, problem_.solver.nonlinear_tolerance, *column_of(u, 0))
-            : "";
+        seems_steady || time.is_longest() ? balance_.restore(time_, machinery_.sizes, tolerance, *column_of(u, 0)) : "";
     if (seems_steady && unbalanced.empty()) return;
     if (!unbalanced.empty())
       failure = text("the sources of ", unbalanced, " and its fluxes through the sides do not add up to 0");
-    if (step >= longest() && !has_slower_cells) ++at_longest;
-    if (step * rates.slow >= long_enough) walk.note(u, step, now);
-    if (at_longest == most_at_longest && unbalanced.empty() && step * rates.slow >= 10 * long_enough &&
-        ++rounds <= most_rounds) {
+    if (time.is_longest() && !has_slower_cells) ++at_longest;
+    if (time.is_long()) walk.note(u, time.step(), now);
+    if (at_longest == most_at_longest && unbalanced.empty() && time.is_long(10) && ++rounds <= most_rounds) {
       at_longest = 0;
-      if (walk.leads_nowhere(changes(walk.calmest(), u, 0), problem_.solver.nonlinear_tolerance)) {
-        step_cap = std::min(step / 10, walk.calmest_step());
-        step = longest();
+      if (walk.leads_nowhere(changes(walk.calmest(), u, 0, 0), tolerance)) {
+        time.retreat(walk.calmest_step());
         copy(walk.calmest(), u);
         measure_(u);
       }
       walk = RandomWalk(u);  // If a slow mode has moved the state, that may have come to rest.
-      continue;
+    } else {
+      time.grow(largest_of(now) > 1e-2 || has_slower_cells);
     }
-    // Past that length round-off may show, so steps go on growing only while the change is far more.
-    step =
-        largest_of(now) > 1e-2 || has_slower_cells ? step * growth : std::max(step, std::min(step * growth, longest()));
-    growth = std::min(10.0, 1.5 * growth);
   }
   const auto& fluids = problem_.physics.fluids;
   const bool has_floors =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/control/local_growth.hpp"
+#include "app/control/pseudo_time.hpp"
 #include "app/control/yardstick.hpp"
 #include "app/static_fields.hpp"
 #include "app/steady_balance.hpp"
@@ -14,8 +15,8 @@ class SteadySearch {
   /// Gives the machinery the sizes of a new state, or throws a Failure if that is unphysical.
   using Measure = std::function<void(const Array&)>;
 
-  SteadySearch(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe, double time,
-               Measure measure, const Console& progress, const std::function<void()>& poll);
+  SteadySearch(const Problem& problem, const Equations& equations, Machinery& machinery, RateProbe& probe,
+               const Moment& start, Measure measure, const Console& progress, const std::function<void()>& poll);
 
   /// Newton's method, where Dirichlet values hold every field. If not, or if that fails, pseudo-transient continuation:
   /// backward Euler steps that grow until they change nothing. Where the way there leads through
@@ -24,15 +25,10 @@ class SteadySearch {
   void run(Array& u);
 
  private:
-  /// The extremes, over the terms that have one, of their fastest rates; 0 if none has.
-  struct Rates {
-    double slow = 0, fast = 0;
-  };
-
   SolverSettings observed_settings(const std::function<void()>& poll);
-  Rates rates_at(const Array& u) const;
+  PseudoTime::Rates rates_at(const Array& u) const;
   /// By block, and by block and parameter: the change from `u` to `next`, relative to the latter.
-  Sizes changes(const Array& u, const Array& next, double step);
+  Sizes changes(const Array& u, const Array& next, double step, double slow_rate);
   /// Throws a Failure if a fluid's state grows away within a few crossings of a cell.
   void refuse_artefact(const Array& u);
   double growth_at(const Array& u);
@@ -47,6 +43,8 @@ class SteadySearch {
   void take_step(const Array& u, double step, double share_left_out, Array& next);
   /// Takes one long step, in which the imbalance of `u` is let in little by little. Returns its length.
   double follow_homotopy(Array& u);
+  /// Returns false if the step must be taken again, and has then shortened it.
+  bool try_step(const Array& u, bool follows_growth, PseudoTime& time, Array& next, std::string& failure);
   /// If it `follows_growth`, no step is so long that it would turn a growing mode round.
   void march(Array& u, bool follows_growth, std::optional<double> first_step = std::nullopt);
 
@@ -58,11 +56,11 @@ class SteadySearch {
   Measure measure_;
   Console console_;
   Kokkos::Timer since_shown_;
+  std::optional<StaticFields> static_fields_;
   DiscreteSystem system_;
   Yardstick yardstick_;
   LocalGrowth growth_;
   SteadyBalance balance_;
-  std::optional<StaticFields> static_fields_;
   Notes peaks_;  ///< Of the sensitivities.
 };
 

@@ -1,5 +1,6 @@
 #include "app/steps.hpp"
 
+#include "app/insulator_charge.hpp"
 #include "physics/fluid/remnants.hpp"
 #include "physics/plasma/energy_guard.hpp"
 
@@ -58,6 +59,8 @@ bool Steps::captures_charge() const {
 
 std::shared_ptr<Step> Steps::guarded(std::shared_ptr<Step> step, double most_heat) const {
   const Physics& physics = problem_.physics;
+  if (InsulatorChargeStep::is_needed(problem_, equations_, machinery_))
+    step = std::make_shared<InsulatorChargeStep>(std::move(step), problem_, equations_, machinery_);
   step = std::make_shared<BudgetedStep>(std::move(step), machinery_.budgets, machinery_.fronts);
   if (can_use_up_fluids(physics))
     step = std::make_shared<RemnantStep>(std::move(step), equations_.model, equations_.layout, physics.fluids);

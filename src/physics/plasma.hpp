@@ -58,7 +58,7 @@ std::map<std::string, Term> field_powers(Model& model, const MaxwellBlock& maxwe
 Term gauss_residual(const Plasma& plasma);
 Term gauss_scale(const Plasma& plasma);
 
-/// The mass of E where there is no conductivity, or everywhere unless the block `conducts`.
-Term mass_of_insulators(const Plasma& plasma, bool conducts);
+/// The mass of E in insulators, which are everywhere unless the block `conducts`, and a share of that of B.
+Term extra_mass_of_fields(const Plasma& plasma, bool conducts, double share_of_b);
 
 }  // namespace larmor

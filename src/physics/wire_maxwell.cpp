@@ -68,9 +68,12 @@ void add_currents(Model& model, const MaxwellBlock& maxwell) {
     model.closures.push_back(make_node<OhmsLaw>(
         current_of(term), model.define(of(maxwell.name, "conductivity"), *maxwell.conductivity), e, current_of(term)));
     add(term, Nature::relaxation);
-    model.define(
-        of(maxwell.name, "permittivity of insulators"),
-        Expression::over("b == 0 ? a : 0", {of(maxwell.name, "permittivity"), of(maxwell.name, "conductivity")}));
+    // Round-off outweighs conduction too in the end. A little of the insulators' share prevents that, in a conductor
+    // whose charge settles before that share counts.
+    model.define(of(maxwell.name, "permittivity of insulators"),
+                 Expression::over("b == 0 ? a : b*sqrt(c/a) > 1e-4*d ? 1e-5*a : 0",
+                                  {of(maxwell.name, "permittivity"), of(maxwell.name, "conductivity"),
+                                   of(maxwell.name, "permeability"), quantity::inverse_width}));
   }
   if (const std::string term = of(maxwell.name, "drive"); maxwell.current) {
     model.define(current_of(term), *maxwell.current);
@@ -179,12 +182,15 @@ std::map<std::string, Term> field_powers(Model& model, const MaxwellBlock& maxwe
   return powers;
 }
 
-Term mass_of_insulators(const Plasma& plasma, bool conducts) {
+Term extra_mass_of_fields(const Plasma& plasma, bool conducts, double share_of_b) {
   const std::string& block = plasma.maxwell.value().name;
   const std::string e = of(block, "E");
-  Term term{"mass of insulators"};
+  const std::string b = of(block, "B");
+  const std::string heavy = of(block, "extra mass times B");
+  Term term{"extra mass of the fields"};
   term.cell = {make_node<ScaledSupply<Vector>>(
-      term.name, of(block, conducts ? "permittivity of insulators" : "permittivity"), e, e)};
+                   term.name, of(block, conducts ? "permittivity of insulators" : "permittivity"), e, e),
+               make_node<Share>(heavy, share_of_b, b, heavy), supply_node(term.name, heavy, b, 3)};
   term.weighing = Weighing::extra_mass;
   return term;
 }

@@ -10,8 +10,8 @@ namespace larmor {
 namespace {
 
 constexpr int passes_to_round_off = 3;
-constexpr double noise = 1e-14;     ///< Relative round-off.
-constexpr double most_share = 0.1;  ///< Of the current, that can be an error of the quadrature.
+constexpr double noise = 1e-14;         ///< Relative round-off.
+constexpr double most_share = 1.0 / 3;  ///< Of the current, that can be an error of the quadrature.
 
 double inner_product(const Array& a, const Array& b) { return dots(a, {&b}).front(); }
 
@@ -108,35 +108,48 @@ bool ClosedCurrent::cancel_net_flows(const Array& current, const Array& other, A
   return any;
 }
 
-ArrayPtr ClosedCurrent::correction_of(const Array& current, const Instant& instant) {
+void ClosedCurrent::judge(const Instant& instant, Known& known) {
+  const Array& current = *known.current;
+  known.correction.reset();
+  known.shape = Shape::closed;
+  if (norm(current) == 0) return;
   const ArrayPtr field = edges_->make_array();
   const ArrayPtr other = tested(other_drive_, instant);
   const bool has_divergence = cancel_divergence(current, 1, *field);
   if (has_divergence) {
     const double size = norm(*times_mass(*field));
-    if (size > most_share * norm(current)) return {};
     const ArrayPtr difference = edges_->make_array();
     cancel_divergence(*other, 1, *difference);
     combine({{1.0, difference.get()}, {-1.0, field.get()}}, *difference);
-    if (norm(*times_mass(*difference)) < size / 2) return {};
+    known.shape = norm(*times_mass(*difference)) < size / 2 ? Shape::open
+                  : size > most_share * norm(current)       ? Shape::unresolved
+                                                            : Shape::closed;
+    if (known.shape != Shape::closed) return;
     cancel_divergence(current, passes_to_round_off - 1, *field);
   }
-  return cancel_net_flows(current, *other, *field) || has_divergence ? times_mass(*field) : ArrayPtr();
+  if (!cancel_net_flows(current, *other, *field) && !has_divergence) return;
+  known.correction = times_mass(*field);
+  if (instant.parameter == Instant::no_parameter)
+    largest_share_ = std::max(largest_share_, norm(*known.correction) / norm(current));
+}
+
+/// Most drives keep their shape, and then so does the correction. One that does not may be unresolved only for a
+/// moment, as where it enters through a side.
+void ClosedCurrent::update(const Instant& instant, Known& known) {
+  const ArrayPtr before = std::exchange(known.current, tested(drive_, instant));
+  const auto factor = before.is_null() ? std::nullopt : factor_between(*before, *known.current);
+  if (!factor) return judge(instant, known);
+  if (!known.correction.is_null()) combine({{*factor, known.correction.get()}}, *known.correction);
+  if (known.shape != Shape::unresolved) return;
+  throw InputError(text("Physics/", block_,
+                        "/Current: the mesh is too coarse to tell whether it is closed or leaves charge, as "
+                        "two quadratures disagree on a third of it. Use a finer mesh, or a smoother Current"));
 }
 
 const ArrayPtr& ClosedCurrent::correction_at(const Instant& instant) {
   Known& known = known_[instant.parameter];
-  if (std::exchange(known.time, instant.time) == instant.time) return known.correction;
-  const ArrayPtr current = tested(drive_, instant);
-  const ArrayPtr before = std::exchange(known.current, current);
-  // Most drives keep their shape, and then so does the correction.
-  if (const auto factor = before.is_null() ? std::nullopt : factor_between(*before, *current)) {
-    if (!known.correction.is_null()) combine({{*factor, known.correction.get()}}, *known.correction);
-    return known.correction;
-  }
-  known.correction = norm(*current) > 0 ? correction_of(*current, instant) : ArrayPtr();
-  if (!known.correction.is_null() && instant.parameter == Instant::no_parameter)
-    largest_share_ = std::max(largest_share_, norm(*known.correction) / norm(*current));
+  if (std::exchange(known.time, instant.time) != instant.time) update(instant, known);
+  if (known.shape != Shape::closed) charging_.insert(instant.parameter);
   return known.correction;
 }
 

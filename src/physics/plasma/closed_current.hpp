@@ -23,14 +23,20 @@ class ClosedCurrent {
   bool is_corrected(double time) { return !correction_at({time}).is_null(); }
   /// Adds a multiple of the correction to the drive's term, and of its derivatives to further columns.
   void add(double time, double factor, Array& result);
+  /// Whether the drive, or its derivative by a parameter, has had a true divergence since that was last forgotten.
+  bool has_charged(int parameter) const { return charging_.count(parameter) > 0; }
+  void forget_charging() { charging_.clear(); }
   /// Says how much has been taken from the current, if that is over 1%.
   Names remarks() const;
 
  private:
+  enum class Shape { closed, open, unresolved };
+
   /// The correction of the current, or of one of its derivatives, as last asked for.
   struct Known {
     std::optional<double> time;
-    ArrayPtr current, correction;
+    ArrayPtr current, correction;  ///< The latter is added to the tested current. Null for nothing.
+    Shape shape = Shape::closed;
   };
 
   ArrayPtr tested(const Form& drive, const Instant& instant) const;
@@ -42,8 +48,8 @@ class ClosedCurrent {
   const std::vector<ArrayPtr>& harmonic_fields();
   /// The same for the net flows of `current` that are within its difference from the `other` quadrature's.
   bool cancel_net_flows(const Array& current, const Array& other, Array& field);
-  /// What must be added to the tested current. Null for nothing.
-  ArrayPtr correction_of(const Array& current, const Instant& instant);
+  void judge(const Instant& instant, Known& known);
+  void update(const Instant& instant, Known& known);
   const ArrayPtr& correction_at(const Instant& instant);
 
   const Model& model_;
@@ -55,6 +61,7 @@ class ClosedCurrent {
   std::optional<PotentialSolver> solver_;
   std::optional<std::vector<ArrayPtr>> harmonic_fields_;
   std::map<int, Known> known_;  ///< By parameter.
+  std::set<int> charging_;
   double largest_share_ = 0;
 };
 

@@ -9,13 +9,13 @@
 namespace larmor {
 namespace {
 
-/// The permittivity at the quadrature points, and a small multiple of it, as stored rows.
-IsotropicCoefficients stored_permittivity(const Model& model, const LayoutPtr& layout,
-                                          const std::string& permittivity) {
+/// The coefficient at the quadrature points, and a small multiple of the permittivity, as stored rows.
+IsotropicCoefficients stored_permittivity(const Model& model, const LayoutPtr& layout, const std::string& permittivity,
+                                          const std::string& coefficient) {
   const Expression shift = Expression::over("small*a", {permittivity}, {{"small", regularisation(model.domain->mesh)}});
   std::vector<Node> closures = model.closures;
   closures.push_back(formula_node("small shift", shift));
-  const Dag dag(*layout, *layout, Place::cell, closures, {}, {permittivity, "small shift"});
+  const Dag dag(*layout, *layout, Place::cell, closures, {}, {coefficient, "small shift"});
   Planner planner("store permittivity", model.kernel, layout, layout);
   const Frame frame = planner.frame(model.domain->quadrature, Place::cell);
   const std::vector<int> rows = dag.plan_wanted(planner, frame, dag.plan_inputs(planner, frame));
@@ -34,9 +34,12 @@ LayoutPtr potentials_for(const DomainPtr& domain, const std::vector<int>& sides)
 }
 
 PotentialSolver::PotentialSolver(const Model& model, const LayoutPtr& layout, const LayoutPtr& potentials,
-                                 const Layout& edges, const std::string& permittivity)
+                                 const Layout& edges, const std::string& permittivity,
+                                 const std::optional<std::string>& coefficient)
     : multigrid_(model.kernel, potentials,
-                 stored_permittivity(model, layout, permittivity).matrices_for(potentials->fields().front()), {}),
+                 stored_permittivity(model, layout, permittivity, coefficient.value_or(permittivity))
+                     .matrices_for(potentials->fields().front()),
+                 {}),
       gradient_(transfer_matrix(*potentials, Derivative::gradient, edges)),
       gmres_(potentials->map(), Krylov::Method::gmres, 300) {
   multigrid_.update();

@@ -140,6 +140,13 @@ struct PartlyGiven {
   GivenState given, initial;
   Conserved<Out> outside;
 
+  /// Of the pressures across the wave that takes a gas to what is given.
+  template <class Point, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION Real ratio_from(Point& at, const GasAtSide<Real>& gas, double holds_across) const {
+    if (gives_pressure > 0) return at[given.pressure] / gas.pressure;
+    return gas.ratio_for(holds_across * dot(gas.velocity - at[given.velocity], at[side.normal]));
+  }
+
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
@@ -151,20 +158,26 @@ struct PartlyGiven {
     const GasAtSide<Real> first{side.gamma, mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
     const GasAtSide<Real> inside =
         side.with_mean(at, Real((1 - holds_across) * (1 - gives_pressure) * side.subsonic_share(at)));
-    // A pressure alone draws gas in no faster than sound, unless its wave into the initial state does.
-    Real fastest = HUGE_VAL, follows_first = 1.0;
-    if (gives_pressure > holds_across && dot(inside.velocity, n) < 0.0) {
-      GasAtSide<Real> entering = first.behind(at[given.pressure] / first.pressure, n);
+    // Gas enters no faster than sound, unless the wave from the side into the initial state makes it.
+    Real fastest = HUGE_VAL, least_pressure = 0.0, follows_first = 1.0;
+    if (gives_pressure != holds_across && dot(holds_across > 0 ? at[given.velocity] : inside.velocity, n) < 0.0) {
+      using std::pow;
+      GasAtSide<Real> entering = first.behind(ratio_from(at, first, holds_across), n);
       if (gives_number > 0) entering.density = mass * at[given.number];
-      fastest = larger<Real>(entering.sound(), -dot(entering.velocity, n));
-      follows_first = within_0_and_1<Real>(10.0 * (-dot(entering.velocity, n) / entering.sound() - 0.9));
+      const Real mach = -dot(entering.velocity, n) / entering.sound();
+      follows_first = within_0_and_1<Real>(10.0 * (mach - 0.9));
+      if (holds_across > 0) {
+        least_pressure =
+            entering.pressure * pow(within_0_and_1(mach), gives_number > 0 ? 2 : 2 * side.gamma / (side.gamma - 1));
+      } else {
+        fastest = larger<Real>(mach, Real(1.0)) * entering.sound();
+      }
     }
     const Real inward_mach = -dot(inside.velocity, n) / inside.sound();
     const GasAtSide<Real> ahead =
         inside.towards(first, follows_first * within_0_and_1<Real>(10.0 * (inward_mach - 0.9)));
 
-    const Real for_velocity = ahead.ratio_for(holds_across * dot(ahead.velocity - at[given.velocity], n));
-    const Real ratio = gives_pressure * at[given.pressure] / ahead.pressure + (1 - gives_pressure) * for_velocity;
+    const Real ratio = larger<Real>(ratio_from(at, ahead, holds_across), least_pressure / ahead.pressure);
     GasAtSide<Real> gas = ahead.behind(larger<Real>(ratio, (1 - holds_across) * ahead.choking_ratio(n)), n);
 
     const Real across = holds_across > 0 ? dot(at[given.velocity], n) : larger<Real>(dot(gas.velocity, n), -fastest);

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+namespace larmor {
+
+/// The length of the steps towards a steady state.
+class PseudoTime {
+ public:
+  static constexpr double long_enough = 1e4;  ///< A step times the slowest term's rate.
+
+  /// The extremes, over the terms that have one, of their fastest rates; 0 if none has.
+  struct Rates {
+    double slow = 0, fast = 0;
+  };
+
+  /// Steps grow at least to `of_use`.
+  PseudoTime(const Rates& first_rates, std::optional<double> first_step, double of_use)
+      : rates(first_rates),
+        step_(first_step.value_or(rates.fast == 0 ? 1 : 10 / rates.fast)),
+        shortest_(rates.fast == 0 ? 1e-100 : 1 / (lost_in_round_off * rates.fast)),
+        of_use_(of_use) {}
+
+  double step() const { return step_; }
+  bool is_too_short() const { return !(step_ > shortest_); }
+  bool is_longest() const { return step_ >= longest(); }
+  /// Whether a slow mode would show, by this margin.
+  bool is_long(double margin = 1) const { return step_ * rates.slow >= margin * long_enough; }
+
+  void limit(double most) { step_ = std::min(step_, most); }
+  void cut(double divisor) {
+    step_ /= divisor;
+    growth_ = 1.5;
+  }
+  /// Past the longest step round-off may show, so steps go on growing only while the state `is_far` from steady.
+  void grow(bool is_far) {
+    step_ = is_far ? step_ * growth_ : std::max(step_, std::min(step_ * growth_, longest()));
+    growth_ = std::min(10.0, 1.5 * growth_);
+  }
+  /// Goes back to a shorter step, and stays there.
+  void retreat(double most) {
+    cap_ = std::min(step_ / 10, most);
+    step_ = longest();
+  }
+
+  Rates rates;
+
+ private:
+  static constexpr double lost_in_round_off = 1e13;  ///< Times the fast rate, for the mass.
+
+  double longest() const {
+    if (rates.fast == 0) return cap_;
+    return std::min(std::max({lost_in_round_off / rates.fast, 100 * long_enough / rates.slow, of_use_}),
+                    std::max(cap_, 2 * long_enough / rates.slow));
+  }
+
+  double step_, shortest_, of_use_;
+  double growth_ = 10;
+  double cap_ = 1e100;
+};
+
+}  // namespace larmor

@@ -1,0 +1,125 @@
+#include "app/insulator_charge.hpp"
+
+#include "app/static_fields.hpp"
+#include "fem/transfer.hpp"
+
+namespace larmor {
+namespace {
+
+using quantity::of;
+
+const std::string stiff_permittivity = "permittivity that holds conductors level";
+
+void mark_zeros(Array& x) {
+  double* values = write(x);
+  Kokkos::parallel_for(
+      "larmor::mark zeros", Range(0, local_size(x)),
+      KOKKOS_LAMBDA(std::ptrdiff_t i) { values[i] = values[i] == 0 ? 1 : 0; });
+}
+
+}  // namespace
+
+bool InsulatorChargeStep::is_needed(const Problem& problem, const Equations& equations, const Machinery& machinery) {
+  if (!StaticFields::are_in(problem, equations)) return false;
+  const MaxwellBlock& maxwell = problem.physics.maxwell.value();
+  return equations.treatment(of(maxwell.name, "curl")) == Treatment::implicitly &&
+         (!maxwell.current || machinery.closed_current);
+}
+
+InsulatorChargeStep::InsulatorChargeStep(std::shared_ptr<Step> inner, const Problem& problem,
+                                         const Equations& equations, Machinery& machinery)
+    : inner_(std::move(inner)),
+      machinery_(machinery),
+      block_(problem.physics.maxwell.value().name),
+      model_(equations.model),
+      layout_(equations.layout),
+      edges_(make_layout(model_.field(of(block_, "E")))),
+      potentials_(potentials_for(model_.domain, grounded_sides(problem.physics))),
+      curl_("curl", model_, {model_.term(of(block_, "curl"))}, layout_, layout_),
+      mass_("mass of E", model_, model_.with_mass(*edges_), edges_, edges_) {
+  Expression stiff = Expression::over("a", {of(block_, "permittivity")});
+  if (problem.physics.maxwell.value().conductivity) {
+    conduction_.emplace("conduction", model_, std::vector{model_.term(of(block_, "conduction"))}, layout_, layout_);
+    stiff = Expression::over("b > 0 ? 1e5*a : a", {of(block_, "permittivity"), of(block_, "conductivity")});
+  }
+  model_.define(stiff_permittivity, stiff);
+}
+
+bool InsulatorChargeStep::has_noise(double time, double dt, const Array& u) const {
+  constexpr double least_share_of_e = 1e-5, least_share_of_both = 1e-12;
+  const ArrayPtr shaken = zeros_like(u);
+  const ArrayPtr noise = zeros_like(u);
+  fill_random(*shaken, 1);
+  multiply_entries(u, *shaken, *shaken);
+  curl_.add_derivative({time, dt * std::numeric_limits<double>::epsilon()}, u, *shaken, *noise);
+  machinery_.mass.solve_lumped(*noise);
+  const std::string e = of(block_, "E");
+  return std::sqrt(machinery_.scaling.mean_squares(*noise).at(e)) >
+         std::max(least_share_of_e * std::sqrt(machinery_.scaling.mean_squares(u).at(e)),
+                  least_share_of_both * std::sqrt(machinery_.sizes.at(e)));
+}
+
+ArrayPtr InsulatorChargeStep::insulated(double time, const Array& u) const {
+  const ArrayPtr current = zeros_like(u);
+  const ArrayPtr field = zeros_like(u);
+  fill_random(*field, 1);
+  if (conduction_) conduction_->add_derivative({time}, u, *field, *current);
+  ArrayPtr marks = edges_->make_array();
+  edges_->copy_fields(*layout_, *current, *marks);
+  mark_zeros(*marks);
+  return marks;
+}
+
+void InsulatorChargeStep::restore(int column, const State& old, State& next) {
+  constexpr int most_passes = 4;
+  constexpr double small_share = 0.1;  // A pass leaves a ten-thousandth of what it has found.
+  const auto change_of = [&](int k) {
+    const ArrayPtr whole = layout_->make_array();
+    combine({{1.0, column_of(*next.unknowns, k).get()}, {-1.0, column_of(*old.unknowns, k).get()}}, *whole);
+    ArrayPtr change = edges_->make_array();
+    edges_->copy_fields(*layout_, *whole, *change);
+    return change;
+  };
+  const ArrayPtr result = column_of(*next.unknowns, column);
+  const ArrayPtr field = edges_->make_array();
+  const ArrayPtr part = edges_->make_array();
+  const ArrayPtr charge = potentials_->make_array();
+  edges_->copy_fields(*layout_, *result, *field);
+  for (int pass = 0; pass < most_passes; ++pass) {
+    fill(*part, 0);
+    mass_.add_or_vary(Instant{}.varying(column - 1), *change_of(0), *change_of(column), *part);
+    multiply_transposed(*gradient_, *part, *charge);
+    fill(*part, 0);
+    solver_.value().subtract_gradient(*charge, *part);
+    multiply_entries(*insulated_, *part, *part);
+    combine({{1.0, field.get()}, {1.0, part.get()}}, *field);
+    layout_->copy_fields(*edges_, *field, *result);
+    if (norm(*part) <= small_share * norm(*field)) return;
+  }
+}
+
+StepStatus InsulatorChargeStep::attempt(const State& old, double time, double dt, State& next) {
+  std::optional<ClosedCurrent>& drive = machinery_.closed_current;
+  if (drive) drive->forget_charging();
+  StepStatus status = inner_->attempt(old, time, dt, next);
+  const auto is_closed = [&](int column) { return !drive || !drive->has_charged(column - 1); };
+  if (!status.stands() || !is_closed(0) || !has_noise(time + dt, dt, *next.fields)) return status;
+  if (insulated_.is_null()) insulated_ = insulated(0, *layout_->make_array());
+  const ArrayPtr changed = insulated(time + dt, *next.fields);
+  combine({{1.0, changed.get()}, {-1.0, insulated_.get()}}, *changed);
+  if (norm(*changed) > 0 || norm(*insulated_) == 0) return status;
+  if (!solver_) {
+    gradient_ = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
+    solver_.emplace(model_, layout_, potentials_, *edges_, of(block_, "permittivity"), stiff_permittivity);
+  }
+  try {
+    for (int column = 0; column < column_count(*next.unknowns); ++column) {
+      if (is_closed(column)) restore(column, old, next);
+    }
+  } catch (const Failure& failure) {
+    return {failure};
+  }
+  return status;
+}
+
+}  // namespace larmor

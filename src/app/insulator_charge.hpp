@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/discrete_system.hpp"
+#include "timeint/step.hpp"
+
+namespace larmor {
+
+/// Another step, which then takes from E the charge that round-off has left in insulators.
+///
+/// In a slow field curl B cancels the current to all its digits, and what is left charges an insulator with an E that
+/// outweighs the induced one once light crosses the domain 1e7 times in a period. But where no current ends, the
+/// integral of eps E . grad v stays as it is for every v that is constant on each conductor. That is restored.
+class InsulatorChargeStep final : public Step {
+ public:
+  static bool is_needed(const Problem& problem, const Equations& equations, const Machinery& machinery);
+
+  InsulatorChargeStep(std::shared_ptr<Step> inner, const Problem& problem, const Equations& equations,
+                      Machinery& machinery);
+  StepStatus attempt(const State& old, double time, double dt, State& next) override;
+
+ private:
+  bool has_noise(double time, double dt, const Array& u) const;
+  /// 1 for the unknowns of E that no conductor touches, and else 0.
+  ArrayPtr insulated(double time, const Array& u) const;
+  void restore(int column, const State& old, State& next);
+
+  std::shared_ptr<Step> inner_;
+  Machinery& machinery_;
+  std::string block_;
+  Model model_;
+  LayoutPtr layout_, edges_, potentials_;
+  Form curl_, mass_;
+  std::optional<Form> conduction_;
+  MatrixPtr gradient_;
+  ArrayPtr insulated_;  ///< At the start, when the solver takes its coefficients.
+  std::optional<PotentialSolver> solver_;
+};
+
+}  // namespace larmor
