@@ -6,6 +6,8 @@
 #include <Phalanx_FieldManager.hpp>
 #include <Phalanx_Traits.hpp>
 #include <Sacado_mpl_vector.hpp>
+#include <set>
+#include <unordered_map>
 
 #include "larmor/detail/core/error.hpp"
 
@@ -46,18 +48,42 @@ struct TaskEvaluator : PHX::EvaluatorWithBaseImpl<OrderingTraits> {
   void evaluateFields(int /*unused*/) override {}
 };
 
+/// The numbers of the tasks that the wanted names depend on, rising. Phalanx takes long over each task that it is
+/// given, and most closures of a model are of no use to one term.
+std::vector<int> needed_tasks(const std::vector<Task>& tasks, Names wanted) {
+  std::unordered_multimap<std::string_view, int> makers;
+  for (int t = 0; t < static_cast<int>(tasks.size()); ++t) {
+    for (const std::string& name : tasks[t].defines) {
+      if (makers.count(name) > 0)
+        throw InputError(
+            text("'", tasks[t].name, "' defines what is already defined: ", joined(tasks[t].defines, " or ")));
+      makers.emplace(name, t);
+    }
+  }
+  for (int t = 0; t < static_cast<int>(tasks.size()); ++t) {
+    for (const std::string& name : tasks[t].adds_to) makers.emplace(name, t);
+  }
+  std::set<int> needed;
+  while (!wanted.empty()) {
+    const auto [first, end] = makers.equal_range(wanted.back());
+    wanted.pop_back();
+    for (auto maker = first; maker != end; ++maker) {
+      if (!needed.insert(maker->second).second) continue;
+      for (const Names* names : {&tasks[maker->second].reads, &tasks[maker->second].adds_to})
+        wanted.insert(wanted.end(), names->begin(), names->end());
+    }
+    makers.erase(first, end);
+  }
+  return {needed.begin(), needed.end()};
+}
+
 }  // namespace
 
 std::vector<int> order_tasks(const std::vector<Task>& tasks, const Names& wanted) {
   PHX::DagManager<OrderingTraits> dag("larmor");
   dag.setWriteGraphvizFileOnError(false);
-  for (const Task& task : tasks) {
-    try {
-      dag.registerEvaluator(Teuchos::rcp(new TaskEvaluator(task)));
-    } catch (const PHX::multiple_evaluator_for_field_exception&) {
-      throw InputError(text("'", task.name, "' defines what is already defined: ", joined(task.defines, " or ")));
-    }
-  }
+  const std::vector<int> needed = needed_tasks(tasks, wanted);
+  for (const int task : needed) dag.registerEvaluator(Teuchos::rcp(new TaskEvaluator(tasks[task])));
   for (const auto& name : wanted) dag.requireField(tag(name));
   try {
     dag.sortAndOrderEvaluators();
@@ -68,7 +94,9 @@ std::vector<int> order_tasks(const std::vector<Task>& tasks, const Names& wanted
     }
     throw InputError("there is a circular dependency among " + joined(unfinished));
   }
-  return dag.getEvaluatorInternalOrdering();
+  std::vector<int> order = dag.getEvaluatorInternalOrdering();
+  for (int& task : order) task = needed[task];
+  return order;
 }
 
 }  // namespace larmor
