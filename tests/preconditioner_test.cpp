@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "solvers/linear/preconditioner_ladder.hpp"
 #include "support/decks.hpp"
 
 namespace larmor::test {
@@ -23,6 +24,14 @@ TEST(Preconditioner, EachStepsOverLightOnBentCellsBetweenConductors) {
     EXPECT_LE(iterations_per_solve(deck + preconditioned_by("condensed GMRES")), 5) << dimension;
     EXPECT_LE(iterations_per_solve(deck + preconditioned_by("condensed LU")), 2) << dimension;
     EXPECT_LE(iterations_per_solve(deck + preconditioned_by("LU")), 2) << dimension;
+  }
+}
+
+TEST(Preconditioner, ThoseThatSolveForEStayLevelUnderRefinement) {
+  for (const auto& [name, most] : {std::pair{"condensed GMRES", 5}, {"condensed LU", 2}, {"LU", 2}}) {
+    for (const int cells : {8, 16, 32})
+      EXPECT_LE(iterations_per_solve(periodic_box(2, cells) + rough_light(cells) + preconditioned_by(name)), most)
+          << name << cells;
   }
 }
 
@@ -59,6 +68,17 @@ TEST(Preconditioner, SchwarzStaysLevelWithImplicitFluxesAtOneCourantNumber) {
   }
 }
 
+TEST(Preconditioner, LongSchwarzStaysLevelUnderReducedCouplingAndInThreeDimensions) {
+  const auto work = [](int dimension, int cells, const char* coupling) {
+    return iterations_per_solve(
+        stiff_plasma + periodic_box(dimension, cells) + steps(1, 1.0 / cells) + order(1) +
+        preconditioned_by("Schwarz") +
+        "Terms/*=implicit; Time/Method=IMEX Euler; Definitions/q=100; Physics/em/Coupling=" + coupling);
+  };
+  for (const int cells : {8, 16}) EXPECT_LE(work(2, cells, "reduced"), 20) << cells;
+  EXPECT_LE(work(3, 4, "full"), 20);
+}
+
 TEST(Preconditioner, SchwarzsCoarseSpaceKeepsSteadyConductionLevel) {
   for (const int cells : {16, 64}) {
     const std::string deck =
@@ -80,6 +100,49 @@ TEST(Preconditioner, ThinCellsAndStrongAnisotropyTakeFewIterations) {
     EXPECT_LT(result.history().at("error").back(), 1e-3) << kind;
     EXPECT_LE(result.count("linear_iterations"), 10) << kind;
   }
+}
+
+TEST(Preconditioner, LongMultigridStaysLevelOnThinCellsAndAlongStrongAxes) {
+  const auto work = [](int dimension, int cells, const std::string& more) {
+    return iterations_per_solve(box(dimension, cells) + all_sides(dimension) + by_multigrid + R"(
+        Physics/c/Type=Scalar; Physics/c/heat/Flux_x=-dx(c.u); Physics/c/heat/Flux_y=-dy(c.u); Physics/c/heat/Source=1 + sin(37*x)
+        Boundary Conditions/all/c=insulated; Boundary Conditions/all/Sides=)" +
+                                (dimension == 2 ? "{ymin, ymax}" : "{ymin, ymax, zmin, zmax}") + R"(
+        Boundary Conditions/ends/Sides={xmin, xmax}; Boundary Conditions/ends/c=prescribed; Boundary Conditions/ends/c.u=0
+        Solver/Linear Tolerance=1e-6;)" +
+                                more);
+  };
+  const std::string thin = "Mesh/Upper={1, 1e-3}; Output/Samples/line/From={0.1, 0}; Output/Samples/line/To={0.9, 0};";
+  for (const int cells : {24, 48}) {
+    for (const std::string& kind :
+         {thin + order(1), thin + order(2), thin + simplices, order(3) + "Physics/c/heat/Flux_y=-1e4*dy(c.u)"})
+      EXPECT_LE(work(2, cells, kind), 8) << cells << kind;
+  }
+  for (const int cells : {4, 8})
+    EXPECT_LE(work(3, cells, "Physics/c/heat/Flux_y=-1e5*dy(c.u); Physics/c/heat/Flux_z=-1e5*dz(c.u)"), 8) << cells;
+}
+
+TEST(Preconditioner, PatchesPivotWhereNoFieldActsOnItself) {
+  const Outcome result = run(box(2, 8) + order(3) + all_sides(2) + by_multigrid + R"(
+      Definitions/mode=sin(pi*x)*sin(pi*y); Physics/a/Type=Scalar; Physics/b/Type=Scalar
+      Physics/a/cross/Flux_x=-dx(b.u); Physics/a/cross/Flux_y=-dy(b.u); Physics/a/cross/Source=4*pi^2*mode
+      Physics/b/cross/Flux_x=dx(a.u); Physics/b/cross/Flux_y=dy(a.u); Physics/b/cross/Source=-2*pi^2*mode
+      Boundary Conditions/all/a=prescribed; Boundary Conditions/all/a.u=0; Boundary Conditions/all/b=prescribed
+      Boundary Conditions/all/b.u=0; Output/Maxima/error=abs(a.u - mode) + abs(b.u - 2*mode))");
+  EXPECT_LT(result.history().at("error").back(), 1e-3);
+  EXPECT_LT(result.count("linear_iterations"), 30);
+  EXPECT_EQ(result.out.find("pseudo-time"), std::string::npos);
+}
+
+TEST(Preconditioner, FactorsThatDoNotFitGiveWayToWhatNeedsLess) {
+  using Kind = PreconditionerKind;
+  std::vector<Rung> ladder{{Kind::lu, 0, Kind::schwarz}};
+  EXPECT_EQ(strike_out(0, ladder), 0U);
+  ASSERT_EQ(ladder.size(), 2U);
+  EXPECT_EQ(ladder[0].kind, Kind::condensed_multigrid);
+  EXPECT_EQ(ladder[1].kind, Kind::schwarz);
+  EXPECT_EQ(strike_out(1, ladder), 0U);
+  EXPECT_EQ(ladder.size(), 1U);
 }
 
 TEST(Preconditioner, OneThatStallsGivesWayToTheNext) {

@@ -29,7 +29,10 @@ SparseLu::SparseLu(LayoutPtr layout, double negligible)
           memory_for_factors(layout_->domain()->mesh.comm), negligible) {}
 
 void SparseLu::factor(Matrix& matrix, const Array& weights) {
-  const HostRows rows = host_rows(matrix, layout_->owned_size());
+  factor(host_rows(matrix, layout_->owned_size()), weights);
+}
+
+void SparseLu::factor(const HostRows& rows, const Array& weights) {
   lu_.factor(rows, sizes_of_columns(*layout_, rows, weights));
 }
 

@@ -32,6 +32,7 @@ class SparseLu {
 
   /// An unknown times its weight is of order 1. Throws a Failure if the matrix is singular, or FactorsTooLarge.
   void factor(Matrix& matrix, const Array& weights);
+  void factor(const HostRows& rows, const Array& weights);
   /// The same with weights from the diagonal, which fit a weak form.
   void factor(Matrix& matrix);
   void solve(const Array& b, Array& x) const;

@@ -17,24 +17,31 @@ double digits_of(double reduction) { return std::clamp(-std::log10(reduction), 1
 
 }  // namespace
 
+/// The mean cost of a digit, with that of the build, is least if the next build comes once a digit costs more than that
+/// mean. That a fresh one was faster is weaker evidence, since nonlinear terms slow chord steps too.
 bool JacobianSolver::Reuse::is_due(const Instant& instant) const {
-  constexpr double most_change = 0.2;
+  constexpr double most_change = 0.2, share_for_noise = 0.25, costs_for_a_trial = 8;
   const auto differs = [](double now, double then) { return std::abs(now - then) > most_change * std::abs(now); };
-  return !built_ || differs(instant.weight, built_->weight) || differs(instant.mass, built_->mass) || excess_ > cost_;
+  return !built_ || differs(instant.weight, built_->weight) || differs(instant.mass, built_->mass) ||
+         over_mean_ > share_for_noise * cost_ || over_fresh_ > costs_for_a_trial * cost_;
 }
 
 void JacobianSolver::Reuse::note_build(const Instant& instant, double cost) {
   cost_ = cost;
   built_ = instant;
   fresh_ = true;
-  excess_ = 0;
+  over_fresh_ = over_mean_ = digits_ = 0;
+  spent_ = cost;
 }
 
 void JacobianSolver::Reuse::note_solve(int iterations, double reduction) {
   const double digits = digits_of(reduction);
   if (fresh_) fresh_rate_ = iterations / digits;
   fresh_ = false;
-  excess_ = std::max(0.0, excess_ + iterations - std::ceil(1.2 * fresh_rate_ * digits));
+  over_fresh_ = std::max(0.0, over_fresh_ + iterations - std::ceil(1.2 * fresh_rate_ * digits));
+  spent_ += iterations;
+  digits_ += digits;
+  over_mean_ = std::max(0.0, over_mean_ + iterations - 1.1 * spent_ / digits_ * digits);
 }
 
 int JacobianSolver::Reuse::expected_iterations(double tolerance) const {
@@ -87,7 +94,7 @@ void JacobianSolver::set_up(const System& system) {
     } catch (const FactorsTooLarge& error) {
       if (settings_.preconditioner)
         throw InputError(text("Solver/Preconditioner: ", error.cause, ". Use auto, or more nodes"));
-      move_to(strike_out(rung_, model_.domain->mesh, settings_, ladder_), system.instant);
+      move_to(strike_out(rung_, ladder_), system.instant);
     }
   }
 }

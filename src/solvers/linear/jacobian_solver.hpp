@@ -55,9 +55,10 @@ class JacobianSolver {
    private:
     std::optional<Instant> built_;
     bool fresh_ = false;
-    double fresh_rate_ = 0;  ///< Iterations for each digit.
-    double excess_ = 0;      ///< Iterations that a fresh one would have saved.
-    double cost_ = 0;        ///< The excess that pays for a build.
+    double fresh_rate_ = 0;                  ///< Iterations for each digit.
+    double cost_ = 0;                        ///< Of a build, in iterations.
+    double spent_ = 0, digits_ = 0;          ///< Since the last, which counts too.
+    double over_fresh_ = 0, over_mean_ = 0;  ///< The iterations lately taken beyond those rates.
   };
 
   std::unique_ptr<Preconditioner> make_preconditioner(PreconditionerKind kind) const;

@@ -13,9 +13,6 @@ using Kind = PreconditionerKind;
 /// Iterations for each digit, beyond which a cheap or a costly successor pays.
 constexpr double slow = 3, very_slow = 8;
 
-/// In 3D the overlap makes the factors of subdomains too large.
-bool suits_schwarz(const Mesh& mesh) { return mesh.dimension() < 3; }
-
 /// Factors are on the host, and one rank gathers every right side. A banded matrix makes up for both.
 bool lu_is_fastest(const LuCost& cost, const Mesh& mesh) {
   constexpr int most_ranks = 16;
@@ -43,33 +40,37 @@ std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<
   const bool has_flow = std::any_of(terms.begin(), terms.end(), [](const Term& t) { return t.nature == Nature::flow; });
   if (weak.fields().empty() && !transports) return {{Kind::condensed_lu}};
   const LuCost whole(layout), schur(weak);
-  if (lu_is_fastest(whole, mesh) && (!has_strong_fields || has_flow || settings.is_steady)) return {{Kind::lu}};
+  // In 3D the factors of subdomains are large, and pay only where nothing else converges.
+  const auto schwarz = mesh.dimension() < 3 || has_flow ? std::optional(Kind::schwarz) : std::nullopt;
+  const auto nested = Krylov::is_flexible(settings.belos) ? std::optional(Kind::condensed_gmres) : std::nullopt;
+  const Rung lu{Kind::lu, 0, schwarz};
+  if (lu_is_fastest(whole, mesh) && (!has_strong_fields || has_flow || settings.is_steady)) return {lu};
 
   std::vector<Rung> ladder;
   const double slow_against_lu = lu_is_fastest(whole, mesh) ? slow : very_slow;
   if (has_strong_fields && lu_is_fastest(schur, mesh)) {
-    ladder = {{Kind::condensed_lu, slow_against_lu}};
+    ladder = {{Kind::condensed_lu, slow_against_lu, nested}};
   } else if (!has_strong_fields || transports) {
     ladder = {{Kind::condensed_multigrid, slow_against_lu}};
   } else if (mesh.dimension() == 2 && schur.is_affordable() && !on_gpu) {
-    ladder = {{Kind::condensed_multigrid, slow}, {Kind::condensed_lu, very_slow}};
-  } else if (Krylov::is_flexible(settings.belos)) {
-    ladder = {{Kind::condensed_multigrid, slow}, {Kind::condensed_gmres, very_slow}};
+    ladder = {{Kind::condensed_multigrid, slow}, {Kind::condensed_lu, very_slow, nested}};
+  } else if (nested) {
+    ladder = {{Kind::condensed_multigrid, slow}, {*nested, very_slow}};
   } else {
     ladder = {{Kind::condensed_multigrid, very_slow}};
   }
-  if (whole.is_affordable() || suits_schwarz(mesh))
-    ladder.push_back({whole.is_affordable() ? Kind::lu : Kind::schwarz});
+  if (whole.is_affordable()) {
+    ladder.push_back(lu);
+  } else if (schwarz) {
+    ladder.push_back({*schwarz});
+  }
   return ladder;
 }
 
-std::size_t strike_out(std::size_t rung, const Mesh& mesh, const SolverSettings& settings, std::vector<Rung>& ladder) {
-  const Kind kind = ladder.at(rung).kind;
+std::size_t strike_out(std::size_t rung, std::vector<Rung>& ladder) {
   std::vector<Rung> others;
   if (rung == 0) others.push_back({Kind::condensed_multigrid, very_slow});
-  if (kind == Kind::condensed_lu && Krylov::is_flexible(settings.belos))
-    others.push_back({Kind::condensed_gmres, very_slow});
-  if (kind == Kind::lu && suits_schwarz(mesh)) others.push_back({Kind::schwarz});
+  if (const auto other = ladder.at(rung).if_too_large) others.push_back({*other, very_slow});
   ladder.insert(ladder.erase(ladder.begin() + static_cast<std::ptrdiff_t>(rung)), others.begin(), others.end());
   return std::min(rung, ladder.size() - 1);
 }

@@ -8,7 +8,8 @@ namespace larmor {
 /// A preconditioner, and how slow it may be before the next one takes over.
 struct Rung {
   PreconditionerKind kind;
-  double most_iterations_per_digit = 0;  ///< The last rung needs none.
+  double most_iterations_per_digit = 0;              ///< The last rung needs none.
+  std::optional<PreconditionerKind> if_too_large{};  ///< What takes its place if its factors do not fit.
 };
 
 /// The preconditioners for a stage's equations, from the one that should be the fastest to the most robust. A deck
@@ -17,6 +18,6 @@ std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<
                                         const SolverSettings& settings);
 
 /// Puts what needs less memory in the place of a rung whose factors do not fit. Returns the rung to go on with.
-std::size_t strike_out(std::size_t rung, const Mesh& mesh, const SolverSettings& settings, std::vector<Rung>& ladder);
+std::size_t strike_out(std::size_t rung, std::vector<Rung>& ladder);
 
 }  // namespace larmor

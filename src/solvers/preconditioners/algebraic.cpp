@@ -18,6 +18,7 @@ namespace larmor {
 namespace {
 
 constexpr int coarsest_rows = 300;
+constexpr int least_rows_of_a_rank = 500;  ///< A coarser level moves to fewer ranks.
 
 bool names_other_smoothers(const Teuchos::ParameterList& list) {
   for (auto item = list.begin(); item != list.end(); ++item) {
@@ -56,16 +57,24 @@ LinearOperator sparse_lu(const MatrixPtr& matrix) {
 
 }  // namespace
 
-LinearOperator algebraic_multigrid(const MatrixPtr& matrix, int equations, bool is_diffusion,
-                                   const PassThrough& parameters, const ArrayPtr& coordinates) {
+LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const NodalOperator& kind, const PassThrough& parameters,
+                                   const ArrayPtr& coordinates) {
   // MueLu would do just this, after a hundred times as long over its parameters.
   if (matrix->getGlobalNumRows() <= coarsest_rows && parameters.is_null()) return sparse_lu(matrix);
   Teuchos::ParameterList list;
-  list.set("verbosity", "none").set("coarse: max size", coarsest_rows).set("number of equations", equations);
+  list.set("verbosity", "none").set("coarse: max size", coarsest_rows).set("number of equations", kind.equations);
   list.set("use kokkos refactor", on_gpu);
   list.set("tentative: calculate qr", false);  // On a GPU, large aggregates would ask for too much scratch memory.
-  if (!parameters.is_null()) list.setParameters(*parameters).sublist("user data").set("Coordinates", coordinates);
-  add_default_smoother(is_diffusion, list);
+  // The entries of a thin cell's matrix do not show which vertices are coupled strongly, but their distances do.
+  if (kind.is_anisotropic)
+    list.set("aggregation: drop scheme", "distance laplacian").set("aggregation: drop tol", 0.02);
+  if (matrix->getComm()->getSize() > 1) {
+    list.set("repartition: enable", true).set("repartition: partitioner", "zoltan2").set("repartition: start level", 1);
+    list.set("repartition: min rows per proc", least_rows_of_a_rank);
+  }
+  if (!parameters.is_null()) list.setParameters(*parameters);
+  list.sublist("user data").set("Coordinates", coordinates);
+  add_default_smoother(kind.is_diffusion, list);
   try {
     const auto cycle = MueLu::CreateTpetraPreconditioner(Teuchos::RCP<TpetraOperator>(matrix), list);
     return [cycle](const Array& b, Array& x) { cycle->apply(b, x); };
@@ -101,8 +110,7 @@ void try_multigrid_parameters(const PassThrough& parameters) {
   for (const char* key : {"verbosity", "export data", "number of equations"}) quiet->remove(key, false);
   const MapPtr map = contiguous_map(Communicator(MPI_COMM_SELF), rows);
   const ArrayPtr coordinates = make_array(map, places);
-  algebraic_multigrid(make_matrix(map, map, map, laplacian), 1, true, quiet, coordinates)(*coordinates,
-                                                                                          *make_array(map));
+  algebraic_multigrid(make_matrix(map, map, map, laplacian), {}, quiet, coordinates)(*coordinates, *make_array(map));
 }
 
 LinearOperator incomplete_lu(const MatrixPtr& matrix) {

@@ -5,6 +5,7 @@
 #include "fem/transfer.hpp"
 #include "mesh/cell_map.hpp"
 #include "solvers/preconditioners/algebraic.hpp"
+#include "solvers/preconditioners/strong_directions.hpp"
 
 namespace larmor {
 namespace {
@@ -89,42 +90,6 @@ void prepare(const MatrixEntries& matrix, int rows, const Ghosted& free, double 
 
 }  // namespace
 
-SmoothedCycle::SmoothedCycle(const Layout& layout, const MatrixPtr& matrix, int sweeps)
-    : matrix_(matrix),
-      smoother_(layout, matrix),
-      sweeps_(sweeps),
-      residual_(layout.make_array()),
-      probe_(layout.make_array()) {}
-
-/// Patches that overlap overshoot together, threefold for curl-curl. Power iteration finds by how much.
-void SmoothedCycle::update() {
-  constexpr int iterations = 6;
-  constexpr double most_overshoot = 1.3;
-  smoother_.update();
-  fill_random(*probe_, 1);
-  double growth = norm(*probe_);
-  for (int i = 0; i < iterations && growth > 0; ++i) {
-    multiply(*matrix_, *probe_, *residual_, 1 / growth);
-    fill(*probe_, 0);
-    smoother_.add_correction(1, *residual_, *probe_);
-    growth = norm(*probe_);
-  }
-  damping_ = most_overshoot / std::max(growth, most_overshoot);
-}
-
-void SmoothedCycle::apply(const Array& b, Array& x, const std::vector<LinearOperator>& corrections) const {
-  const auto residual = [&]() -> const Array& {
-    copy(b, *residual_);
-    multiply(*matrix_, x, *residual_, -1, 1);
-    return *residual_;
-  };
-  fill(x, 0);
-  smoother_.add_correction(damping_, b, x);
-  for (int i = 1; i < sweeps_; ++i) smoother_.add_correction(damping_, residual(), x);
-  for (const LinearOperator& correct : corrections) correct(residual(), x);
-  for (int i = 0; i < sweeps_; ++i) smoother_.add_correction(damping_, residual(), x);
-}
-
 std::vector<PointMatrices> IsotropicCoefficients::matrices_for(const FieldPtr& field) const {
   const Domain& domain = *field->space->domain();
   const bool is_vector = field->space->family() == Family::hcurl;
@@ -143,8 +108,9 @@ VertexMultigrid::VertexMultigrid(const KernelPtr& kernel, const std::vector<Fiel
     : layout_(vertex_layout(fields)),
       is_diffusion_(is_plain_diffusion(fields, matrices.front())),
       form_(kernel, as_copies(matrices, fields, layout_->fields().front()), layout_, layout_),
-      muelu_(std::move(muelu)) {
-  if (!muelu_.is_null()) coordinates_ = vertex_coordinates(*layout_->fields().front()->space);
+      muelu_(std::move(muelu)),
+      coordinates_(vertex_coordinates(*layout_->fields().front()->space)),
+      cells_(as_copies({matrices.front()}, fields, layout_->fields().front()).front()) {
   if (fields.size() == 1) return;
   free_ = free_vertices(*layout_, fields);
   masked_ = layout_->make_array();
@@ -158,8 +124,16 @@ void VertexMultigrid::update() {
   const double shift = layout_->fields().front()->space->fixed_sides().empty() ? 1e-11 : 0;
   prepare(entries(*form_.matrix()), layout_->owned_size(),
           free_.is_null() ? Ghosted{} : layout_->with_ghosts(*free_, 0), shift);
-  cycle_ =
-      algebraic_multigrid(form_.matrix(), layout_->fields().front()->copies(), is_diffusion_, muelu_, coordinates_);
+  const StrongDirections directions(*layout_, cells_);
+  const ArrayPtr coordinates = zeros_like(*coordinates_);
+  const Vec<double> stretches = directions.is_anisotropic() ? directions.stretches() : Vec<double>{1, 1, 1};
+  for (int axis = 0; axis < column_count(*coordinates); ++axis) {
+    combine({{std::array{stretches.x, stretches.y, stretches.z}.at(axis), column_of(*coordinates_, axis).get()}},
+            *column_of(*coordinates, axis));
+  }
+  cycle_ = algebraic_multigrid(form_.matrix(),
+                               {layout_->fields().front()->copies(), is_diffusion_, directions.is_anisotropic()},
+                               muelu_, coordinates);
 }
 
 void VertexMultigrid::apply(const Array& b, Array& x) const {
@@ -175,7 +149,7 @@ NodalMultigrid::NodalMultigrid(const KernelPtr& kernel, LayoutPtr layout, const 
       form_(kernel, matrices, layout_, layout_),
       vertices_(kernel, layout_->fields(), matrices, std::move(muelu)) {
   if (layout_->domain()->order == 1 && layout_->fields().size() == 1) return;
-  cycle_.emplace(*layout_, form_.matrix(), 1);
+  cycle_.emplace(kernel, layout_, matrices, form_.matrix(), 1);
   prolongation_ = transfer_matrix(*vertices_.layout(), Derivative::value, *layout_);
   coarse_b_ = vertices_.layout()->make_array();
   coarse_x_ = vertices_.layout()->make_array();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "assembly/assembled_form.hpp"
-#include "solvers/preconditioners/patch_smoother.hpp"
+#include "solvers/preconditioners/smoothed_cycle.hpp"
 #include "solvers/settings.hpp"
 
 namespace larmor {
@@ -18,24 +18,6 @@ class Multigrid {
   virtual void apply(const Array& b, Array& x) const = 0;
   /// Whether it smooths on patches and does no more, as of the last update.
   virtual bool is_local() const { return false; }
-};
-
-/// Sweeps of patch smoothing before and after some corrections, each of which acts on the residual that the last one
-/// left.
-class SmoothedCycle {
- public:
-  SmoothedCycle(const Layout& layout, const MatrixPtr& matrix, int sweeps);
-
-  void update();
-  /// A correction adds to its second argument.
-  void apply(const Array& b, Array& x, const std::vector<LinearOperator>& corrections) const;
-
- private:
-  MatrixPtr matrix_;
-  PatchSmoother smoother_;
-  int sweeps_;
-  double damping_ = 1;
-  ArrayPtr residual_, probe_;
 };
 
 /// Two coefficients at each quadrature point, as stored rows: the operator diffusion d^T d + reaction, where d is the
@@ -64,7 +46,8 @@ class VertexMultigrid final : public Multigrid {
   AssembledForm form_;
   ArrayPtr free_, masked_;  ///< With several fields: 0 for an unknown that is held fixed, else 1.
   PassThrough muelu_;
-  ArrayPtr coordinates_;  ///< Of the vertices, if there are parameters for MueLu.
+  ArrayPtr coordinates_;  ///< Of the vertices.
+  PointMatrices cells_;
   LinearOperator cycle_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "larmor/detail/core/crew.hpp"
+#include "larmor/detail/core/vec.hpp"
 
 namespace larmor {
 namespace {
@@ -56,11 +57,48 @@ struct Corrections {
   }
 };
 
-/// Gauss-Jordan elimination in place.
+constexpr int lines_to_invert = 4;
+
+/// The line from k on with the largest entry k for its size, if line k's own is far smaller.
+KOKKOS_INLINE_FUNCTION int pivot_of(int k, int size, const double* a, const double* largest) {
+  constexpr double least_share = 1e-3;
+  int pivot = k;
+  double best = std::fabs(a[k * size + k]) / largest[k];
+  if (best > least_share) return k;
+  best /= least_share;
+  for (int i = k + 1; i < size; ++i) {
+    const double share = std::fabs(a[i * size + k]) / largest[i];
+    if (share > best) best = share, pivot = i;
+  }
+  return pivot;
+}
+
+/// Swaps two lines of a matrix, or with other strides two entries of each line.
+KOKKOS_INLINE_FUNCTION void swap_across(const Team& team, int size, int stride, double* first, double* second) {
+  for_each(crew_of(team), size, [&](int j) {
+    const double kept = first[std::ptrdiff_t{j} * stride];
+    first[std::ptrdiff_t{j} * stride] = second[std::ptrdiff_t{j} * stride];
+    second[std::ptrdiff_t{j} * stride] = kept;
+  });
+  team.team_barrier();
+}
+
+/// Gauss-Jordan elimination in place, with threshold pivoting.
 KOKKOS_INLINE_FUNCTION void invert(const Team& team, int size, double* a) {
-  double* pivot_line = take_lines(team, size, 2);
+  double* pivot_line = take_lines(team, size, lines_to_invert);
   double* factors = pivot_line + size;
+  double* largest = factors + size;
+  double* pivots = largest + size;
+  for_each(crew_of(team), size, [&](int i) {
+    largest[i] = 0;
+    for (int j = 0; j < size; ++j) largest[i] = larger(largest[i], std::fabs(a[i * size + j]));
+  });
+  team.team_barrier();
   for (int k = 0; k < size; ++k) {
+    const int pivot = pivot_of(k, size, a, largest);
+    team.team_barrier();
+    if (team.team_rank() == 0) pivots[k] = pivot, largest[pivot] = largest[k];
+    if (pivot != k) swap_across(team, size, 1, a + std::ptrdiff_t{k} * size, a + std::ptrdiff_t{pivot} * size);
     const double inverse = 1 / a[k * size + k];
     for_each(crew_of(team), size, [&](int j) {
       pivot_line[j] = (j == k ? 1.0 : a[k * size + j]) * inverse;
@@ -75,6 +113,38 @@ KOKKOS_INLINE_FUNCTION void invert(const Team& team, int size, double* a) {
     }
     team.team_barrier();
   }
+  for (int k = size - 1; k >= 0; --k) {
+    if (pivots[k] != k) swap_across(team, size, size, a + k, a + static_cast<int>(pivots[k]));
+  }
+}
+
+/// Of the entries among a patch's unknowns.
+KOKKOS_INLINE_FUNCTION double largest_among(const Team& team, const int* unknowns, int size, const double* a) {
+  double largest = 0;
+  Kokkos::parallel_reduce(
+      Kokkos::TeamThreadRange(team, size),
+      [&](int j, double& most) {
+        for (int i = 0; i < size && unknowns[j] >= 0; ++i) most = larger(most, std::fabs(a[j * size + i]));
+      },
+      Kokkos::Max<double>(largest));
+  team.team_barrier();
+  return largest;
+}
+
+/// y += A x for a matrix that lies by columns. Several at a time save passes over y.
+template <class Real>
+KOKKOS_INLINE_FUNCTION void add_product(int size, const Real* a, const double* x, double* y) {
+  constexpr int together = 6;
+  int j = 0;
+  for (; j + together <= size; j += together) {
+    const Real* columns = a + std::ptrdiff_t{j} * size;
+    for_each(Crew{}, size, [&](int i) {
+      double sum = y[i];
+      for (int k = 0; k < together; ++k) sum += x[j + k] * columns[k * size + i];
+      y[i] = sum;
+    });
+  }
+  for (; j < size; ++j) for_each(Crew{}, size, [&](int i) { y[i] += x[j] * a[j * size + i]; });
 }
 
 /// A cell's free unknowns, as rising columns.
@@ -127,7 +197,8 @@ PatchSmoother::PatchSmoother(const Layout& layout, MatrixPtr matrix)
   shares_ = to_device("patch shares", shares);
   unknowns_ = to_device("patch unknowns", unknowns);
   borrowed_ = to_device("borrowed unknowns", borrowed);
-  inverses_ = DeviceArray<double>("patch inverses", unknowns.size() * size_);
+  short_inverses_ = DeviceArray<float>("patch inverses", unknowns.size() * size_);
+  scales_ = DeviceArray<double>("patch scales", patches_);
 
   const MapPtr borrowed_map = layout.map_of_ghosts(borrowed);
   halo_ = std::make_unique<Halo>(layout.map(), borrowed_map);
@@ -135,33 +206,62 @@ PatchSmoother::PatchSmoother(const Layout& layout, MatrixPtr matrix)
   borrowed_correction_ = make_array(borrowed_map);
 }
 
-void PatchSmoother::update() const {
-  const MatrixPtr borrowed_rows = halo_->fetch_rows(*matrix_);
+template <class Real>
+double PatchSmoother::invert_into(const DeviceArray<Real>& all_inverses, const MatrixPtr& borrowed_rows) const {
   const ExtendedMatrix matrix{entries(*matrix_), borrowed_rows.is_null() ? MatrixEntries{} : entries(*borrowed_rows),
                               owned_, borrowed_.data()};
   const int size = size_;
-  const int* unknowns = unknowns_.data();
-  double* inverses = inverses_.data();
+  const int* all_unknowns = unknowns_.data();
+  Real* inverses = all_inverses.data();
+  double* scales = scales_.data();
   // Elimination passes over a patch once for each row, so a GPU does it in shared memory where that has room.
-  constexpr int most_rows_in_scratch = 72;
-  const bool is_in_scratch = on_gpu && size <= most_rows_in_scratch;
+  constexpr int most_rows_in_shared_memory = 72;
+  const bool is_shared = on_gpu && size <= most_rows_in_shared_memory;
+  Teams teams = team_for_each_patch(patches_, size, lines_to_invert + (is_shared ? size : 0));
+  if (!is_shared) teams.set_scratch_size(1, Kokkos::PerTeam(int{sizeof(double)} * size * size));
+  const DeviceArray<double> conditions("conditions of patches", patches_);
   Kokkos::parallel_for(
-      "larmor::invert patches", team_for_each_patch(patches_, size, is_in_scratch ? size + 2 : 2),
-      KOKKOS_LAMBDA(const Team& team) {
-        const std::size_t first = std::size_t(team.league_rank()) * size;
-        double* inverse = inverses + first * size;
-        double* patch = is_in_scratch ? take_lines(team, size, size) : inverse;
-        matrix.extract(team, unknowns + first, size, patch);
+      "larmor::invert patches", teams, KOKKOS_LAMBDA(const Team& team) {
+        const int number = team.league_rank();
+        const int* unknowns = all_unknowns + std::size_t(number) * size;
+        auto* patch =
+            static_cast<double*>(team.team_scratch(is_shared ? 0 : 1).get_shmem(sizeof(double) * size * size));
+        matrix.extract(team, unknowns, size, patch);
+        const double scale = largest_among(team, unknowns, size, patch);
         invert(team, size, patch);
-        if (is_in_scratch) for_each(crew_of(team), size * size, [&](int n) { inverse[n] = patch[n]; });
+        const double condition = scale * largest_among(team, unknowns, size, patch);
+        Real* inverse = inverses + std::size_t(number) * size * size;
+        for_each(crew_of(team), size, size, [&](int j, int i) {
+          inverse[j * size + i] = unknowns[j] < 0 ? Real{} : static_cast<Real>(scale * patch[j * size + i]);
+        });
+        if (team.team_rank() == 0) scales[number] = scale, conditions(number) = condition;
       });
+  const std::vector<double> found = to_host(conditions.data(), patches_);
+  return found.empty() ? 0 : *std::max_element(found.begin(), found.end());
+}
+
+void PatchSmoother::update() {
+  constexpr double most_for_single_precision = 1e4;
+  const MatrixPtr borrowed_rows = halo_->fetch_rows(*matrix_);
+  if (short_inverses_.size() > 0) {
+    if (invert_into(short_inverses_, borrowed_rows) < most_for_single_precision) return;
+    short_inverses_ = {};
+    inverses_ = DeviceArray<double>("patch inverses", unknowns_.size() * size_);
+  }
+  invert_into(inverses_, borrowed_rows);
+}
+
+void PatchSmoother::add_correction(double damping, const Array& residual, Array& x) const {
+  if (short_inverses_.size() > 0) return correct_with(short_inverses_.data(), damping, residual, x);
+  correct_with(inverses_.data(), damping, residual, x);
 }
 
 /// A GPU's thread takes one row of a patch, and a CPU's the whole patch, column by column.
-void PatchSmoother::add_correction(double damping, const Array& residual, Array& x) const {
+template <class Real>
+void PatchSmoother::correct_with(const Real* inverses, double damping, const Array& residual, Array& x) const {
   const int size = size_;
   const int* all_unknowns = unknowns_.data();
-  const double* inverses = inverses_.data();
+  const double* scales = scales_.data();
   const double* shares = shares_.data();
   halo_->fetch(residual, *borrowed_residual_);
   fill(*borrowed_correction_, 0);
@@ -172,28 +272,29 @@ void PatchSmoother::add_correction(double damping, const Array& residual, Array&
     if (own < 0) return;
     const int row = static_cast<int>(n % size);
     const int* unknowns = all_unknowns + (n - row);
-    const double* entries = inverses + (n - row) * size + row;
+    const Real* entries = inverses + (n - row) * size + row;
     double sum = 0;
     for (int j = 0; j < size; ++j)
       sum += entries[std::ptrdiff_t{j} * size] * *r.at(unknowns[j] < 0 ? own : unknowns[j]);
-    result.add(own, damping * shares[own] * sum);
+    result.add(own, damping / scales[n / size] * shares[own] * sum);
   };
   const auto by_patch = KOKKOS_LAMBDA(const Team& team) {
     const std::size_t first = std::size_t(team.league_rank()) * size;
     const int* unknowns = all_unknowns + first;
-    double* sums = take_lines(team, size, 1);
-    for_each(Crew{}, size, [&](int i) { sums[i] = 0; });
-    for (int j = 0; j < size && unknowns[j] >= 0; ++j) {
-      const double* column = inverses + (first + j) * size;
-      const double factor = damping * *r.at(unknowns[j]);
-      for_each(Crew{}, size, [&](int i) { sums[i] += factor * column[i]; });
+    double* sums = take_lines(team, size, 2);
+    double* factors = sums + size;
+    const double factor = damping / scales[team.league_rank()];
+    for (int j = 0; j < size; ++j) {
+      sums[j] = 0;
+      factors[j] = unknowns[j] < 0 ? 0 : factor * *r.at(unknowns[j]);
     }
+    add_product(size, inverses + first * size, factors, sums);
     for (int i = 0; i < size && unknowns[i] >= 0; ++i) result.add(unknowns[i], shares[unknowns[i]] * sums[i]);
   };
   if (on_gpu) {
     Kokkos::parallel_for("larmor::smooth on patches", range_over(unknowns_), by_row);
   } else {
-    Kokkos::parallel_for("larmor::smooth on patches", team_for_each_patch(patches_, size, 1), by_patch);
+    Kokkos::parallel_for("larmor::smooth on patches", team_for_each_patch(patches_, size, 2), by_patch);
   }
   halo_->add_to_owners(*borrowed_correction_, x);
 }

@@ -12,20 +12,30 @@ class PatchSmoother {
   /// For a layout of fields whose unknowns cells share.
   PatchSmoother(const Layout& layout, MatrixPtr matrix);
 
-  /// Inverts the patches of the matrix as it is now, without pivoting: its symmetric part must be positive.
-  /// Collective, as is a correction.
-  void update() const;
+  /// Inverts the patches of the matrix as it is now. Collective, as is a correction.
+  void update();
   void add_correction(double damping, const Array& residual, Array& x) const;
+
+  // A GPU's compiler wants these two in public.
+  /// Returns the largest product of a patch's largest entry and that of its inverse.
+  template <class Real>
+  double invert_into(const DeviceArray<Real>& all_inverses, const MatrixPtr& borrowed_rows) const;
+  template <class Real>
+  void correct_with(const Real* inverses, double damping, const Array& residual, Array& x) const;
 
  private:
   MatrixPtr matrix_;
   int owned_;
   int patches_;
   int size_ = 0;
-  DeviceArray<int> unknowns_;     ///< [patch][size], sorted; then -1. The borrowed ones count on from the owned.
-  DeviceArray<int> borrowed_;     ///< Their columns in the matrix.
-  DeviceArray<double> shares_;    ///< For each unknown, 1 / (the number of its patches).
-  DeviceArray<double> inverses_;  ///< [patch][column][row]
+  DeviceArray<int> unknowns_;   ///< [patch][size], sorted; then -1. The borrowed ones count on from the owned.
+  DeviceArray<int> borrowed_;   ///< Their columns in the matrix.
+  DeviceArray<double> shares_;  ///< For each unknown, 1 / (the number of its patches).
+  /// [patch][column][row], times the patch's scale. Reading them is most of the work, so they have single precision
+  /// until a patch's condition calls for more.
+  DeviceArray<float> short_inverses_;
+  DeviceArray<double> inverses_;
+  DeviceArray<double> scales_;
   std::unique_ptr<Halo> halo_;
   ArrayPtr borrowed_residual_, borrowed_correction_;
 };

@@ -1,5 +1,6 @@
 #include "solvers/preconditioners/schwarz.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "solvers/preconditioners/direct.hpp"
@@ -12,6 +13,19 @@ std::vector<Number> counting(std::size_t count, Number first = 0) {
   std::vector<Number> numbers(count);
   std::iota(numbers.begin(), numbers.end(), first);
   return numbers;
+}
+
+std::vector<double> picked(const std::vector<double>& values, const std::vector<int>& places) {
+  std::vector<double> some;
+  some.reserve(places.size());
+  for (const int place : places) some.push_back(values[place]);
+  return some;
+}
+
+/// In 3D that takes four times the memory, but without it GMRES stalls under reduced coupling.
+bool needs_wide_overlap(const Model& model) {
+  return model.domain->mesh.dimension() < 3 ||
+         std::any_of(model.terms.begin(), model.terms.end(), [](const Term& term) { return !term.reduced.empty(); });
 }
 
 /// Throws FactorsTooLarge unless there is room for the matrix and its copies on the host, before any is made.
@@ -30,22 +44,28 @@ SchwarzPreconditioner::SchwarzPreconditioner(const Model& model, const Form& sta
     : layout_(with_room_for_matrix(stage.inputs())),
       linearisation_(stage),
       form_(stage.kernel(), linearisation_.matrices(), layout_, layout_),
-      subdomains_(*layout_),
+      subdomains_(*layout_, needs_wide_overlap(model)),
       coarse_(model, layout_, subdomains_),
-      halo_(layout_->map(), layout_->map_of_ghosts(counting(layout_->ghost_count(), layout_->owned_size()))),
-      results_(layout_->owned_size()) {
-  for (int s = 0; s < static_cast<int>(subdomains_.unknowns.size()); ++s) {
-    for (const int column : subdomains_.unknowns[s]) {
-      if (column < layout_->owned_size() && subdomains_.homes[column] == s)
-        results_[column] = static_cast<int>(columns_.size());
-      columns_.push_back(column);
-    }
-  }
+      ghosts_(layout_->map_of_ghosts(counting(layout_->ghost_count(), layout_->owned_size()))),
+      halo_(layout_->map(), ghosts_),
+      change_(layout_->make_array()),
+      ghost_change_(make_array(ghosts_)) {
   const Mesh& mesh = model.domain->mesh;
-  const double bytes = memory_for_factors(mesh.comm);
-  if (!columns_.empty())
-    blocks_.emplace(Communicator(MPI_COMM_SELF), static_cast<int>(columns_.size()),
-                    counting<std::int64_t>(columns_.size()), mesh.dimension() == 1, bytes);
+  const std::vector<int>& colours = subdomains_.colours;
+  colours_.resize(
+      static_cast<int>(mesh.comm.max(colours.empty() ? 0 : 1 + *std::max_element(colours.begin(), colours.end()))));
+  for (int s = 0; s < static_cast<int>(colours.size()); ++s) {
+    Colour& colour = colours_[colours[s]];
+    colour.subdomains.push_back(s);
+    colour.columns.insert(colour.columns.end(), subdomains_.unknowns[s].begin(), subdomains_.unknowns[s].end());
+  }
+  const double bytes = memory_for_factors(mesh.comm) / static_cast<double>(colours.size());
+  for (Colour& colour : colours_) {
+    if (colour.columns.empty()) continue;
+    colour.lu.emplace(Communicator(MPI_COMM_SELF), static_cast<int>(colour.columns.size()),
+                      counting<std::int64_t>(colour.columns.size()), mesh.dimension() == 1,
+                      bytes * static_cast<double>(colour.subdomains.size()));
+  }
 }
 
 HostRows SchwarzPreconditioner::with_ghost_rows(HostRows rows) const {
@@ -59,10 +79,11 @@ HostRows SchwarzPreconditioner::with_ghost_rows(HostRows rows) const {
   return rows;
 }
 
-HostRows SchwarzPreconditioner::blocks_of(const HostRows& rows) const {
+HostRows SchwarzPreconditioner::blocks_of(const Colour& colour, const HostRows& rows) const {
   HostRows blocks;
   std::vector<int> places(rows.count(), -1);
-  for (const std::vector<int>& unknowns : subdomains_.unknowns) {
+  for (const int subdomain : colour.subdomains) {
+    const std::vector<int>& unknowns = subdomains_.unknowns[subdomain];
     const int first = blocks.count();
     for (std::size_t i = 0; i < unknowns.size(); ++i) places[unknowns[i]] = first + static_cast<int>(i);
     for (const int row : unknowns) {
@@ -82,11 +103,10 @@ HostRows SchwarzPreconditioner::blocks_of(const HostRows& rows) const {
 void SchwarzPreconditioner::factor_blocks(const HostRows& rows, const std::vector<double>& sizes) {
   constexpr int singular = 1, too_large = 2;
   int outcome = 0;
-  std::vector<double> of_blocks;
-  of_blocks.reserve(columns_.size());
-  for (const int column : columns_) of_blocks.push_back(sizes[column]);
   try {
-    if (blocks_) blocks_->factor(blocks_of(rows), of_blocks);
+    for (Colour& colour : colours_) {
+      if (colour.lu) colour.lu->factor(blocks_of(colour, rows), picked(sizes, colour.columns));
+    }
   } catch (const FactorsTooLarge&) {
     outcome = too_large;
   } catch (const Failure&) {
@@ -109,17 +129,28 @@ void SchwarzPreconditioner::setup(const LinearisationPoint& point) {
 
 double SchwarzPreconditioner::setup_cost() const { return layout_->domain()->mesh.dimension() < 3 ? 15 : 60; }
 
+void SchwarzPreconditioner::solve_blocks(const Colour& colour, const Array& residual, Array& change) const {
+  std::vector<double> values = with_ghosts_on_host(*layout_, residual);
+  std::vector<double> of_blocks = picked(values, colour.columns);
+  if (colour.lu) colour.lu->solve(of_blocks);
+  std::fill(values.begin(), values.end(), 0.0);
+  for (std::size_t k = 0; k < of_blocks.size(); ++k) values[colour.columns[k]] = of_blocks[k];
+  const auto first_ghost = values.begin() + layout_->owned_size();
+  from_host({values.begin(), first_ghost}, change);
+  from_host({first_ghost, values.end()}, *ghost_change_);
+  halo_.add_to_owners(*ghost_change_, change);
+}
+
+/// A subdomain's correction is added whole. Cut off at its cluster, it would break the balance of charge, and a stiff
+/// plasma would take three times the iterations.
 int SchwarzPreconditioner::apply(Array& b, Array& x) const {
-  from_host(coarse_.solve(to_host(b)), x);
-  multiply(*form_.matrix(), x, b, -1, 1);
-  const std::vector<double> residual = with_ghosts_on_host(*layout_, b);
-  std::vector<double> of_blocks;
-  of_blocks.reserve(columns_.size());
-  for (const int column : columns_) of_blocks.push_back(residual[column]);
-  if (blocks_) blocks_->solve(of_blocks);
-  std::vector<double> sum = to_host(x);
-  for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += of_blocks[results_[i]];
-  from_host(sum, x);
+  from_host(coarse_.solve(to_host(b)), *change_);
+  copy(*change_, x);
+  for (const Colour& colour : colours_) {
+    multiply(*form_.matrix(), *change_, b, -1, 1);
+    solve_blocks(colour, b, *change_);
+    combine({{1.0, &x}, {1.0, change_.get()}}, x);
+  }
   return 0;
 }
 

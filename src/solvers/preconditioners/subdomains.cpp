@@ -1,6 +1,7 @@
 #include "solvers/preconditioners/subdomains.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
@@ -49,9 +50,42 @@ std::vector<double> uses_of_unknowns(const Layout& layout) {
   return with_ghosts_on_host(layout, *make_array(layout.map(), uses));
 }
 
+/// Greedily, with a bit for each colour at each unknown. Ranks take turns, and those of one turn, which are seldom
+/// neighbours, may choose alike. That costs only iterations.
+std::vector<int> colours_of(const Layout& layout, const std::vector<std::vector<int>>& subdomains) {
+  constexpr int most_turns = 61, last_colour = 50;
+  const Communicator& comm = layout.domain()->mesh.comm;
+  const int owned = layout.owned_size(), size = owned + layout.ghost_count();
+  std::vector<int> ghosts(layout.ghost_count());
+  std::iota(ghosts.begin(), ghosts.end(), owned);
+  const MapPtr ghost_map = layout.map_of_ghosts(ghosts);
+  const Halo halo(layout.map(), ghost_map);
+  const auto summed = [&](const std::vector<double>& values) {
+    const ArrayPtr sums = make_array(layout.map(), {values.begin(), values.begin() + owned});
+    halo.add_to_owners(*make_array(ghost_map, {values.begin() + owned, values.end()}), *sums);
+    return with_ghosts_on_host(layout, *sums);
+  };
+  std::vector<int> colours;
+  std::vector<double> own_bits(size);
+  for (int turn = 0; turn < std::min(comm.size(), most_turns); ++turn) {
+    std::vector<double> bits = summed(own_bits);
+    if (comm.rank() % most_turns != turn) continue;
+    for (const std::vector<int>& unknowns : subdomains) {
+      std::uint64_t taken = 0;
+      for (const int column : unknowns)
+        taken |= static_cast<std::uint64_t>(bits[column]) | static_cast<std::uint64_t>(own_bits[column]);
+      int colour = 0;
+      while (colour < last_colour && (taken >> colour & 1U) != 0) ++colour;
+      for (const int column : unknowns) own_bits[column] += std::ldexp(1.0, colour);
+      colours.push_back(colour);
+    }
+  }
+  return colours;
+}
+
 }  // namespace
 
-Subdomains::Subdomains(const Layout& layout) : homes(layout.owned_size()) {
+Subdomains::Subdomains(const Layout& layout, bool is_wide) : homes(layout.owned_size()) {
   const Mesh& mesh = layout.domain()->mesh;
   std::multimap<std::int64_t, int> cells_at_vertices;
   for (int cell = 0; cell < mesh.cells(); ++cell) {
@@ -61,7 +95,10 @@ Subdomains::Subdomains(const Layout& layout) : homes(layout.owned_size()) {
   for (const std::vector<int>& cluster : clusters_of(mesh)) {
     std::set<int> cells;
     for (const int cell : cluster) {
-      for (int c = 0; c < mesh.shape.corners(); ++c) {
+      cells.insert(cell);
+      for (int face = 0; face < mesh.shape.faces(); ++face)
+        cells.insert(layout.domain()->links[std::size_t(cell) * mesh.shape.faces() + face].cell);
+      for (int c = 0; c < mesh.shape.corners() && is_wide; ++c) {
         const auto [first, end] = cells_at_vertices.equal_range(mesh.corner(cell, c).vertex);
         for (auto entry = first; entry != end; ++entry) cells.insert(entry->second);
       }
@@ -73,7 +110,7 @@ Subdomains::Subdomains(const Layout& layout) : homes(layout.owned_size()) {
     for (const int cell : cells) {
       for_unknowns_of(layout, cell, [&](int column, bool is_shared) {
         double& outside = uses_outside.try_emplace(column, all_uses[column]).first->second;
-        outside = is_shared ? outside - 1 : 0;
+        outside = is_shared && is_wide ? outside - 1 : 0;
       });
     }
     std::vector<int>& own = unknowns.emplace_back();
@@ -81,6 +118,7 @@ Subdomains::Subdomains(const Layout& layout) : homes(layout.owned_size()) {
       if (outside == 0) own.push_back(column);
     }
   }
+  colours = colours_of(layout, unknowns);
 }
 
 }  // namespace larmor

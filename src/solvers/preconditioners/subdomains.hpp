@@ -4,15 +4,18 @@
 
 namespace larmor {
 
-/// A rank's cells in clusters, each widened by the cells that touch it.
+/// A rank's cells in clusters, each widened by the cells across its faces.
 struct Subdomains {
-  /// Collective.
-  explicit Subdomains(const Layout& layout);
+  /// If it `is_wide`, a subdomain has all cells that touch its cluster, but not the shared unknowns on its rim, which
+  /// thus holds them. Collective.
+  Subdomains(const Layout& layout, bool is_wide);
 
-  /// Of each subdomain, as local columns. Those that cells share are left out on its rim, which thus holds them.
+  /// Of each subdomain, as local columns.
   std::vector<std::vector<int>> unknowns;
   /// For each owned unknown, the subdomain that answers for it.
   std::vector<int> homes;
+  /// For each subdomain. Those that share an unknown have different ones.
+  std::vector<int> colours;
 };
 
 }  // namespace larmor

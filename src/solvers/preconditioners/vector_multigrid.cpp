@@ -155,7 +155,7 @@ VectorMultigrid::VectorMultigrid(const KernelPtr& kernel, const FieldPtr& field,
       muelu_(std::move(muelu)),
       is_potential_(is_potential),
       form_(kernel, matrices, layout_, layout_),
-      cycle_(*layout_, form_.matrix(), sweeps),
+      cycle_(kernel, layout_, matrices, form_.matrix(), sweeps),
       norms_{cell_matrices_.cells.count},
       inverse_widths_(to_device("inverse widths", inverse_square_widths(layout_->domain()->mesh))) {
   norms_.allocate(3 * layout_->domain()->quadrature.size());
@@ -166,7 +166,6 @@ VectorMultigrid::~VectorMultigrid() = default;
 void VectorMultigrid::update() {
   form_.update();
   const Domain& domain = *layout_->domain();
-  cycle_.update();
   const FieldPtr& field = layout_->fields().front();
   const PointMatrices::Stage& stage = cell_matrices_.stages.front();
   const PointMatrices::Stage& last = cell_matrices_.stages.back();
@@ -188,7 +187,9 @@ void VectorMultigrid::update() {
   // Where the mass term rules even across one cell, nothing reaches further than the patches do.
   constexpr double mass_rules_below = 0.1;
   corrections_.clear();
-  if (domain.mesh.comm.max(stiffest) < mass_rules_below) return;
+  const bool mass_rules = domain.mesh.comm.max(stiffest) < mass_rules_below;
+  cycle_.update(mass_rules);
+  if (mass_rules) return;
   if (!auxiliary_) auxiliary_ = std::make_unique<Auxiliary>(kernel_, *layout_, norms_, muelu_, is_potential_);
   auxiliary_->update();
   corrections_ = {[this](const Array& r, Array& x) { auxiliary_->correct_by_vectors(r, x); }};

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "solvers/algebra/sparse_lu.hpp"
+
+namespace larmor {
+
+/// Block Jacobi with a block for each group of cells, such as a line or a plane. A block may span ranks. It is factored
+/// on the host, and everything is collective.
+class LineSmoother {
+ public:
+  /// Cells, ghosts too, that have the same number form a group. Throws a Failure if the blocks cannot be factored.
+  LineSmoother(const LayoutPtr& layout, Matrix& matrix, const std::vector<double>& groups);
+
+  void add_correction(double damping, const Array& residual, Array& x) const;
+
+ private:
+  SparseLu lu_;
+  ArrayPtr correction_;
+};
+
+}  // namespace larmor
