@@ -59,6 +59,20 @@ TEST(Auto, FindsTheStiffTermsOfAPlasma) {
   EXPECT_EQ(result.summary("/terms/ion.flux"), "\"explicit\"");
 }
 
+TEST(Auto, SolvesOnlyWhereTheLongerStepPaysForIt) {
+  const auto sides = [](const std::string& more) {
+    const Outcome result =
+        run(stiff_plasma + "Terms/*=auto; Time/CFL=0.8; Time/Final Time=1; Time/Stop When=step >= 2;" + more);
+    return result.summary("/terms/em.curl") + result.summary("/terms/electron.flux") +
+           result.summary("/terms/ion.flux");
+  };
+  const std::string hydrogen = "Physics/electron/Mass=1/1836;";
+  EXPECT_EQ(sides(periodic_box(1, 32) + hydrogen), R"("implicit""implicit""explicit")");
+  EXPECT_EQ(sides(periodic_box(2, 16) + hydrogen), R"("implicit""explicit""explicit")");
+  EXPECT_EQ(sides(periodic_box(1, 32) + "Definitions/q=1; Physics/em/Permittivity=0.05; Physics/coulomb/Frequency=1"),
+            R"("explicit""explicit""explicit")");
+}
+
 TEST(Auto, MovesAUsersTermWhenItsRateChanges) {
   const std::string deck = uniform_gas + "Terms/*=auto; Physics/gas/Sources/bath/Energy=rate*(2 - gas.p);";
   const auto final_side = [&](const std::string& rate) {

@@ -26,6 +26,7 @@ Splitting::Splitting(const Problem& problem, Equations& equations, const Diagnos
       diagnostics_(diagnostics),
       probe_(probe),
       limit_(problem.time.tableau.stability_limit()),
+      costs_(*equations.layout),
       rates_{std::vector<double>(terms_.size()), std::vector<double>(terms_.size())} {}
 
 /// An upwind flux damps the shortest waves of degree p at (p + 1) (p + k + 1) times the crossing rate.
@@ -143,8 +144,10 @@ double Splitting::fastest_rate(std::size_t term, const Moment& now) const {
   return std::abs(probe_.fastest({terms_[term].name}, now));
 }
 
-void Splitting::measure_terms(const Moment& now) {
+void Splitting::measure_terms(const Moment& now, bool is_routine) {
   for (std::size_t i = 0; i < terms_.size(); ++i) {
+    const bool is_solved = equations_.treatments[i] == Treatment::implicitly;
+    if (is_routine && problem_.time.cfl && is_solved && terms_[i].nature == Nature::oscillation) continue;
     rates_.measured[i] = rates_.bounds[i] = 0;
     const Treatment requested = equations_.requested[i];
     if ((requested == Treatment::explicitly || requested == Treatment::automatic) && !goes_by_speed(i, now))
@@ -210,8 +213,8 @@ bool Splitting::chooses() const {
          std::count(requested.begin(), requested.end(), Treatment::automatic) > 0;
 }
 
-/// Where the deck gives no step, fluxes set it, but for those so much faster than the rest that solving for them pays.
-/// So does it for advection whose stable step is far under what accuracy asks for.
+/// Where the deck gives no step, the slowest flow and advection set it. Advection is solved for if it is far faster
+/// than the rest, or if its stable step is far under what accuracy asks for.
 void Splitting::choose_pacemakers(const std::vector<std::size_t>& automatic, double wanted, Sides& sides) const {
   constexpr double worth_solving = 20;
   double pace = explicit_rate(sides);
@@ -224,14 +227,26 @@ void Splitting::choose_pacemakers(const std::vector<std::size_t>& automatic, dou
                             2 * rate(i) * wanted > worth_solving * limit_;
     if (holds_back) continue;
     if (pace == 0) pace = slowest_flow != automatic.end() ? rate(*slowest_flow) : rate(i);
-    if (rate(i) <= worth_solving * pace) sides[i] = Treatment::explicitly;
+    if (rate(i) <= (terms_[i].nature == Nature::flow ? 1 : worth_solving) * pace) sides[i] = Treatment::explicitly;
   }
   for (const std::size_t i : automatic) {
     if (problem_.time.cfl && explicit_rate(sides) == 0 && rate(i) > 0) sides[i] = Treatment::explicitly;
   }
 }
 
-Splitting::Sides Splitting::place(double wanted) const {
+double Splitting::cost_of(const Sides& sides, double wanted) const {
+  double of_step = 1;
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    if (sides[i] == Treatment::implicitly)
+      of_step = std::max(of_step, terms_[i].nature == Nature::flow ? costs_.with_solved_flows : costs_.with_solves);
+  }
+  // The split that is in use has some leeway, so that it does not flip back and forth.
+  return of_step * std::max(explicit_rate(sides), limit_ / wanted) / (sides == equations_.treatments ? scatter : 1);
+}
+
+/// Without a Time Step the split sets the step. So each number of the slowest flows is tried as explicit, and all
+/// terms, and the cheapest is taken. At a front the flows are explicit anyway.
+Splitting::Sides Splitting::place(double wanted, bool has_front) const {
   Sides sides = equations_.requested;
   std::vector<std::size_t> automatic;
   for (std::size_t i = 0; i < sides.size(); ++i) {
@@ -239,9 +254,25 @@ Splitting::Sides Splitting::place(double wanted) const {
   }
   std::stable_sort(automatic.begin(), automatic.end(), [&](std::size_t a, std::size_t b) { return rate(a) < rate(b); });
   if (!problem_.time.step) choose_pacemakers(automatic, wanted, sides);
+  if (problem_.time.step || explicit_rate(sides) == 0) return place_around(sides, automatic, wanted);
 
-  // Slowest first, terms become explicit while they shorten no step much. One that is explicit has more leeway, so that
-  // it does not flip back and forth.
+  Sides best = place_around(sides, automatic, wanted);
+  const auto consider = [&](const Sides& other, bool is_needed) {
+    if (is_needed || cost_of(other, wanted) < cost_of(best, wanted)) best = other;
+  };
+  for (const std::size_t i : automatic) {
+    if (terms_[i].nature != Nature::flow) continue;
+    sides[i] = Treatment::explicitly;
+    consider(place_around(sides, automatic, wanted), has_front);
+  }
+  std::replace(sides.begin(), sides.end(), Treatment::automatic, Treatment::explicitly);
+  if (problem_.time.cfl && std::count(sides.begin(), sides.end(), Treatment::implicitly) == 0) consider(sides, false);
+  return best;
+}
+
+/// Slowest first, terms become explicit while they shorten no step much. One that is explicit has more leeway, so that
+/// it does not flip back and forth.
+Splitting::Sides Splitting::place_around(Sides sides, const std::vector<std::size_t>& automatic, double wanted) const {
   const double pace = problem_.time.step ? 0 : explicit_rate(sides);
   const double free_rate = problem_.time.cfl ? 0 : limit_ / wanted;
   for (const std::size_t i : automatic) {
@@ -254,6 +285,10 @@ Splitting::Sides Splitting::place(double wanted) const {
   }
   // A term without a rate is a forcing. Stiff terms can balance it only if it is on their side.
   const bool solves = std::count(sides.begin(), sides.end(), Treatment::implicitly) > 0;
+  // One more oscillation adds little to a solve, and would shorten the step.
+  for (const std::size_t i : automatic) {
+    if (solves && pace > 0 && terms_[i].nature == Nature::oscillation) sides[i] = Treatment::implicitly;
+  }
   std::replace(sides.begin(), sides.end(), Treatment::automatic,
                solves ? Treatment::implicitly : Treatment::explicitly);
   return sides;
@@ -263,7 +298,7 @@ Splitting::Sides Splitting::place(double wanted) const {
 void Splitting::settle_sides(const Moment& now, double wanted) {
   Sides& sides = equations_.treatments;
   rates_.joint = 0;
-  if (chooses()) sides = place(wanted);
+  if (chooses()) sides = place(wanted, now.has_front);
   measure_together(now);
   const double pace = explicit_rate(sides) - rates_.joint;
   const bool is_too_fast = problem_.time.cfl
@@ -278,9 +313,11 @@ void Splitting::settle_sides(const Moment& now, double wanted) {
   measure_together(now);
 }
 
-void Splitting::review(const Moment& now, double wanted) {
-  measure_terms(now);
+void Splitting::review(const Moment& now, double wanted, bool is_routine) {
+  const Sides before = equations_.treatments;
+  measure_terms(now, is_routine);
   settle_sides(now, wanted);
+  if (is_routine && problem_.time.cfl && equations_.treatments != before) review(now, wanted, false);
 }
 
 std::optional<double> Splitting::overrun(const Moment& next, double dt, double wanted, bool is_result) {
@@ -288,7 +325,7 @@ std::optional<double> Splitting::overrun(const Moment& next, double dt, double w
   const Sides sides = equations_.treatments;
   const bool is_measured = is_stale(next, dt);
   if (is_measured) {
-    measure_terms(next);
+    measure_terms(next, false);
     measure_together(next);
   }
   const double stable = limit_ / explicit_rate(sides, true);
@@ -298,7 +335,7 @@ std::optional<double> Splitting::overrun(const Moment& next, double dt, double w
   }
   // The result may be far from any solution, so its rates are not kept. But a term that it shows to be stiff is solved
   // for.
-  const Sides placed = chooses() && !problem_.time.cfl && !next.has_front ? place(wanted) : sides;
+  const Sides placed = chooses() && !problem_.time.cfl && !next.has_front ? place(wanted, false) : sides;
   rates_ = before;
   for (std::size_t i = 0; i < sides.size(); ++i) {
     if (placed[i] == Treatment::implicitly) equations_.treatments[i] = placed[i];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/control/rate_probe.hpp"
+#include "app/control/step_costs.hpp"
 #include "app/diagnostics.hpp"
 #include "io/progress.hpp"
 
@@ -23,7 +24,8 @@ class Splitting {
   Splitting(const Problem& problem, Equations& equations, const Diagnostics& diagnostics, RateProbe& probe);
 
   /// Measures the rates again, and places the automatic terms for steps of `wanted` unless the deck gives a CFL number.
-  void review(const Moment& now, double wanted);
+  /// Under that, a review that `is_routine` keeps the rates of the oscillations that are solved for.
+  void review(const Moment& now, double wanted, bool is_routine);
   /// Judges a step by the rates of its result or of a stage, which are measured if they may have risen. Returns the
   /// longest step that is worth trying in its place, or nothing if it stands. Terms may have changed sides.
   std::optional<double> overrun(const Moment& next, double dt, double wanted, bool is_result);
@@ -72,14 +74,18 @@ class Splitting {
   bool goes_by_speed(std::size_t term, const Moment& now) const;
   /// As users are told it.
   double fastest_rate(std::size_t term, const Moment& now) const;
-  void measure_terms(const Moment& now);
+  void measure_terms(const Moment& now, bool is_routine);
   void measure_together(const Moment& now);
   double signature(const Moment& now) const;
   bool is_stale(const Moment& now, double dt);
 
   bool chooses() const;
-  Sides place(double wanted) const;
+  Sides place(double wanted, bool has_front) const;
   void choose_pacemakers(const std::vector<std::size_t>& automatic, double wanted, Sides& sides) const;
+  /// The time that steps of `wanted`, or of the stable length if less, take for a unit of simulated time, up to a
+  /// factor.
+  double cost_of(const Sides& sides, double wanted) const;
+  Sides place_around(Sides sides, const std::vector<std::size_t>& automatic, double wanted) const;
   void settle_sides(const Moment& now, double wanted);
 
   const Problem& problem_;
@@ -88,6 +94,7 @@ class Splitting {
   const Diagnostics& diagnostics_;
   RateProbe& probe_;
   double limit_;
+  StepCosts costs_;
   Rates rates_;
 };
 

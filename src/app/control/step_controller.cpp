@@ -29,9 +29,9 @@ double StepController::wanted_step() const {
                    problem_.output.interval});
 }
 
-void StepController::review(const Moment& now) {
-  splitting_.review({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes, now.has_front},
-                    wanted_step());
+void StepController::review(const Moment& now, bool is_routine) {
+  splitting_.review({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes, now.has_front}, wanted_step(),
+                    is_routine);
   stages_.want(trend_watch_ && splitting_.may_have_sudden_rates());
 }
 
@@ -197,7 +197,7 @@ void StepController::refuse_crawl() const {
 }
 
 void StepController::note_success(const Moment& now, double dt, std::int64_t number, double most) {
-  constexpr int steps_between_reviews = 100;
+  constexpr int steps_between_reviews = 100, steps_between_full_reviews = 1000;
   constexpr double recovery = 1.001;
   control_.note_success(dt, usual_step(most));
   caution_ = std::min(1.0, recovery * caution_);
@@ -208,7 +208,7 @@ void StepController::note_success(const Moment& now, double dt, std::int64_t num
   if (!unstable.empty()) {
     answer_instability(now, unstable, dt);
   } else if (is_early_review || number % steps_between_reviews == 0 || breakpoint_at(problem_.time, now.time)) {
-    review(now);
+    review(now, number % steps_between_full_reviews != 0);
   }
   limit_growth(now);
   refuse_crawl();

@@ -35,7 +35,7 @@ class StepController {
   ErrorNorm* error_norm() { return error_norm_ ? &*error_norm_ : nullptr; }
 
   /// Chooses the sides. The diagnostics must have measured this state, as for every Moment given here but `old`.
-  void review(const Moment& now);
+  void review(const Moment& now, bool is_routine = false);
   /// These do that too: for a run's first state, for one that a program has put in, and for a saved one.
   void start(const Moment& now);
   void note_new_state(const Moment& now);
