@@ -72,8 +72,8 @@ TEST(OpenSide, AnInletKeepsItsNAndUWhenTheOutletChokes) {
 
 TEST(OpenSide, AnOutflowTakesNoneOfThePressureThatDrivesAChannel) {
   const std::string channel = gas + box(2, 4) + side("ymin", "gas=no-slip") + side("ymax", "gas=no-slip") +
-                              side("xmin", "gas=prescribed; gas.n=1; gas.p=1 + 1e-4") + side("xmax", "gas=outflow") +
-                              steps(20, 200) + R"(
+                              side("xmin", "gas=prescribed; gas.n=1; gas.p=1 + 1e-4; gas.u_y=0") +
+                              side("xmax", "gas=outflow") + steps(20, 200) + R"(
       Mesh/Cells={12, 4}; Mesh/Upper={10, 1}; Physics/gas/Viscosity=0.05; Terms/gas.flux=implicit
       Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Output/Integrals/flow=gas.u_x/10/(1e-5/(12*0.05)))";
   EXPECT_NEAR(final_value(channel, "flow"), 1, 0.05);

@@ -92,6 +92,14 @@ TEST(ClosedCurrent, ARingWithSharpEdgesHasItsInducedFieldHoweverSlow) {
   }
 }
 
+TEST(ClosedCurrent, ARingHasItsInducedFieldBesideAConductorThatReadsAField) {
+  const Table history =
+      run(ring + R"(Definitions/nu=1; Physics/T/Type=Scalar; Physics/T/warming/Source=1; Initial Conditions/T.u=1
+      Boundary Conditions/all/T=insulated; Physics/em/Conductivity=x < 0.1/6 && y < 0.1/6 ? 1e3*T.u^1.5 : 0)")
+          .history();
+  EXPECT_NEAR(std::sqrt(history.at("found").back() / history.at("exact").back()), 1, 0.15);
+}
+
 TEST(ClosedCurrent, ARingThatTheMeshCannotTellFromAnOpenOneIsRefused) {
   expect_refusal(attempt("run", ring + "Definitions/shape=abs(r - 0.025) < 0.0005 ? 1 : 0"), "too coarse to tell");
 }

@@ -128,12 +128,18 @@ void keep_ambient_fluids(Problem& problem) {
     const auto any_side = [&](const auto& passes) {
       return std::any_of(fluid.conditions.begin(), fluid.conditions.end(), passes);
     };
-    const auto is_given = [&](const std::string& value) {
-      return any_side([&](const Condition& side) { return side.kind == "prescribed" && side.gives(value); });
-    };
+    const bool has_inlet = any_side([](const Condition& side) {
+      const auto moves = [](const Expression& part) { return part.constant() != 0.0; };
+      return side.kind == "prescribed" && side.gives("u") &&
+             std::any_of(side.vectors.at("u").begin(), side.vectors.at("u").end(), moves);
+    });
+    const bool is_pushed =
+        any_side([](const Condition& side) { return side.kind == "prescribed" && side.gives("p"); }) ||
+        std::any_of(fluid.sources.begin(), fluid.sources.end(),
+                    [](const FluidSource& source) { return source.momentum || source.acceleration; });
     const bool has_friction = any_side([](const Condition& side) { return side.kind == "no-slip"; });
     // A side that lets sound out holds back a good part of what friction takes. That slows a flow which no inlet holds.
-    const bool is_held = problem.time.is_steady || (!is_given("u") && (is_given("p") || !fluid.sources.empty()));
+    const bool is_held = problem.time.is_steady || (is_pushed && !has_inlet);
     for (Condition& condition : fluid.conditions) {
       if (condition.kind == "prescribed") add_initial_state(values, fluid, condition);
       if (condition.kind != "outflow" || !(has_friction || problem.time.is_steady)) continue;

@@ -10,6 +10,13 @@ using quantity::of;
 
 const std::string stiff_permittivity = "permittivity that holds conductors level";
 
+/// Of two sets of marks.
+bool have_moved(const Array& a, const Array& b) {
+  const ArrayPtr difference = zeros_like(a);
+  combine({{1.0, &a}, {-1.0, &b}}, *difference);
+  return norm(*difference) > 0;
+}
+
 void mark_zeros(Array& x) {
   double* values = write(x);
   Kokkos::parallel_for(
@@ -46,17 +53,18 @@ InsulatorChargeStep::InsulatorChargeStep(std::shared_ptr<Step> inner, const Prob
 }
 
 bool InsulatorChargeStep::has_noise(double time, double dt, const Array& u) const {
-  constexpr double least_share_of_e = 1e-5, least_share_of_both = 1e-12;
+  constexpr double least_share_of_e = 1e-5, least_share_of_b = 1e-12;
   const ArrayPtr shaken = zeros_like(u);
   const ArrayPtr noise = zeros_like(u);
   fill_random(*shaken, 1);
   multiply_entries(u, *shaken, *shaken);
   curl_.add_derivative({time, dt * std::numeric_limits<double>::epsilon()}, u, *shaken, *noise);
   machinery_.mass.solve_lumped(*noise);
-  const std::string e = of(block_, "E");
+  const std::string e = of(block_, "E"), b = of(block_, "B");
+  const Sizes squares = machinery_.scaling.mean_squares(u);
+  const double b_as_e = squares.at(b) * (machinery_.sizes.at(e) / machinery_.sizes.at(b));
   return std::sqrt(machinery_.scaling.mean_squares(*noise).at(e)) >
-         std::max(least_share_of_e * std::sqrt(machinery_.scaling.mean_squares(u).at(e)),
-                  least_share_of_both * std::sqrt(machinery_.sizes.at(e)));
+         std::max(least_share_of_e * std::sqrt(squares.at(e)), least_share_of_b * std::sqrt(b_as_e));
 }
 
 ArrayPtr InsulatorChargeStep::insulated(double time, const Array& u) const {
@@ -68,6 +76,17 @@ ArrayPtr InsulatorChargeStep::insulated(double time, const Array& u) const {
   edges_->copy_fields(*layout_, *current, *marks);
   mark_zeros(*marks);
   return marks;
+}
+
+bool InsulatorChargeStep::prepare(const State& old, double time, double dt, const State& next) {
+  const ArrayPtr now = insulated(time + dt, *next.fields);
+  if (norm(*now) == 0 || have_moved(*now, *insulated(time, *old.fields))) return false;
+  if (solver_ && !have_moved(*now, *insulated_)) return true;
+  insulated_ = now;
+  if (gradient_.is_null()) gradient_ = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
+  solver_.emplace(model_, layout_, potentials_, *edges_, of(block_, "permittivity"),
+                  PotentialSolver::Coefficient{stiff_permittivity, time + dt, *next.fields});
+  return true;
 }
 
 void InsulatorChargeStep::restore(int column, const State& old, State& next) {
@@ -103,18 +122,12 @@ StepStatus InsulatorChargeStep::attempt(const State& old, double time, double dt
   if (drive) drive->forget_charging();
   StepStatus status = inner_->attempt(old, time, dt, next);
   const auto is_closed = [&](int column) { return !drive || !drive->has_charged(column - 1); };
-  if (!status.stands() || !is_closed(0) || !has_noise(time + dt, dt, *next.fields)) return status;
-  if (insulated_.is_null()) insulated_ = insulated(0, *layout_->make_array());
-  const ArrayPtr changed = insulated(time + dt, *next.fields);
-  combine({{1.0, changed.get()}, {-1.0, insulated_.get()}}, *changed);
-  if (norm(*changed) > 0 || norm(*insulated_) == 0) return status;
-  if (!solver_) {
-    gradient_ = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
-    solver_.emplace(model_, layout_, potentials_, *edges_, of(block_, "permittivity"), stiff_permittivity);
-  }
+  if (!status.stands()) return status;
   try {
     for (int column = 0; column < column_count(*next.unknowns); ++column) {
-      if (is_closed(column)) restore(column, old, next);
+      if (is_closed(column) && has_noise(time + dt, dt, *column_of(*next.unknowns, column)) &&
+          prepare(old, time, dt, next))
+        restore(column, old, next);
     }
   } catch (const Failure& failure) {
     return {failure};

@@ -19,9 +19,12 @@ class InsulatorChargeStep final : public Step {
   StepStatus attempt(const State& old, double time, double dt, State& next) override;
 
  private:
+  /// For the fields, or for their derivative by a parameter.
   bool has_noise(double time, double dt, const Array& u) const;
   /// 1 for the unknowns of E that no conductor touches, and else 0.
   ArrayPtr insulated(double time, const Array& u) const;
+  /// Fits the solver to the conductors. Returns false if they have moved in the step, or fill the mesh.
+  bool prepare(const State& old, double time, double dt, const State& next);
   void restore(int column, const State& old, State& next);
 
   std::shared_ptr<Step> inner_;
@@ -32,7 +35,7 @@ class InsulatorChargeStep final : public Step {
   Form curl_, mass_;
   std::optional<Form> conduction_;
   MatrixPtr gradient_;
-  ArrayPtr insulated_;  ///< At the start, when the solver takes its coefficients.
+  ArrayPtr insulated_;  ///< As the solver has it.
   std::optional<PotentialSolver> solver_;
 };
 

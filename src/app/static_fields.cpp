@@ -4,6 +4,7 @@
 #include <iomanip>
 
 #include "larmor/detail/assembly/basic_nodes.hpp"
+#include "mesh/cell_map.hpp"
 
 namespace larmor {
 namespace {
@@ -39,13 +40,18 @@ StaticFields::StaticFields(const Problem& problem, const Equations& equations, M
                                        std::pow(most_crossings / (longest_step() * light_rate_), 2))),
       extra_mass_("extra mass", equations.model, {extra_term_}, equations.layout, equations.layout) {}
 
-/// It is 1 / (mu sigma L^2) = (c / h)^2 (eps / sigma) (h / L)^2, and the domain is no longer than all its cells in a
-/// row.
+/// It is 1 / (mu sigma L^2) = (c / h)^2 (eps / sigma) (h / L)^2, for the least distance h between nodes.
 double StaticFields::soaking_rate_for(double relaxation) const {
   const Domain& domain = *equations_.model.domain;
   const Mesh& mesh = domain.mesh;
-  const double nodes =
-      std::pow(mesh.comm.sum(static_cast<double>(mesh.owned_cells)), 1.0 / mesh.dimension()) * domain.order;
+  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
+  double inverse_width = 0;
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    const MappedPoint centre = map_point(mesh, cell, at_centre);
+    for (const Position& covector : mesh.shape.width_covectors())
+      inverse_width = std::max(inverse_width, length(centre.covector(covector)));
+  }
+  const double nodes = extent(mesh) * mesh.comm.max(inverse_width) * domain.order;
   return relaxation > 0 ? std::pow(light_rate_ / nodes, 2) / relaxation : HUGE_VAL;
 }
 

@@ -89,10 +89,10 @@ const std::vector<ArrayPtr>& ClosedCurrent::harmonic_fields() {
   return harmonic_fields_.emplace(std::move(basis));
 }
 
-bool ClosedCurrent::cancel_net_flows(const Array& current, const Array& other, Array& field) {
+double ClosedCurrent::cancel_net_flows(const Array& current, const Array& other, Array& field) {
   constexpr double deviations = 4;  // The errors of the unknowns add up as random ones do.
   const ArrayPtr parts = edges_->make_array();
-  bool any = false;
+  double share = 0;
   for (const ArrayPtr& harmonic : harmonic_fields()) {
     const double net = inner_product(*harmonic, current);
     multiply_entries(*harmonic, current, *parts);
@@ -103,9 +103,9 @@ bool ClosedCurrent::cancel_net_flows(const Array& current, const Array& other, A
     const double error = std::max(deviations * norm(*parts), 2 * std::abs(total(*parts)));
     if (std::abs(net) <= noise * gross || std::abs(net) > std::min(most_share * gross, error)) continue;
     combine({{1.0, &field}, {-net, harmonic.get()}}, field);
-    any = true;
+    share = std::max(share, std::abs(net) / gross);
   }
-  return any;
+  return share;
 }
 
 void ClosedCurrent::judge(const Instant& instant, Known& known) {
@@ -127,10 +127,11 @@ void ClosedCurrent::judge(const Instant& instant, Known& known) {
     if (known.shape != Shape::closed) return;
     cancel_divergence(current, passes_to_round_off - 1, *field);
   }
-  if (!cancel_net_flows(current, *other, *field) && !has_divergence) return;
+  const double net_share = cancel_net_flows(current, *other, *field);
+  if (net_share == 0 && !has_divergence) return;
   known.correction = times_mass(*field);
   if (instant.parameter == Instant::no_parameter)
-    largest_share_ = std::max(largest_share_, norm(*known.correction) / norm(current));
+    largest_share_ = std::max({largest_share_, net_share, norm(*known.correction) / norm(current)});
 }
 
 /// Most drives keep their shape, and then so does the correction. One that does not may be unresolved only for a

@@ -46,8 +46,9 @@ class ClosedCurrent {
   bool cancel_divergence(const Array& current, int passes, Array& field);
   /// Those with no curl and no divergence, orthonormal under M.
   const std::vector<ArrayPtr>& harmonic_fields();
-  /// The same for the net flows of `current` that are within its difference from the `other` quadrature's.
-  bool cancel_net_flows(const Array& current, const Array& other, Array& field);
+  /// The same for the net flows of `current` that are within its difference from the `other` quadrature's. Returns
+  /// their largest share of the gross flow.
+  double cancel_net_flows(const Array& current, const Array& other, Array& field);
   void judge(const Instant& instant, Known& known);
   void update(const Instant& instant, Known& known);
   const ArrayPtr& correction_at(const Instant& instant);

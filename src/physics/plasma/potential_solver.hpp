@@ -12,9 +12,15 @@ LayoutPtr potentials_for(const DomainPtr& domain, const std::vector<int>& sides)
 /// Finds electrostatic fields. Everything is collective.
 class PotentialSolver {
  public:
-  /// A `coefficient` stands in for the permittivity in the Laplacian.
+  /// What stands in for the permittivity in the Laplacian, and where that is evaluated.
+  struct Coefficient {
+    std::string name;
+    double time;
+    const Array& state;
+  };
+
   PotentialSolver(const Model& model, const LayoutPtr& layout, const LayoutPtr& potentials, const Layout& edges,
-                  const std::string& permittivity, const std::optional<std::string>& coefficient = {});
+                  const std::string& permittivity, const std::optional<Coefficient>& other = {});
 
   /// Takes from `field` the gradient whose eps E, tested with the gradients of the potentials, is `misfit`, which it
   /// overwrites. The matrix is shifted to be regular, so a few parts in 1e5 are left. Throws a Failure if it cannot.

@@ -185,7 +185,7 @@ bool StageSolver::solves_by_chords(const Array& b, Array& u, Pass& pass) {
   weigh(sizes_);
   const double first = evaluate_residual(b, u);
   pass = {sizes_, settings_.nonlinear_tolerance * first};
-  if (!(last_floor_ < far_under * pass.target)) return false;
+  if (!std::isfinite(first) || !(last_floor_ < far_under * pass.target)) return false;
   const double left = take_chord_steps(b, u, first, pass);
   return left <= pass.target;
 }

@@ -66,7 +66,10 @@ LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const NodalOperator&
   list.set("use kokkos refactor", on_gpu);
   list.set("tentative: calculate qr", false);  // On a GPU, large aggregates would ask for too much scratch memory.
   // The entries of a thin cell's matrix do not show which vertices are coupled strongly, but their distances do.
-  if (kind.is_anisotropic)
+  // On a GPU, MueLu cannot drop blocks of several equations.
+  const auto is_given = [&](const char* key) { return !parameters.is_null() && parameters->isParameter(key); };
+  if (kind.is_anisotropic && (kind.equations == 1 || !on_gpu) && !is_given("aggregation: drop scheme") &&
+      !is_given("aggregation: drop tol"))
     list.set("aggregation: drop scheme", "distance laplacian").set("aggregation: drop tol", 0.02);
   if (matrix->getComm()->getSize() > 1) {
     list.set("repartition: enable", true).set("repartition: partitioner", "zoltan2").set("repartition: start level", 1);

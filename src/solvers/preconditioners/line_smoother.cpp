@@ -1,5 +1,7 @@
 #include "solvers/preconditioners/line_smoother.hpp"
 
+#include <cmath>
+
 namespace larmor {
 namespace {
 
@@ -26,15 +28,20 @@ LineSmoother::LineSmoother(const LayoutPtr& layout, Matrix& matrix, const std::v
   HostRows rows = host_rows(matrix, layout->owned_size());
   for (int row = 0; row < rows.count(); ++row) {
     for (int k = rows.offsets[row]; k < rows.offsets[row + 1]; ++k) {
-      if (blocks[rows.columns[k]] != blocks[row]) rows.values[k] = 0;
+      const int column = rows.columns[k];
+      if (column != row && (blocks[column] != blocks[row] || std::isinf(blocks[row]))) rows.values[k] = 0;
     }
   }
+  std::vector<double> marks(rows.count());
+  for (int row = 0; row < rows.count(); ++row) marks[row] = std::isinf(blocks[row]) ? 0 : 1;
+  in_groups_ = make_array(layout->map(), marks);
   find_diagonal_roots(matrix, *correction_);
   lu_.factor(rows, *correction_);
 }
 
 void LineSmoother::add_correction(double damping, const Array& residual, Array& x) const {
   lu_.solve(residual, *correction_);
+  multiply_entries(*in_groups_, *correction_, *correction_);
   combine({{1.0, &x}, {damping, correction_.get()}}, x);
 }
 

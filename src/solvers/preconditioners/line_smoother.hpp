@@ -8,7 +8,8 @@ namespace larmor {
 /// on the host, and everything is collective.
 class LineSmoother {
  public:
-  /// Cells, ghosts too, that have the same number form a group. Throws a Failure if the blocks cannot be factored.
+  /// Cells, ghosts too, that have the same finite number form a group. Throws a Failure if the blocks cannot be
+  /// factored.
   LineSmoother(const LayoutPtr& layout, Matrix& matrix, const std::vector<double>& groups);
 
   void add_correction(double damping, const Array& residual, Array& x) const;
@@ -16,6 +17,7 @@ class LineSmoother {
  private:
   SparseLu lu_;
   ArrayPtr correction_;
+  ArrayPtr in_groups_;  ///< 1 or 0.
 };
 
 }  // namespace larmor

@@ -56,11 +56,13 @@ void SmoothedCycle::update(bool is_local) {
   patches_.update();
   patch_damping_ = damping_of(patches_);
   lines_.reset();
-  if (is_local) return;
+  if (is_local || !has_room_for_lines_) return;
   const StrongDirections directions(*layout_, cells_);
   if (!directions.is_anisotropic()) return;
   try {
     line_damping_ = damping_of(lines_.emplace(layout_, *matrix_, directions.groups()));
+  } catch (const FactorsTooLarge&) {
+    has_room_for_lines_ = false;
   } catch (const Failure&) {
     lines_.reset();  // Patches alone converge too, though slowly.
   }

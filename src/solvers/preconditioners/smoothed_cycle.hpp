@@ -31,6 +31,7 @@ class SmoothedCycle {
   std::vector<LinearForm> products_;  ///< From order 2 on they read far less memory than the matrix has.
   PatchSmoother patches_;
   std::optional<LineSmoother> lines_;
+  bool has_room_for_lines_ = true;
   int sweeps_;
   double patch_damping_ = 1, line_damping_ = 1;
   ArrayPtr residual_, probe_;

@@ -13,7 +13,7 @@ class StrongDirections {
   /// Whether some cell's faces differ far in strength.
   bool is_anisotropic() const { return is_anisotropic_; }
   /// For each cell, ghosts too, a number that it shares with those that strong faces join it to, on any rank. They form
-  /// lines or planes.
+  /// lines or planes. An isotropic cell has infinity.
   std::vector<double> groups() const;
   /// The factor on each coordinate that makes the mean of K isotropic.
   Vec<double> stretches() const;
@@ -21,9 +21,12 @@ class StrongDirections {
  private:
   using Tensor = std::array<double, 9>;
 
+  /// Takes one field's K in each owned cell.
+  void note(const std::vector<Tensor>& tensors);
+
   DomainPtr domain_;
-  std::vector<Tensor> tensors_;       ///< Of the owned cells.
-  std::vector<double> strong_faces_;  ///< A bit for each. An isotropic cell has none.
+  std::vector<int> strong_faces_;  ///< A bit for each, for any field. An isotropic cell has none.
+  std::array<double, 3> axis_shares_{};
   bool is_anisotropic_ = false;
 };
 
