@@ -79,6 +79,18 @@ TEST(OpenSide, AnOutflowTakesNoneOfThePressureThatDrivesAChannel) {
   EXPECT_NEAR(final_value(channel, "flow"), 1, 0.05);
 }
 
+TEST(OpenSide, AnOutflowKeepsItsPressureBehindALongChannel) {
+  const std::string channel = gas + box(2, 4) + side("ymin", "gas=no-slip; gas.T=1") +
+                              side("ymax", "gas=no-slip; gas.T=1") +
+                              side("xmin", "gas=prescribed; gas.n=1.5; gas.u_x=0.06*y*(1 - y)") +
+                              side("xmax", "gas=outflow") + steps(30, 3e4) + R"(
+      Mesh/Cells={12, 4}; Mesh/Upper={100, 1}; Physics/gas/Viscosity=0.04; Physics/gas/Heat Conductivity=0.1
+      Terms/gas.flux=implicit; Physics/gas/Shock Capturing=false
+      Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Output/Minima/outlet=gas.p;)";
+  for (const std::string& cells : {std::string(), simplices})
+    EXPECT_NEAR(final_value(channel + cells, "outlet"), 1, 0.02) << cells;
+}
+
 TEST(OpenSide, AWholeStateDoesNotReadTheInitialOne) {
   const Table sample =
       run(unit_gas + box(1, 10) + side("xmin", "gas=prescribed; gas.n=1; gas.p=1; gas.u_x=3") +

@@ -102,6 +102,22 @@ TEST(Preconditioner, ThinCellsAndStrongAnisotropyTakeFewIterations) {
   }
 }
 
+TEST(Preconditioner, StrongConductionAlongClosedLinesHidesNoErrorAcrossThem) {
+  const std::string deck = box(2, 16) + order(2) + R"(Mesh/Periodic={y}; Physics/c/Type=Scalar; Physics/c/heat/Source=8
+      Physics/c/heat/Flux_x=-dx(c.u); Physics/c/heat/Flux_y=-ratio*dy(c.u); Initial Conditions/c.u=1000*x + sin(2*pi*y)
+      Boundary Conditions/all/Sides={xmin, xmax}; Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=0
+      Output/Maxima/error=abs(c.u - 4*x*(1 - x));)";
+  for (const char* ratio : {"1e4", "1e9"}) {
+    for (const char* name : {"LU", "Schwarz", "condensed multigrid"}) {
+      for (const std::string& time : {std::string(), steps(3, 3e4) + "Time/Method=IMEX Euler"}) {
+        EXPECT_LT(final_value(text("Definitions/ratio=", ratio, ";") + deck + preconditioned_by(name) + time, "error"),
+                  1e-3)
+            << ratio << name << time;
+      }
+    }
+  }
+}
+
 TEST(Preconditioner, LongMultigridStaysLevelOnThinCellsAndAlongStrongAxes) {
   const auto work = [](int dimension, int cells, const std::string& more) {
     return iterations_per_solve(box(dimension, cells) + all_sides(dimension) + by_multigrid + R"(

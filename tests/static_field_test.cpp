@@ -100,6 +100,37 @@ TEST(ClosedCurrent, ARingHasItsInducedFieldBesideAConductorThatReadsAField) {
   EXPECT_NEAR(std::sqrt(history.at("found").back() / history.at("exact").back()), 1, 0.15);
 }
 
+TEST(ClosedCurrent, AStepMayEndWhereTheCurrentIsZero) {
+  for (const char* current : {"sin(pi*nu*t)", "(t*nu < 0.5 ? t*nu : 1 - t*nu)"}) {
+    const Table history =
+        run(ring + text("Definitions/nu=1; Definitions/g=J*", current, "*shape/(r + 1e-30)") +
+            "; Time/Final Time=1.2; Output/Integrals/gradient=bore*((x - 0.05)*em.E_x + (y - 0.05)*em.E_y)/(mu*J*1e-9)")
+            .history();
+    EXPECT_NEAR(history.at("gradient").back(), 0, 0.1) << current;
+    EXPECT_LT(history.at("found").back(), 15 * history.at("exact").back()) << current;
+  }
+}
+
+TEST(ClosedCurrent, ASideThatGivesBInducesOnlyItsOwnField) {
+  // The mean of E^2 is (dB/dt)^2 / 12 in a slab, and (dB/dt)^2 times 0.03514 in a square.
+  const std::string ramp = in_si + order(2) + steps(5, 1) + R"(Boundary Conditions/all/em=prescribed
+      Boundary Conditions/all/em.B_z=t; Output/Integrals/squares=em.E_x^2 + em.E_y^2;)";
+  EXPECT_NEAR(final_value(ramp + all_sides(1) + "Mesh/Cells={7}", "squares"), 1.0 / 12, 1e-4);
+  EXPECT_NEAR(final_value(ramp + all_sides(1) + "Mesh/Cells={7, 3}; Mesh/Periodic={y}", "squares"), 1.0 / 12, 1e-4);
+  const std::string square = ramp + all_sides(2) + "Mesh/Cells={8, 8};";
+  EXPECT_NEAR(final_value(square, "squares"), 0.03514, 1e-4);
+  EXPECT_NEAR(
+      final_value(square + "Physics/em/Conductivity=abs(x - 0.5) < 0.25 && abs(y - 0.5) < 0.25 ? 1 : 0", "squares"),
+      0.03514, 1e-3);
+}
+
+TEST(ClosedCurrent, ACurrentMayEnterAConductorThroughASideThatGivesB) {
+  const std::string deck = in_si + order(2) + steps(5, 1e-2) + all_sides(2) + R"(Mesh/Cells={8, 8}
+      Boundary Conditions/all/em=prescribed; Boundary Conditions/all/em.B_z=mu*100*t*min(max(y - 0.25, 0), 0.5)
+      Physics/em/Conductivity=abs(y - 0.5) < 0.25 ? 1 : 0; Output/Integrals/current=abs(y - 0.5) < 0.25 ? em.E_x : 0)";
+  EXPECT_NEAR(final_value(deck, "current"), 0.5, 1e-3);
+}
+
 TEST(ClosedCurrent, ARingThatTheMeshCannotTellFromAnOpenOneIsRefused) {
   expect_refusal(attempt("run", ring + "Definitions/shape=abs(r - 0.025) < 0.0005 ? 1 : 0"), "too coarse to tell");
 }

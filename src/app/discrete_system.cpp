@@ -40,15 +40,11 @@ bool has_prescribed_scalar(const Model& model) {
 }
 
 /// A plasma takes up stray charge.
-bool may_need_closing(const Problem& problem, const Equations& equations) {
-  const Physics& physics = problem.physics;
+std::optional<ClosedCurrent::Given> currents_to_close(const Physics& physics, const Equations& equations) {
   const auto is_charged = [](const FluidBlock& fluid) { return fluid.charge != 0; };
-  if (!physics.maxwell || !physics.maxwell->current ||
-      std::any_of(physics.fluids.begin(), physics.fluids.end(), is_charged))
-    return false;
-  return form_of("drive", equations, {equations.model.term(quantity::of(physics.maxwell->name, "drive"))})
-      .couplings()
-      .empty();
+  if (!physics.maxwell || std::any_of(physics.fluids.begin(), physics.fluids.end(), is_charged)) return std::nullopt;
+  return ClosedCurrent::given_in(equations.model, equations.layout, *physics.maxwell,
+                                 contains(equations.names_of_active(), quantity::of(physics.maxwell->name, "drive")));
 }
 
 /// Sub-cells have no sensitivities. With those, polynomials keep a flow whose jumps are under a tenth of its values.
@@ -67,7 +63,8 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
     constraints =
         std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
-  if (may_need_closing(problem, equations)) closed_current.emplace(equations.model, equations.layout, problem.physics);
+  if (const auto given = currents_to_close(problem.physics, equations))
+    closed_current.emplace(equations.model, equations.layout, problem.physics, *given);
 }
 
 DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery,
@@ -83,7 +80,7 @@ DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings&
           form_of("other explicit terms", equations, captured_or_not(equations, machinery.fronts, false))) {
   if (const auto& closed = machinery.closed_current;
       closed && equations.treatment(closed->term("curl")) == Treatment::implicitly)
-    side_of_closed_current_ = equations.treatment(closed->term("drive"));
+    side_of_closed_current_ = equations.treatment(closed->driving_term());
   std::vector<Term> terms = equations.terms(Treatment::implicitly);
   if (terms.empty()) return;
   terms.insert(terms.end(), extra_masses.begin(), extra_masses.end());

@@ -2,6 +2,8 @@
 
 #include "app/static_fields.hpp"
 #include "fem/transfer.hpp"
+#include "larmor/detail/assembly/basic_nodes.hpp"
+#include "physics/plasma/harmonic_fields.hpp"
 
 namespace larmor {
 namespace {
@@ -30,7 +32,7 @@ bool InsulatorChargeStep::is_needed(const Problem& problem, const Equations& equ
   if (!StaticFields::are_in(problem, equations)) return false;
   const MaxwellBlock& maxwell = problem.physics.maxwell.value();
   return equations.treatment(of(maxwell.name, "curl")) == Treatment::implicitly &&
-         (!maxwell.current || machinery.closed_current);
+         (!contains(equations.names_of_active(), of(maxwell.name, "drive")) || machinery.closed_current);
 }
 
 InsulatorChargeStep::InsulatorChargeStep(std::shared_ptr<Step> inner, const Problem& problem,
@@ -39,9 +41,9 @@ InsulatorChargeStep::InsulatorChargeStep(std::shared_ptr<Step> inner, const Prob
       machinery_(machinery),
       block_(problem.physics.maxwell.value().name),
       model_(equations.model),
+      grounded_(grounded_sides(problem.physics)),
       layout_(equations.layout),
       edges_(make_layout(model_.field(of(block_, "E")))),
-      potentials_(potentials_for(model_.domain, grounded_sides(problem.physics))),
       curl_("curl", model_, {model_.term(of(block_, "curl"))}, layout_, layout_),
       mass_("mass of E", model_, model_.with_mass(*edges_), edges_, edges_) {
   Expression stiff = Expression::over("a", {of(block_, "permittivity")});
@@ -52,16 +54,18 @@ InsulatorChargeStep::InsulatorChargeStep(std::shared_ptr<Step> inner, const Prob
   model_.define(stiff_permittivity, stiff);
 }
 
-bool InsulatorChargeStep::has_noise(double time, double dt, const Array& u) const {
+bool InsulatorChargeStep::has_noise(double time, double dt, const Array& old, const Array& next) const {
   constexpr double least_share_of_e = 1e-5, least_share_of_b = 1e-12;
-  const ArrayPtr shaken = zeros_like(u);
-  const ArrayPtr noise = zeros_like(u);
-  fill_random(*shaken, 1);
-  multiply_entries(u, *shaken, *shaken);
-  curl_.add_derivative({time, dt * std::numeric_limits<double>::epsilon()}, u, *shaken, *noise);
+  const ArrayPtr shaken = zeros_like(next);
+  const ArrayPtr noise = zeros_like(next);
+  for (const Array* u : {&old, &next}) {
+    fill_random(*shaken, u == &old ? 1 : 2);
+    multiply_entries(*u, *shaken, *shaken);
+    curl_.add_derivative({time, dt * std::numeric_limits<double>::epsilon()}, next, *shaken, *noise);
+  }
   machinery_.mass.solve_lumped(*noise);
   const std::string e = of(block_, "E"), b = of(block_, "B");
-  const Sizes squares = machinery_.scaling.mean_squares(u);
+  const Sizes squares = machinery_.scaling.mean_squares(next);
   const double b_as_e = squares.at(b) * (machinery_.sizes.at(e) / machinery_.sizes.at(b));
   return std::sqrt(machinery_.scaling.mean_squares(*noise).at(e)) >
          std::max(least_share_of_e * std::sqrt(squares.at(e)), least_share_of_b * std::sqrt(b_as_e));
@@ -81,15 +85,51 @@ ArrayPtr InsulatorChargeStep::insulated(double time, const Array& u) const {
 bool InsulatorChargeStep::prepare(const State& old, double time, double dt, const State& next) {
   const ArrayPtr now = insulated(time + dt, *next.fields);
   if (norm(*now) == 0 || have_moved(*now, *insulated(time, *old.fields))) return false;
-  if (solver_ && !have_moved(*now, *insulated_)) return true;
+  const std::vector<int>& sides = machinery_.closed_current ? machinery_.closed_current->grounded() : grounded_;
+  if (solver_ && sides == grounded_ && !have_moved(*now, *insulated_)) return true;
   insulated_ = now;
-  if (gradient_.is_null()) gradient_ = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
+  grounded_ = sides;
+  potentials_ = potentials_for(model_.domain, grounded_);
+  gradient_ = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
   solver_.emplace(model_, layout_, potentials_, *edges_, of(block_, "permittivity"),
                   PotentialSolver::Coefficient{stiff_permittivity, time + dt, *next.fields});
+  find_harmonics(time + dt, *next.fields);
   return true;
 }
 
-void InsulatorChargeStep::restore(int column, const State& old, State& next) {
+void InsulatorChargeStep::find_harmonics(double time, const Array& u) {
+  constexpr int passes = 4;
+  constexpr double least_insulated_share = 0.99;
+  const std::string e = of(block_, "E");
+  const Term term{stiff_permittivity, {make_node<ScaledSupply<Vector>>(stiff_permittivity, stiff_permittivity, e, e)}};
+  const Form stiff_mass(term.name, model_, {term}, layout_, edges_);
+  const auto times_stiff_mass = [&](const Array& field) {
+    const ArrayPtr whole = layout_->make_array();
+    layout_->copy_fields(*edges_, field, *whole);
+    ArrayPtr product = edges_->make_array();
+    stiff_mass.add_derivative({time}, u, *whole, *product);
+    return product;
+  };
+  const auto without_divergence = [&](const Array& field) {
+    ArrayPtr result = zeros_like(field);
+    copy(field, *result);
+    const ArrayPtr charge = potentials_->make_array();
+    for (int pass = 0; pass < passes; ++pass) {
+      multiply_transposed(*gradient_, *times_stiff_mass(*result), *charge);
+      solver_.value().subtract_gradient(*charge, *result);
+    }
+    return result;
+  };
+  harmonics_.clear();
+  for (const ArrayPtr& field : harmonic_fields(model_.domain, grounded_, times_stiff_mass, without_divergence)) {
+    multiply_entries(*insulated_, *field, *field);
+    const ArrayPtr weighed = edges_->make_array();
+    mass_.add({}, *field, *weighed);
+    if (dots(*field, {weighed.get()}).front() > least_insulated_share) harmonics_.push_back(field);
+  }
+}
+
+void InsulatorChargeStep::restore(int column, bool with_harmonics, const State& old, State& next) {
   constexpr int most_passes = 4;
   constexpr double small_share = 0.1;  // A pass leaves a ten-thousandth of what it has found.
   const auto change_of = [&](int k) {
@@ -101,16 +141,19 @@ void InsulatorChargeStep::restore(int column, const State& old, State& next) {
   };
   const ArrayPtr result = column_of(*next.unknowns, column);
   const ArrayPtr field = edges_->make_array();
+  const ArrayPtr flux = edges_->make_array();
   const ArrayPtr part = edges_->make_array();
   const ArrayPtr charge = potentials_->make_array();
   edges_->copy_fields(*layout_, *result, *field);
   for (int pass = 0; pass < most_passes; ++pass) {
-    fill(*part, 0);
-    mass_.add_or_vary(Instant{}.varying(column - 1), *change_of(0), *change_of(column), *part);
-    multiply_transposed(*gradient_, *part, *charge);
+    fill(*flux, 0);
+    mass_.add_or_vary(Instant{}.varying(column - 1), *change_of(0), *change_of(column), *flux);
+    multiply_transposed(*gradient_, *flux, *charge);
     fill(*part, 0);
     solver_.value().subtract_gradient(*charge, *part);
     multiply_entries(*insulated_, *part, *part);
+    for (const ArrayPtr& harmonic : with_harmonics ? harmonics_ : std::vector<ArrayPtr>{})
+      combine({{1.0, part.get()}, {-dots(*harmonic, {flux.get()}).front(), harmonic.get()}}, *part);
     combine({{1.0, field.get()}, {1.0, part.get()}}, *field);
     layout_->copy_fields(*edges_, *field, *result);
     if (norm(*part) <= small_share * norm(*field)) return;
@@ -118,16 +161,18 @@ void InsulatorChargeStep::restore(int column, const State& old, State& next) {
 }
 
 StepStatus InsulatorChargeStep::attempt(const State& old, double time, double dt, State& next) {
+  using Shape = ClosedCurrent::Shape;
   std::optional<ClosedCurrent>& drive = machinery_.closed_current;
-  if (drive) drive->forget_charging();
+  if (drive) drive->forget_shapes();
   StepStatus status = inner_->attempt(old, time, dt, next);
-  const auto is_closed = [&](int column) { return !drive || !drive->has_charged(column - 1); };
   if (!status.stands()) return status;
   try {
     for (int column = 0; column < column_count(*next.unknowns); ++column) {
-      if (is_closed(column) && has_noise(time + dt, dt, *column_of(*next.unknowns, column)) &&
+      const Shape shape = drive ? drive->worst_shape(column - 1) : Shape::closed;
+      if (shape < Shape::open &&
+          has_noise(time + dt, dt, *column_of(*old.unknowns, column), *column_of(*next.unknowns, column)) &&
           prepare(old, time, dt, next))
-        restore(column, old, next);
+        restore(column, shape == Shape::closed, old, next);
     }
   } catch (const Failure& failure) {
     return {failure};

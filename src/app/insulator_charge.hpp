@@ -9,7 +9,8 @@ namespace larmor {
 ///
 /// In a slow field curl B cancels the current to all its digits, and what is left charges an insulator with an E that
 /// outweighs the induced one once light crosses the domain 1e7 times in a period. But where no current ends, the
-/// integral of eps E . grad v stays as it is for every v that is constant on each conductor. That is restored.
+/// integral of eps E . grad v stays as it is for every v that is constant on each conductor. That is restored,
+/// and so is the flux of eps E along harmonic fields that avoid the conductors, if the current has no net flow.
 class InsulatorChargeStep final : public Step {
  public:
   static bool is_needed(const Problem& problem, const Equations& equations, const Machinery& machinery);
@@ -19,24 +20,27 @@ class InsulatorChargeStep final : public Step {
   StepStatus attempt(const State& old, double time, double dt, State& next) override;
 
  private:
-  /// For the fields, or for their derivative by a parameter.
-  bool has_noise(double time, double dt, const Array& u) const;
+  /// For the fields before and after a step, or for their derivative by a parameter.
+  bool has_noise(double time, double dt, const Array& old, const Array& next) const;
   /// 1 for the unknowns of E that no conductor touches, and else 0.
   ArrayPtr insulated(double time, const Array& u) const;
   /// Fits the solver to the conductors. Returns false if they have moved in the step, or fill the mesh.
   bool prepare(const State& old, double time, double dt, const State& next);
-  void restore(int column, const State& old, State& next);
+  void find_harmonics(double time, const Array& u);
+  void restore(int column, bool with_harmonics, const State& old, State& next);
 
   std::shared_ptr<Step> inner_;
   Machinery& machinery_;
   std::string block_;
   Model model_;
+  std::vector<int> grounded_;
   LayoutPtr layout_, edges_, potentials_;
   Form curl_, mass_;
   std::optional<Form> conduction_;
   MatrixPtr gradient_;
   ArrayPtr insulated_;  ///< As the solver has it.
   std::optional<PotentialSolver> solver_;
+  std::vector<ArrayPtr> harmonics_;
 };
 
 }  // namespace larmor

@@ -1,4 +1,5 @@
 #include "assembly/trace_variable.hpp"
+#include "fem/measures.hpp"
 #include "larmor/detail/physics/body_forces.hpp"
 #include "larmor/detail/physics/euler_flux.hpp"
 #include "larmor/detail/physics/fluid_boundaries.hpp"
@@ -111,6 +112,29 @@ Node given_state(Model& model, const FluidBlock& fluid, const Condition& conditi
       });
 }
 
+/// A steady flow has a pressure at the side that is off by its fall over half a cell, divided by the share that draws
+/// it back. Between plates at a distance 2 V / A, the fall is 3 mu u (A / V)^2 for each length.
+Node outflow(Model& model, const FluidBlock& fluid, const Condition& condition) {
+  constexpr double most_offset = 2e-3;  // Of the ambient pressure.
+  const FluidNames is(fluid.name);
+  const Domain& domain = *model.domain;
+  std::vector<int> walls;
+  for (const Condition& other : fluid.conditions) {
+    if (other.kind == "no-slip") walls.insert(walls.end(), other.sides.begin(), other.sides.end());
+  }
+  const Layer layer = layer_along(domain, condition.sides);
+  const double depth = layer.area > 0 ? layer.volume / layer.area : 0;
+  const double pull = depth / (condition.crossings_to_ambient * extent(domain.mesh));
+  const double friction =
+      depth / 2 * 3 * std::pow(layer_along(domain, walls).area / volume_of(domain), 2) / most_offset;
+  const std::string ambient = condition.gives("p") ? define_scalar(model, fluid.name, condition, "p") : is.p;
+  const std::string viscosity = walls.empty() ? is.p : of(fluid.name, "viscosity");
+  return build_node(of(fluid.name, condition.kind), [=, name = fluid.name, gamma = fluid.gamma](const Wiring& wire) {
+    return Outflow{unheld(wire, name, gamma), pull,          friction,
+                   wire(viscosity),           wire(ambient), FluidNames(outside(name)).conserved<Out>(wire)};
+  });
+}
+
 Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condition) {
   const FluidNames is(fluid.name);
   const FluidNames beyond(outside(fluid.name));
@@ -121,16 +145,7 @@ Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condi
       return SlipWall{wire(quantity::normal), is.conserved<In>(wire), beyond.conserved<Out>(wire)};
     });
   }
-  if (condition.kind == "outflow") {
-    const std::string ambient = condition.gives("p") ? define_scalar(model, fluid.name, condition, "p") : is.p;
-    const Mesh& mesh = model.domain->mesh;
-    // A cell's width is about the dimension over its inverse width.
-    const double inverse_reach = mesh.dimension() / (condition.crossings_to_ambient * extent(mesh));
-    return build_node(name, [=, fluid_name = fluid.name, gamma = fluid.gamma](const Wiring& wire) {
-      return Outflow{unheld(wire, fluid_name, gamma), inverse_reach, wire(quantity::inverse_width), wire(ambient),
-                     beyond.conserved<Out>(wire)};
-    });
-  }
+  if (condition.kind == "outflow") return outflow(model, fluid, condition);
   return build_node(name, [=, gamma = fluid.gamma](const Wiring& wire) {
     return FanIntoVacuum{gamma, wire(quantity::normal), is.state(wire), beyond.conserved<Out>(wire)};
   });

@@ -18,18 +18,19 @@ bool fixes_electric_field(const Condition& condition) {
 
 std::string current_of(const std::string& term) { return term + " current"; }
 
-/// Where E is prescribed, H is that inside.
+/// Where E is prescribed, H is that inside. Where B is, it does not read E.
 template <class Boundary>
 Node side_node(Model& model, const MaxwellBlock& maxwell, const Condition& condition, const std::string& result) {
   const std::string outside_e = define_vector(model, maxwell.name, condition, "E");
   const std::string outside_b =
       fixes_electric_field(condition) ? of(maxwell.name, "B") : define_vector(model, maxwell.name, condition, "B");
+  const bool reads_e = condition.kind == "absorbing" || std::is_same_v<Boundary, PoyntingFlux>;
+  const std::string e = reads_e ? of(maxwell.name, "E") : outside_e;
   return build_node(of(maxwell.name, condition.kind),
                     [=, block = maxwell.name, absorbs = condition.kind == "absorbing" ? 1.0 : 0.0](const Wiring& wire) {
-                      return Boundary{
-                          {absorbs, wire(quantity::normal), wire(of(block, "permittivity")),
-                           wire(of(block, "permeability")), wire(of(block, "E")), wire(outside_e), wire(outside_b)},
-                          wire(result)};
+                      return Boundary{{absorbs, wire(quantity::normal), wire(of(block, "permittivity")),
+                                       wire(of(block, "permeability")), wire(e), wire(outside_e), wire(outside_b)},
+                                      wire(result)};
                     });
 }
 

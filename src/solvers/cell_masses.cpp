@@ -3,6 +3,50 @@
 #include "mesh/cell_map.hpp"
 
 namespace larmor {
+namespace {
+
+CellMasses::Diffusion diffusion_of(const PointMatrices& cell_matrices, const FieldPtr& field, double wavenumber) {
+  constexpr int none = CellMasses::Diffusion::none;
+  const bool is_scalar = field->space->family() == Family::hgrad;
+  CellMasses::Diffusion found{
+      is_scalar ? field->space->domain()->mesh.dimension() : 0, none, {}, wavenumber * wavenumber};
+  const auto row_of = [&](Derivative derivative, int to, int from) {
+    for (const PointMatrices::Stage& stage : cell_matrices.stages) {
+      const auto entry = stage.rows.find({{{field, derivative}, to}, {{field, derivative}, from}});
+      if (stage.place == Place::cell && entry != stage.rows.end()) return entry->second;
+    }
+    return none;
+  };
+  found.mass = row_of(Derivative::value, 0, 0);
+  for (int i = 0; i < found.dimension; ++i) {
+    for (int j = 0; j < found.dimension; ++j) found.tensor[i][j] = row_of(Derivative::gradient, i, j);
+  }
+  return found;
+}
+
+/// At a cell's first point. The least pivot of the symmetric part of the tensor stands for its least eigenvalue; one
+/// that is round-off belongs to a direction without diffusion. Infinity if the tensor is nearly isotropic.
+KOKKOS_INLINE_FUNCTION double weakest_direction(const CellMasses::Diffusion& diffusion, const double* stored) {
+  constexpr double round_off = 1e-14, nearly_isotropic = 1e-2;
+  const auto at = [&](int row) { return row == CellMasses::Diffusion::none ? 0 : stored[std::ptrdiff_t{row} * lanes]; };
+  const int n = diffusion.dimension;
+  double k[3][3] = {}, trace = 0, weakest = HUGE_VAL;
+  for (int i = 0; i < n; ++i) {
+    for (int j = 0; j < n; ++j) k[i][j] = (at(diffusion.tensor[i][j]) + at(diffusion.tensor[j][i])) / 2;
+    trace += std::fabs(k[i][i]);
+  }
+  for (int p = 0; p < n; ++p) {
+    if (!(std::fabs(k[p][p]) > round_off * trace)) continue;
+    weakest = std::fmin(weakest, std::fabs(k[p][p]));
+    for (int i = p + 1; i < n; ++i) {
+      for (int j = p + 1; j < n; ++j) k[i][j] -= k[i][p] * k[p][j] / k[p][p];
+    }
+  }
+  if (!(weakest < nearly_isotropic * trace)) return HUGE_VAL;
+  return std::fabs(at(diffusion.mass)) + diffusion.squared_wavenumber * weakest;
+}
+
+}  // namespace
 
 CellMasses::CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field)
     : cells_(cell_matrices.cells), values_("cell masses", cells_.count) {
@@ -20,6 +64,7 @@ CellMasses::CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field
     }
   }
   entries_ = to_device("entries of a field", entries);
+  diffusion_ = diffusion_of(cell_matrices, field, wavenumber);
 }
 
 void CellMasses::update() const {
@@ -43,11 +88,15 @@ void CellMasses::update() const {
 
 double CellMasses::contrast(const Communicator& comm) const {
   const auto values = values_;
+  const Diffusion diffusion = diffusion_;
+  const double* stored = cells_.stored.data();
+  const int rows = cells_.stored_rows;
   Kokkos::MinMaxScalar<double> range{};
   Kokkos::parallel_reduce(
       "larmor::range of cell masses", range_over(values),
       KOKKOS_LAMBDA(std::ptrdiff_t cell, Kokkos::MinMaxScalar<double> & found) {
-        found.min_val = std::fmin(found.min_val, values(cell));
+        const double weakest = weakest_direction(diffusion, stored + cell / lanes * rows * lanes + cell % lanes);
+        found.min_val = std::fmin(found.min_val, std::fmin(values(cell), weakest));
         found.max_val = larger(found.max_val, values(cell));
       },
       Kokkos::MinMax<double>(range));

@@ -11,7 +11,8 @@ class CellMasses {
   CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field);
 
   void update() const;
-  /// The largest value over the smallest. Collective.
+  /// The largest value over the smallest, where the latter takes a scalar's diffusion in its weakest direction.
+  /// Collective.
   double contrast(const Communicator& comm) const;
   const DeviceArray<double>& values() const { return values_; }
 
@@ -20,10 +21,18 @@ class CellMasses {
     double factor;
   };
 
+  /// The stored rows of a scalar's mass and of its diffusion tensor, with `none` for those that it lacks.
+  struct Diffusion {
+    static constexpr int none = -1;
+    int dimension, mass, tensor[3][3];
+    double squared_wavenumber;
+  };
+
  private:
   Workset cells_;
   DeviceArray<Entry> entries_;
   DeviceArray<double> values_;
+  Diffusion diffusion_{};
 };
 
 }  // namespace larmor

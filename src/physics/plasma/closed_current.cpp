@@ -1,10 +1,11 @@
 #include "physics/plasma/closed_current.hpp"
 
+#include <algorithm>
 #include <iomanip>
 
 #include "fem/transfer.hpp"
 #include "larmor/detail/core/error.hpp"
-#include "physics/plasma/curl_free_fields.hpp"
+#include "physics/plasma/harmonic_fields.hpp"
 
 namespace larmor {
 namespace {
@@ -31,18 +32,50 @@ Site other_quadrature(const Domain& domain) {
 
 }  // namespace
 
-ClosedCurrent::ClosedCurrent(const Model& model, LayoutPtr layout, const Plasma& plasma)
+std::optional<ClosedCurrent::Given> ClosedCurrent::given_in(const Model& model, const LayoutPtr& layout,
+                                                            const MaxwellBlock& maxwell, bool has_drive) {
+  const auto reads_fields = [&](const Term& term) {
+    return !Form(term.name, model, {term}, layout, layout).couplings().empty();
+  };
+  Given given;
+  if (has_drive) {
+    given.terms.push_back(model.term(quantity::of(maxwell.name, "drive")));
+    if (reads_fields(given.terms.front())) return std::nullopt;
+  }
+  const Term& curl = model.term(quantity::of(maxwell.name, "curl"));
+  for (const BoundaryNode& on_side : curl.boundary) {
+    Term sheet{curl.name};
+    sheet.boundary = {on_side};
+    if (reads_fields(sheet)) continue;
+    given.terms.push_back(sheet);
+    given.sheets.insert(given.sheets.end(), on_side.sides.begin(), on_side.sides.end());
+  }
+  return given.terms.empty() ? std::nullopt : std::optional(given);
+}
+
+ClosedCurrent::ClosedCurrent(const Model& model, LayoutPtr layout, const Plasma& plasma, const Given& given)
     : model_(model),
       block_(plasma.maxwell.value().name),
-      grounded_(grounded_sides(plasma)),
+      driving_term_(given.terms.front().name),
+      sheets_(given.sheets),
       layout_(std::move(layout)),
       edges_(make_layout(model.field(term("E")))),
-      potentials_(potentials_for(model.domain, grounded_)),
-      drive_("drive", model, {model.term(term("drive"))}, edges_, edges_),
-      other_drive_("drive by another rule", model, {model.term(term("drive"))}, edges_, edges_,
-                   other_quadrature(*model.domain)),
-      mass_("mass of E", model, model.with_mass(*edges_), edges_, edges_),
-      gradient_(transfer_matrix(*potentials_, Derivative::gradient, *edges_)) {}
+      drive_("drive", model, given.terms, edges_, edges_),
+      other_drive_("drive by another rule", model, given.terms, edges_, edges_, other_quadrature(*model.domain)),
+      mass_("mass of E", model, model.with_mass(*edges_), edges_, edges_) {
+  std::vector<int> sides = grounded_sides(plasma);
+  const auto is_sheet = [&](int side) { return std::count(sheets_.begin(), sheets_.end(), side) > 0; };
+  sides.erase(std::remove_if(sides.begin(), sides.end(), is_sheet), sides.end());
+  ground(sides);
+}
+
+void ClosedCurrent::ground(const std::vector<int>& sides) {
+  grounded_.insert(grounded_.end(), sides.begin(), sides.end());
+  potentials_ = potentials_for(model_.domain, grounded_);
+  gradient_ = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
+  solver_.reset();
+  harmonics_.reset();
+}
 
 ArrayPtr ClosedCurrent::tested(const Form& drive, const Instant& instant) const {
   const ArrayPtr zeros = edges_->make_array();
@@ -70,30 +103,24 @@ bool ClosedCurrent::cancel_divergence(const Array& current, int passes, Array& f
   return true;
 }
 
-const std::vector<ArrayPtr>& ClosedCurrent::harmonic_fields() {
-  constexpr double least_remainder = 1e-6;
-  if (harmonic_fields_) return *harmonic_fields_;
-  std::vector<ArrayPtr> basis;
-  for (const ArrayPtr& candidate : curl_free_fields(model_.domain, grounded_)) {
-    const ArrayPtr field = edges_->make_array();
-    const ArrayPtr weighed = times_mass(*candidate);
-    cancel_divergence(*weighed, passes_to_round_off, *field);
-    combine({{1.0, field.get()}, {1.0, candidate.get()}}, *field);
-    for (const ArrayPtr& earlier : basis)
-      combine({{1.0, field.get()}, {-inner_product(*earlier, *times_mass(*field)), earlier.get()}}, *field);
-    const double square = inner_product(*field, *times_mass(*field));
-    if (square < least_remainder * least_remainder * inner_product(*candidate, *weighed)) continue;
-    combine({{1 / std::sqrt(square), field.get()}}, *field);
-    basis.push_back(field);
-  }
-  return harmonic_fields_.emplace(std::move(basis));
+const std::vector<ArrayPtr>& ClosedCurrent::harmonics() {
+  if (harmonics_) return *harmonics_;
+  const auto without_divergence = [&](const Array& field) {
+    ArrayPtr sum = edges_->make_array();
+    cancel_divergence(*times_mass(field), passes_to_round_off, *sum);
+    combine({{1.0, sum.get()}, {1.0, &field}}, *sum);
+    return sum;
+  };
+  return harmonics_.emplace(harmonic_fields(
+      model_.domain, grounded_, [&](const Array& field) { return times_mass(field); }, without_divergence));
 }
 
-double ClosedCurrent::cancel_net_flows(const Array& current, const Array& other, Array& field) {
+double ClosedCurrent::cancel_net_flows(const Array& other, Known& known, Array& field) {
   constexpr double deviations = 4;  // The errors of the unknowns add up as random ones do.
+  const Array& current = *known.current;
   const ArrayPtr parts = edges_->make_array();
   double share = 0;
-  for (const ArrayPtr& harmonic : harmonic_fields()) {
+  for (const ArrayPtr& harmonic : harmonics()) {
     const double net = inner_product(*harmonic, current);
     multiply_entries(*harmonic, current, *parts);
     keep_excess(0, *parts);
@@ -101,7 +128,11 @@ double ClosedCurrent::cancel_net_flows(const Array& current, const Array& other,
     combine({{1.0, &current}, {-1.0, &other}}, *parts);
     multiply_entries(*harmonic, *parts, *parts);
     const double error = std::max(deviations * norm(*parts), 2 * std::abs(total(*parts)));
-    if (std::abs(net) <= noise * gross || std::abs(net) > std::min(most_share * gross, error)) continue;
+    if (std::abs(net) <= noise * std::max(gross, norm(*harmonic) * norm(current))) continue;
+    if (std::abs(net) > std::min(most_share * gross, error)) {
+      known.shape = Shape::flowing;
+      continue;
+    }
     combine({{1.0, &field}, {-net, harmonic.get()}}, field);
     share = std::max(share, std::abs(net) / gross);
   }
@@ -112,7 +143,9 @@ void ClosedCurrent::judge(const Instant& instant, Known& known) {
   const Array& current = *known.current;
   known.correction.reset();
   known.shape = Shape::closed;
-  if (norm(current) == 0) return;
+  // What is left of a current that passes through 0 has any shape.
+  known.largest = std::max(known.largest, norm(current));
+  if (norm(current) <= noise * known.largest) return;
   const ArrayPtr field = edges_->make_array();
   const ArrayPtr other = tested(other_drive_, instant);
   const bool has_divergence = cancel_divergence(current, 1, *field);
@@ -124,10 +157,14 @@ void ClosedCurrent::judge(const Instant& instant, Known& known) {
     known.shape = norm(*times_mass(*difference)) < size / 2 ? Shape::open
                   : size > most_share * norm(current)       ? Shape::unresolved
                                                             : Shape::closed;
+    if (known.shape == Shape::open && !sheets_.empty()) {
+      ground(std::exchange(sheets_, {}));
+      return judge(instant, known);
+    }
     if (known.shape != Shape::closed) return;
     cancel_divergence(current, passes_to_round_off - 1, *field);
   }
-  const double net_share = cancel_net_flows(current, *other, *field);
+  const double net_share = cancel_net_flows(*other, known, *field);
   if (net_share == 0 && !has_divergence) return;
   known.correction = times_mass(*field);
   if (instant.parameter == Instant::no_parameter)
@@ -140,6 +177,7 @@ void ClosedCurrent::update(const Instant& instant, Known& known) {
   const ArrayPtr before = std::exchange(known.current, tested(drive_, instant));
   const auto factor = before.is_null() ? std::nullopt : factor_between(*before, *known.current);
   if (!factor) return judge(instant, known);
+  known.largest = std::max(known.largest, norm(*known.current));
   if (!known.correction.is_null()) combine({{*factor, known.correction.get()}}, *known.correction);
   if (known.shape != Shape::unresolved) return;
   throw InputError(text("Physics/", block_,
@@ -150,7 +188,8 @@ void ClosedCurrent::update(const Instant& instant, Known& known) {
 const ArrayPtr& ClosedCurrent::correction_at(const Instant& instant) {
   Known& known = known_[instant.parameter];
   if (std::exchange(known.time, instant.time) != instant.time) update(instant, known);
-  if (known.shape != Shape::closed) charging_.insert(instant.parameter);
+  Shape& worst = worst_shapes_[instant.parameter];
+  worst = std::max(worst, known.shape);
   return known.correction;
 }
 

@@ -202,6 +202,7 @@ StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
   const double first = norm(*residual_);
   if (!std::isfinite(first)) fail(Reason::not_finite, "the residual is not finite");
   if (first == 0) return pass;
+  pass.was_over_noise = first > 100 * pass.floor;
   const double& target = pass.target = settings_.nonlinear_tolerance * first + pass.floor;
 
   // Stiff products of two corrections can raise the residual for a step or two while Newton converges fast,
@@ -269,9 +270,9 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
     was_easy_ = was_easy_ && pass.change < small_change;
     const bool misses_group = count < groups_.count() && has_unsized_residual();
     const bool has_new_sizes = may_vanish_ && resize(before, u);
-    // What is stiff in some cells hides from the residual how they lie to the others.
-    const bool hides_error = pass.change * contrast() > harmless_contrast && contrast() > harmless_contrast &&
-                             pass.change < std::exchange(last_change, pass.change) / 2;
+    // What is stiff in some cells or directions hides the error in the others from the residual.
+    const bool gains = pass.change < std::exchange(last_change, pass.change) / 2 || pass.was_over_noise;
+    const bool hides_error = pass.change * contrast() > harmless_contrast && contrast() > harmless_contrast && gains;
     if (!pass.was_slow && !misses_group && !has_new_sizes && !hides_error) return;
   }
   if (pass.was_slow) fail(Reason::newton_failed, "Newton's method converges too slowly");

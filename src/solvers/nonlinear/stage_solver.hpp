@@ -17,7 +17,7 @@ class StageSolver {
   void solve_derivative(int parameter, const Array& b, const Array& u, Array& v);
   /// Solves the equations for `v`, linearised at `u`, to two digits. It starts from `v`.
   void solve_roughly(const Instant& instant, const Array& b, const Sizes& sizes, const Array& u, Array& v);
-  /// The ratio of the stiffest cell to the least stiff, for any field in HGrad, as of the last solve.
+  /// The ratio of the stiffest cell to the least stiff cell or direction, for any field in HGrad, as of the last solve.
   double contrast() const { return linear_.contrast(); }
   const Instant& last_instant() const { return instant_; }
 
@@ -27,8 +27,9 @@ class StageSolver {
     Sizes balanced{};
     double target = 0, floor = 0;  ///< The residual that is asked for, and that of round-off.
     bool has_moved = false;
-    bool was_slow = false;  ///< Then a small residual need not mean a small error.
-    double change = 0;      ///< Its first update, relative to the sizes.
+    bool was_over_noise = false;  ///< Whether its first residual was far over the floor.
+    bool was_slow = false;        ///< Then a small residual need not mean a small error.
+    double change = 0;            ///< Its first update, relative to the sizes.
   };
 
   JacobianSolver::System system_at(const Array& u) const { return {instant_, u, sizes_, *weights_}; }

@@ -98,20 +98,22 @@ struct Unheld {
   }
 };
 
-/// Where the flow is subsonic, the pressure outside is drawn towards an ambient one, by a share of the way that is the
-/// cell's width over `reach`, and at most all.
+/// Where the flow is subsonic, the pressure outside is drawn towards an ambient one, by a share of the way that is
+/// `pull` + `friction` mu |u| / p, and at most all.
 struct Outflow {
   Unheld side;
-  double inverse_reach;
-  In<Scalar> inverse_width, ambient_pressure;
+  double pull, friction;
+  In<Scalar> viscosity, ambient_pressure;
   Conserved<Out> outside;
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
     const GasAtSide<Real> gas = side.with_mean(at, side.subsonic_share(at));
+    const Real drag =
+        at[viscosity] * larger<Real>(dot(gas.velocity, at[side.normal]), Real(0.0)) / at[ambient_pressure];
     const Real share =
-        within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * within_0_and_1<Real>(inverse_reach / at[inverse_width]);
+        within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * within_0_and_1<Real>(pull + friction * drag);
     const Real ratio = 1.0 + share * (at[ambient_pressure] / gas.pressure - 1.0);
     gas.behind(larger<Real>(ratio, gas.choking_ratio(at[side.normal])), at[side.normal]).put(at, outside);
   }

@@ -1,9 +1,10 @@
-#include "physics/plasma/curl_free_fields.hpp"
+#include "physics/plasma/harmonic_fields.hpp"
 
 #include "fem/transfer.hpp"
 #include "physics/plasma/potential_solver.hpp"
 
 namespace larmor {
+namespace {
 
 std::vector<ArrayPtr> curl_free_fields(const DomainPtr& domain, const std::vector<int>& grounded) {
   const auto edges_for = [&](const std::vector<int>& fixed) {
@@ -32,6 +33,26 @@ std::vector<ArrayPtr> curl_free_fields(const DomainPtr& domain, const std::vecto
     keep_if_allowed(field);
   }
   return fields;
+}
+
+}  // namespace
+
+std::vector<ArrayPtr> harmonic_fields(const DomainPtr& domain, const std::vector<int>& grounded,
+                                      const std::function<ArrayPtr(const Array&)>& times_mass,
+                                      const std::function<ArrayPtr(const Array&)>& without_divergence) {
+  constexpr double least_remainder = 1e-6;
+  const auto product = [&](const Array& a, const Array& b) { return dots(a, {times_mass(b).get()}).front(); };
+  std::vector<ArrayPtr> basis;
+  for (const ArrayPtr& candidate : curl_free_fields(domain, grounded)) {
+    const ArrayPtr field = without_divergence(*candidate);
+    for (const ArrayPtr& earlier : basis)
+      combine({{1.0, field.get()}, {-product(*earlier, *field), earlier.get()}}, *field);
+    const double square = product(*field, *field);
+    if (square < least_remainder * least_remainder * product(*candidate, *candidate)) continue;
+    combine({{1 / std::sqrt(square), field.get()}}, *field);
+    basis.push_back(field);
+  }
+  return basis;
 }
 
 }  // namespace larmor

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "larmor/detail/fem/domain.hpp"
+
+namespace larmor {
+
+/// Of the cells along some sides, each taken as its linear part.
+struct Layer {
+  double area, volume;
+};
+
+/// Both are collective.
+Layer layer_along(const Domain& domain, const std::vector<int>& sides);
+double volume_of(const Domain& domain);
+
+}  // namespace larmor
