@@ -103,18 +103,16 @@ TEST(Preconditioner, ThinCellsAndStrongAnisotropyTakeFewIterations) {
 }
 
 TEST(Preconditioner, StrongConductionAlongClosedLinesHidesNoErrorAcrossThem) {
-  const std::string deck = box(2, 16) + order(2) + R"(Mesh/Periodic={y}; Physics/c/Type=Scalar; Physics/c/heat/Source=8
-      Physics/c/heat/Flux_x=-dx(c.u); Physics/c/heat/Flux_y=-ratio*dy(c.u); Initial Conditions/c.u=1000*x + sin(2*pi*y)
+  const std::string deck = "Definitions/ratio=1; Definitions/height=1; Definitions/slope=0;" + order(2) + R"(
+      Mesh/Cells={16, 16}; Mesh/Upper={1, height}; Mesh/Periodic={y}; Physics/c/Type=Scalar; Physics/c/heat/Source=8
+      Physics/c/heat/Flux_x=-dx(c.u); Physics/c/heat/Flux_y=-ratio*dy(c.u); Initial Conditions/c.u=slope*x + sin(2*pi*y/height)
       Boundary Conditions/all/Sides={xmin, xmax}; Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=0
       Output/Maxima/error=abs(c.u - 4*x*(1 - x));)";
-  for (const char* ratio : {"1e4", "1e9"}) {
-    for (const char* name : {"LU", "Schwarz", "condensed multigrid"}) {
-      for (const std::string& time : {std::string(), steps(3, 3e4) + "Time/Method=IMEX Euler"}) {
-        EXPECT_LT(final_value(text("Definitions/ratio=", ratio, ";") + deck + preconditioned_by(name) + time, "error"),
-                  1e-3)
-            << ratio << name << time;
-      }
-    }
+  for (const std::string& kind : {"Definitions/ratio=1e7;" + preconditioned_by("Schwarz"),
+                                  "Definitions/height=3e-4;" + preconditioned_by("Schwarz"),
+                                  std::string("Definitions/ratio=1e11; Definitions/slope=1000;")}) {
+    for (const std::string& time : {std::string(), steps(3, 3e4) + "Time/Method=IMEX Euler"})
+      EXPECT_LT(final_value(deck + kind + time, "error"), 1e-4) << kind << time;
   }
 }
 

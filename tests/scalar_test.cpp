@@ -118,6 +118,12 @@ TEST(MixedPoisson, LongWorkStaysLevelUnderRefinement) {
   }
 }
 
+TEST(MixedPoisson, AThinSheetIsSolvedToItsRoundOff) {
+  const std::string sheet = all_sides(1) + poisson + R"(Mesh/Cells={16, 16}; Mesh/Upper={1, 1e-5}; Physics/v/Source=8
+      Boundary Conditions/faces/Sides={ymin, ymax}; Boundary Conditions/faces/v=insulated; Output/Integrals/mean=1e5*v.phi)";
+  EXPECT_NEAR(final_value(sheet, "mean"), 2.0 / 3, 1e-5);
+}
+
 /// Charge that drifts in its own field, on a neutral background, relaxes as exp(-t).
 TEST_P(Scalars, APotentialFollowsItsChargeAtEveryStage) {
   const Table sample = run_split(box(1, 8) + all_sides(1) + order(3) + poisson + steps(10, 1) + R"(

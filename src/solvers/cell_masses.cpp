@@ -5,11 +5,29 @@
 namespace larmor {
 namespace {
 
+/// The largest ratio of two widths of a cell of this rank.
+double aspect_ratio(const Mesh& mesh) {
+  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
+  const std::vector<Position> covectors = mesh.shape.width_covectors();
+  double ratio = 1;
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    const MappedPoint centre = map_point(mesh, cell, at_centre);
+    double least = HUGE_VAL, most = 0;
+    for (const Position& covector : covectors) {
+      least = std::min(least, length(centre.covector(covector)));
+      most = std::max(most, length(centre.covector(covector)));
+    }
+    ratio = std::max(ratio, most / least);
+  }
+  return ratio;
+}
+
 CellMasses::Diffusion diffusion_of(const PointMatrices& cell_matrices, const FieldPtr& field, double wavenumber) {
   constexpr int none = CellMasses::Diffusion::none;
-  const bool is_scalar = field->space->family() == Family::hgrad;
+  if (field->space->family() != Family::hgrad) return {0, none, {}, 0, 1};
+  const Mesh& mesh = field->space->domain()->mesh;
   CellMasses::Diffusion found{
-      is_scalar ? field->space->domain()->mesh.dimension() : 0, none, {}, wavenumber * wavenumber};
+      mesh.dimension(), none, {}, wavenumber * wavenumber, std::pow(mesh.comm.max(aspect_ratio(mesh)), 2)};
   const auto row_of = [&](Derivative derivative, int to, int from) {
     for (const PointMatrices::Stage& stage : cell_matrices.stages) {
       const auto entry = stage.rows.find({{{field, derivative}, to}, {{field, derivative}, from}});
@@ -24,9 +42,11 @@ CellMasses::Diffusion diffusion_of(const PointMatrices& cell_matrices, const Fie
   return found;
 }
 
-/// At a cell's first point. The least pivot of the symmetric part of the tensor stands for its least eigenvalue; one
-/// that is round-off belongs to a direction without diffusion. Infinity if the tensor is nearly isotropic.
-KOKKOS_INLINE_FUNCTION double weakest_direction(const CellMasses::Diffusion& diffusion, const double* stored) {
+/// Widens a range by the weakest and the strongest direction at a cell's first point, if they differ much. The least
+/// pivot of the symmetric part of the tensor stands for its least eigenvalue; one that is round-off belongs to a
+/// direction without diffusion. Thin cells may make the strongest stronger.
+KOKKOS_INLINE_FUNCTION void add_directions(const CellMasses::Diffusion& diffusion, const double* stored,
+                                           Kokkos::MinMaxScalar<double>& range) {
   constexpr double round_off = 1e-14, nearly_isotropic = 1e-2;
   const auto at = [&](int row) { return row == CellMasses::Diffusion::none ? 0 : stored[std::ptrdiff_t{row} * lanes]; };
   const int n = diffusion.dimension;
@@ -42,8 +62,10 @@ KOKKOS_INLINE_FUNCTION double weakest_direction(const CellMasses::Diffusion& dif
       for (int j = p + 1; j < n; ++j) k[i][j] -= k[i][p] * k[p][j] / k[p][p];
     }
   }
-  if (!(weakest < nearly_isotropic * trace)) return HUGE_VAL;
-  return std::fabs(at(diffusion.mass)) + diffusion.squared_wavenumber * weakest;
+  const double strongest = trace * diffusion.squared_aspect, mass = std::fabs(at(diffusion.mass));
+  if (!(weakest < nearly_isotropic * strongest)) return;
+  range.min_val = std::fmin(range.min_val, mass + diffusion.squared_wavenumber * weakest);
+  range.max_val = std::fmax(range.max_val, mass + diffusion.squared_wavenumber * strongest);
 }
 
 }  // namespace
@@ -95,8 +117,8 @@ double CellMasses::contrast(const Communicator& comm) const {
   Kokkos::parallel_reduce(
       "larmor::range of cell masses", range_over(values),
       KOKKOS_LAMBDA(std::ptrdiff_t cell, Kokkos::MinMaxScalar<double> & found) {
-        const double weakest = weakest_direction(diffusion, stored + cell / lanes * rows * lanes + cell % lanes);
-        found.min_val = std::fmin(found.min_val, std::fmin(values(cell), weakest));
+        add_directions(diffusion, stored + cell / lanes * rows * lanes + cell % lanes, found);
+        found.min_val = std::fmin(found.min_val, values(cell));
         found.max_val = larger(found.max_val, values(cell));
       },
       Kokkos::MinMax<double>(range));

@@ -11,8 +11,7 @@ class CellMasses {
   CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field);
 
   void update() const;
-  /// The largest value over the smallest, where the latter takes a scalar's diffusion in its weakest direction.
-  /// Collective.
+  /// The largest value over the smallest, with those of a scalar's diffusion in each direction. Collective.
   double contrast(const Communicator& comm) const;
   const DeviceArray<double>& values() const { return values_; }
 
@@ -25,7 +24,7 @@ class CellMasses {
   struct Diffusion {
     static constexpr int none = -1;
     int dimension, mass, tensor[3][3];
-    double squared_wavenumber;
+    double squared_wavenumber, squared_aspect;
   };
 
  private:

@@ -227,6 +227,8 @@ StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
     expected = left * left;
     // Near a simple root convergence is quadratic. Far from it, the residual falls by a fixed factor in each step.
     pass.was_slow = step >= 7 || (step >= 3 && left > 0.05 && size > pass.floor);
+    // The floor was that of the first state, which may be 0. Another pass finds that of this one.
+    if (pass.was_slow && left > 0.5 && size < 1e-3 * first) break;
     if (step == 0) {
       nonlinearity_ = left > 2 * tolerance ? left : 0.1 * nonlinearity_;
       note_first_update(pass);
@@ -261,7 +263,7 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
   constexpr double harmless_contrast = 100;
   instant_ = instant;
   sizes_ = sizes;
-  double last_change = std::numeric_limits<double>::infinity();
+  double last_change = HUGE_VAL;
   Pass pass;
   for (std::size_t count = 1; count <= most_passes; ++count) {
     if (pass.was_slow || linear_.is_stale(instant)) refresh(b, u);
@@ -273,6 +275,7 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
     // What is stiff in some cells or directions hides the error in the others from the residual.
     const bool gains = pass.change < std::exchange(last_change, pass.change) / 2 || pass.was_over_noise;
     const bool hides_error = pass.change * contrast() > harmless_contrast && contrast() > harmless_contrast && gains;
+    if (has_new_sizes) last_change = HUGE_VAL;
     if (!pass.was_slow && !misses_group && !has_new_sizes && !hides_error) return;
   }
   if (pass.was_slow) fail(Reason::newton_failed, "Newton's method converges too slowly");
