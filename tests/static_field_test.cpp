@@ -131,6 +131,29 @@ TEST(ClosedCurrent, ACurrentMayEnterAConductorThroughASideThatGivesB) {
   EXPECT_NEAR(final_value(deck, "current"), 0.5, 1e-3);
 }
 
+TEST(ClosedCurrent, ASecondPulseIsClosedAsTheFirstIs) {
+  const std::string pulses = ring + R"(Definitions/nu=1; Time/Final Time=2.9; Time/Time Step=0.05
+      Definitions/g=J*(exp(-(8*t - 4)^2) + exp(-(8*t - 24)^2))*shape/(r + 1e-30);)";
+  const double alone =
+      final_value(pulses + "Definitions/g=J*exp(-(8*t - 4)^2)*shape/(r + 1e-30); Time/Final Time=0.4", "found");
+  EXPECT_NEAR(final_value(pulses, "found") / alone, 1, 0.05);
+}
+
+TEST(ClosedCurrent, ASmoothFieldOnASideHasNoNetCurrent) {
+  // E_z is the mean of A = exp(x) sin(y), less A.
+  const std::string deck = in_si + order(2) + steps(5, 1) + all_sides(2) + R"(Mesh/Cells={5, 3}
+      Boundary Conditions/all/em=prescribed; Boundary Conditions/all/em.B_x=t*exp(x)*cos(y)
+      Boundary Conditions/all/em.B_y=-t*exp(x)*sin(y); Output/Integrals/squares=em.E_z^2)";
+  EXPECT_NEAR(final_value(deck, "squares"), 0.24714, 1e-3);
+}
+
+TEST(ClosedCurrent, ADerivativeThatIsOpenLeavesTheFieldOfASideAlone) {
+  const std::string deck = "Definitions/leak=0;" + in_si + order(2) + steps(5, 1) + all_sides(2) + R"(Mesh/Cells={8, 8}
+      Boundary Conditions/all/em=prescribed; Boundary Conditions/all/em.B_z=t; Physics/em/Current_x=leak*x
+      Output/Sensitivities={leak}; Output/Integrals/squares=em.E_x^2 + em.E_y^2)";
+  EXPECT_NEAR(final_value(deck, "squares"), 0.03514, 1e-4);
+}
+
 TEST(ClosedCurrent, ARingThatTheMeshCannotTellFromAnOpenOneIsRefused) {
   expect_refusal(attempt("run", ring + "Definitions/shape=abs(r - 0.025) < 0.0005 ? 1 : 0"), "too coarse to tell");
 }

@@ -1,9 +1,6 @@
 #include "app/insulator_charge.hpp"
 
 #include "app/static_fields.hpp"
-#include "fem/transfer.hpp"
-#include "larmor/detail/assembly/basic_nodes.hpp"
-#include "physics/plasma/harmonic_fields.hpp"
 
 namespace larmor {
 namespace {
@@ -82,54 +79,28 @@ ArrayPtr InsulatorChargeStep::insulated(double time, const Array& u) const {
   return marks;
 }
 
-bool InsulatorChargeStep::prepare(const State& old, double time, double dt, const State& next) {
-  const ArrayPtr now = insulated(time + dt, *next.fields);
-  if (norm(*now) == 0 || have_moved(*now, *insulated(time, *old.fields))) return false;
-  const std::vector<int>& sides = machinery_.closed_current ? machinery_.closed_current->grounded() : grounded_;
-  if (solver_ && sides == grounded_ && !have_moved(*now, *insulated_)) return true;
-  insulated_ = now;
-  grounded_ = sides;
-  potentials_ = potentials_for(model_.domain, grounded_);
-  gradient_ = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
-  solver_.emplace(model_, layout_, potentials_, *edges_, of(block_, "permittivity"),
-                  PotentialSolver::Coefficient{stiff_permittivity, time + dt, *next.fields});
-  find_harmonics(time + dt, *next.fields);
-  return true;
-}
-
-void InsulatorChargeStep::find_harmonics(double time, const Array& u) {
-  constexpr int passes = 4;
+InsulatorChargeStep::Insulators* InsulatorChargeStep::insulators(const std::vector<int>& grounded, const State& old,
+                                                                 double time, double dt, const State& next) {
   constexpr double least_insulated_share = 0.99;
-  const std::string e = of(block_, "E");
-  const Term term{stiff_permittivity, {make_node<ScaledSupply<Vector>>(stiff_permittivity, stiff_permittivity, e, e)}};
-  const Form stiff_mass(term.name, model_, {term}, layout_, edges_);
-  const auto times_stiff_mass = [&](const Array& field) {
-    const ArrayPtr whole = layout_->make_array();
-    layout_->copy_fields(*edges_, field, *whole);
-    ArrayPtr product = edges_->make_array();
-    stiff_mass.add_derivative({time}, u, *whole, *product);
-    return product;
-  };
-  const auto without_divergence = [&](const Array& field) {
-    ArrayPtr result = zeros_like(field);
-    copy(field, *result);
-    const ArrayPtr charge = potentials_->make_array();
-    for (int pass = 0; pass < passes; ++pass) {
-      multiply_transposed(*gradient_, *times_stiff_mass(*result), *charge);
-      solver_.value().subtract_gradient(*charge, *result);
-    }
-    return result;
-  };
-  harmonics_.clear();
-  for (const ArrayPtr& field : harmonic_fields(model_.domain, grounded_, times_stiff_mass, without_divergence)) {
-    multiply_entries(*insulated_, *field, *field);
+  const ArrayPtr now = insulated(time + dt, *next.fields);
+  if (norm(*now) == 0 || have_moved(*now, *insulated(time, *old.fields))) return nullptr;
+  if (insulated_.is_null() || have_moved(*now, *insulated_)) by_grounded_sides_.clear();
+  insulated_ = now;
+  if (const auto known = by_grounded_sides_.find(grounded); known != by_grounded_sides_.end()) return &known->second;
+  Insulators found{std::make_unique<Helmholtz>(
+      model_, layout_, block_, grounded, PotentialSolver::Coefficient{stiff_permittivity, time + dt, *next.fields})};
+  for (const ArrayPtr& harmonic : found.parts->harmonics()) {
+    const ArrayPtr field = edges_->make_array();
     const ArrayPtr weighed = edges_->make_array();
+    multiply_entries(*insulated_, *harmonic, *field);
     mass_.add({}, *field, *weighed);
-    if (dots(*field, {weighed.get()}).front() > least_insulated_share) harmonics_.push_back(field);
+    if (dots(*field, {weighed.get()}).front() > least_insulated_share) found.harmonics.push_back(field);
   }
+  return &by_grounded_sides_.emplace(grounded, std::move(found)).first->second;
 }
 
-void InsulatorChargeStep::restore(int column, bool with_harmonics, const State& old, State& next) {
+void InsulatorChargeStep::restore(Insulators& found, int column, bool with_harmonics, const State& old,
+                                  State& next) const {
   constexpr int most_passes = 4;
   constexpr double small_share = 0.1;  // A pass leaves a ten-thousandth of what it has found.
   const auto change_of = [&](int k) {
@@ -143,16 +114,14 @@ void InsulatorChargeStep::restore(int column, bool with_harmonics, const State& 
   const ArrayPtr field = edges_->make_array();
   const ArrayPtr flux = edges_->make_array();
   const ArrayPtr part = edges_->make_array();
-  const ArrayPtr charge = potentials_->make_array();
   edges_->copy_fields(*layout_, *result, *field);
   for (int pass = 0; pass < most_passes; ++pass) {
     fill(*flux, 0);
     mass_.add_or_vary(Instant{}.varying(column - 1), *change_of(0), *change_of(column), *flux);
-    multiply_transposed(*gradient_, *flux, *charge);
     fill(*part, 0);
-    solver_.value().subtract_gradient(*charge, *part);
+    found.parts->cancel_divergence(*flux, 1, *part);
     multiply_entries(*insulated_, *part, *part);
-    for (const ArrayPtr& harmonic : with_harmonics ? harmonics_ : std::vector<ArrayPtr>{})
+    for (const ArrayPtr& harmonic : with_harmonics ? found.harmonics : std::vector<ArrayPtr>{})
       combine({{1.0, part.get()}, {-dots(*harmonic, {flux.get()}).front(), harmonic.get()}}, *part);
     combine({{1.0, field.get()}, {1.0, part.get()}}, *field);
     layout_->copy_fields(*edges_, *field, *result);
@@ -163,16 +132,17 @@ void InsulatorChargeStep::restore(int column, bool with_harmonics, const State& 
 StepStatus InsulatorChargeStep::attempt(const State& old, double time, double dt, State& next) {
   using Shape = ClosedCurrent::Shape;
   std::optional<ClosedCurrent>& drive = machinery_.closed_current;
-  if (drive) drive->forget_shapes();
+  if (drive) drive->forget_verdicts();
   StepStatus status = inner_->attempt(old, time, dt, next);
   if (!status.stands()) return status;
   try {
     for (int column = 0; column < column_count(*next.unknowns); ++column) {
-      const Shape shape = drive ? drive->worst_shape(column - 1) : Shape::closed;
-      if (shape < Shape::open &&
-          has_noise(time + dt, dt, *column_of(*old.unknowns, column), *column_of(*next.unknowns, column)) &&
-          prepare(old, time, dt, next))
-        restore(column, shape == Shape::closed, old, next);
+      const auto verdict = drive ? drive->worst_verdict(column - 1) : ClosedCurrent::Verdict{};
+      if (verdict.shape >= Shape::open ||
+          !has_noise(time + dt, dt, *column_of(*old.unknowns, column), *column_of(*next.unknowns, column)))
+        continue;
+      if (Insulators* found = insulators(drive ? drive->grounded(verdict) : grounded_, old, time, dt, next))
+        restore(*found, column, verdict.shape == Shape::closed, old, next);
     }
   } catch (const Failure& failure) {
     return {failure};

@@ -20,27 +20,30 @@ class InsulatorChargeStep final : public Step {
   StepStatus attempt(const State& old, double time, double dt, State& next) override;
 
  private:
+  /// What is kept for one set of grounded sides.
+  struct Insulators {
+    std::unique_ptr<Helmholtz> parts;   ///< Under a permittivity that holds conductors level.
+    std::vector<ArrayPtr> harmonics{};  ///< Those that avoid the conductors.
+  };
+
   /// For the fields before and after a step, or for their derivative by a parameter.
   bool has_noise(double time, double dt, const Array& old, const Array& next) const;
   /// 1 for the unknowns of E that no conductor touches, and else 0.
   ArrayPtr insulated(double time, const Array& u) const;
-  /// Fits the solver to the conductors. Returns false if they have moved in the step, or fill the mesh.
-  bool prepare(const State& old, double time, double dt, const State& next);
-  void find_harmonics(double time, const Array& u);
-  void restore(int column, bool with_harmonics, const State& old, State& next);
+  /// Null if the conductors have moved in the step, or fill the mesh.
+  Insulators* insulators(const std::vector<int>& grounded, const State& old, double time, double dt, const State& next);
+  void restore(Insulators& found, int column, bool with_harmonics, const State& old, State& next) const;
 
   std::shared_ptr<Step> inner_;
   Machinery& machinery_;
   std::string block_;
   Model model_;
   std::vector<int> grounded_;
-  LayoutPtr layout_, edges_, potentials_;
+  LayoutPtr layout_, edges_;
   Form curl_, mass_;
   std::optional<Form> conduction_;
-  MatrixPtr gradient_;
-  ArrayPtr insulated_;  ///< As the solver has it.
-  std::optional<PotentialSolver> solver_;
-  std::vector<ArrayPtr> harmonics_;
+  ArrayPtr insulated_;  ///< As the following have it.
+  std::map<std::vector<int>, Insulators> by_grounded_sides_;
 };
 
 }  // namespace larmor

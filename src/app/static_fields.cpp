@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iomanip>
 
+#include "fem/measures.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
 #include "mesh/cell_map.hpp"
 
@@ -44,12 +45,9 @@ StaticFields::StaticFields(const Problem& problem, const Equations& equations, M
 double StaticFields::soaking_rate_for(double relaxation) const {
   const Domain& domain = *equations_.model.domain;
   const Mesh& mesh = domain.mesh;
-  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
   double inverse_width = 0;
   for (int cell = 0; cell < mesh.owned_cells; ++cell) {
-    const MappedPoint centre = map_point(mesh, cell, at_centre);
-    for (const Position& covector : mesh.shape.width_covectors())
-      inverse_width = std::max(inverse_width, length(centre.covector(covector)));
+    for (const double inverse : inverse_widths(mesh, cell)) inverse_width = std::max(inverse_width, inverse);
   }
   const double nodes = extent(mesh) * mesh.comm.max(inverse_width) * domain.order;
   return relaxation > 0 ? std::pow(light_rate_ / nodes, 2) / relaxation : HUGE_VAL;

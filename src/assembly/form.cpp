@@ -82,7 +82,7 @@ Form nodal_form(const Model& model, const LayoutPtr& inputs, const Names& quanti
 }
 
 Form::Form(std::string name, const Model& model, const std::vector<Term>& terms, LayoutPtr inputs, LayoutPtr outputs,
-           const std::optional<Site>& site)
+           const std::optional<Site>& site, std::optional<int> degree_on_sides)
     : name_(std::move(name)),
       kernel_(model.kernel),
       inputs_(std::move(inputs)),
@@ -103,7 +103,11 @@ Form::Form(std::string name, const Model& model, const std::vector<Term>& terms,
   if (!stages.empty()) add_sweep(stages, Mesh::no_side);
   for (int side = 0; side < static_cast<int>(mesh.side_parts.size()); ++side) {
     const auto dag = make_dag(model, terms, *inputs_, *outputs_, Place::boundary_face, side);
-    for (int face = 0; dag && face < mesh.shape.faces(); ++face) add_sweep({{model.domain->faces[face], dag}}, side);
+    for (int face = 0; dag && face < mesh.shape.faces(); ++face) {
+      const Site points =
+          degree_on_sides ? Site::on_face(mesh.shape, face, *degree_on_sides) : model.domain->faces[face];
+      add_sweep({{points, dag}}, side);
+    }
   }
 }
 

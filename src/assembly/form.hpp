@@ -20,9 +20,10 @@ class Form {
     std::vector<Stage> stages;
   };
 
-  /// Cell terms are integrated by the domain's quadrature unless another `site` is given.
+  /// Terms are integrated by the domain's quadratures, unless another `site` is given for cells, or the degree of
+  /// another rule for sides.
   Form(std::string name, const Model& model, const std::vector<Term>& terms, LayoutPtr inputs, LayoutPtr outputs,
-       const std::optional<Site>& site = std::nullopt);
+       const std::optional<Site>& site = std::nullopt, std::optional<int> degree_on_sides = std::nullopt);
 
   /// From now on, cell terms act in these cells only.
   void restrict_to(const std::vector<int>& cells);

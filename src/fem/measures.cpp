@@ -14,6 +14,13 @@ double measure_of(const Site& site, const MappedPoint& point) {
 
 }  // namespace
 
+std::vector<double> inverse_widths(const Mesh& mesh, int cell) {
+  const MappedPoint centre = map_point(mesh, cell, mesh.weights_at(mesh.shape.centre()));
+  std::vector<double> inverses;
+  for (const Position& covector : mesh.shape.width_covectors()) inverses.push_back(length(centre.covector(covector)));
+  return inverses;
+}
+
 Layer layer_along(const Domain& domain, const std::vector<int>& sides) {
   const Mesh& mesh = domain.mesh;
   const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());

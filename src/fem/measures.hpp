@@ -9,6 +9,9 @@ struct Layer {
   double area, volume;
 };
 
+/// One over each width of a cell's linear part.
+std::vector<double> inverse_widths(const Mesh& mesh, int cell);
+
 /// Both are collective.
 Layer layer_along(const Domain& domain, const std::vector<int>& sides);
 double volume_of(const Domain& domain);

@@ -115,7 +115,7 @@ Node given_state(Model& model, const FluidBlock& fluid, const Condition& conditi
 /// A steady flow has a pressure at the side that is off by its fall over half a cell, divided by the share that draws
 /// it back. Between plates at a distance 2 V / A, the fall is 3 mu u (A / V)^2 for each length.
 Node outflow(Model& model, const FluidBlock& fluid, const Condition& condition) {
-  constexpr double most_offset = 2e-3;  // Of the ambient pressure.
+  constexpr double most_offset = 2e-3;  // Of the ambient pressure. It stays under 1% in a channel of any section.
   const FluidNames is(fluid.name);
   const Domain& domain = *model.domain;
   std::vector<int> walls;

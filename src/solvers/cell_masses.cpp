@@ -1,5 +1,6 @@
 #include "solvers/cell_masses.hpp"
 
+#include "fem/measures.hpp"
 #include "mesh/cell_map.hpp"
 
 namespace larmor {
@@ -7,17 +8,11 @@ namespace {
 
 /// The largest ratio of two widths of a cell of this rank.
 double aspect_ratio(const Mesh& mesh) {
-  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
-  const std::vector<Position> covectors = mesh.shape.width_covectors();
   double ratio = 1;
   for (int cell = 0; cell < mesh.owned_cells; ++cell) {
-    const MappedPoint centre = map_point(mesh, cell, at_centre);
-    double least = HUGE_VAL, most = 0;
-    for (const Position& covector : covectors) {
-      least = std::min(least, length(centre.covector(covector)));
-      most = std::max(most, length(centre.covector(covector)));
-    }
-    ratio = std::max(ratio, most / least);
+    const std::vector<double> inverses = inverse_widths(mesh, cell);
+    const auto [least, most] = std::minmax_element(inverses.begin(), inverses.end());
+    ratio = std::max(ratio, *most / *least);
   }
   return ratio;
 }

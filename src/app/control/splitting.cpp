@@ -241,7 +241,8 @@ double Splitting::cost_of(const Sides& sides, double wanted) const {
       of_step = std::max(of_step, terms_[i].nature == Nature::flow ? costs_.with_solved_flows : costs_.with_solves);
   }
   // The split that is in use has some leeway, so that it does not flip back and forth.
-  return of_step * std::max(explicit_rate(sides), limit_ / wanted) / (sides == equations_.treatments ? scatter : 1);
+  return of_step * std::max(explicit_rate(sides) / problem_.time.courant_number(), limit_ / wanted) /
+         (sides == equations_.treatments ? scatter : 1);
 }
 
 /// Without a Time Step the split sets the step. So each number of the slowest flows is tried as explicit, and all
@@ -317,7 +318,9 @@ void Splitting::review(const Moment& now, double wanted, bool is_routine) {
   const Sides before = equations_.treatments;
   measure_terms(now, is_routine);
   settle_sides(now, wanted);
-  if (is_routine && problem_.time.cfl && equations_.treatments != before) review(now, wanted, false);
+  if (!is_routine || !problem_.time.cfl || equations_.treatments == before) return;
+  equations_.treatments = before;
+  review(now, wanted, false);
 }
 
 std::optional<double> Splitting::overrun(const Moment& next, double dt, double wanted, bool is_result) {

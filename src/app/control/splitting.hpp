@@ -23,8 +23,9 @@ class Splitting {
  public:
   Splitting(const Problem& problem, Equations& equations, const Diagnostics& diagnostics, RateProbe& probe);
 
-  /// Measures the rates again, and places the automatic terms for steps of `wanted` unless the deck gives a CFL number.
-  /// Under that, a review that `is_routine` keeps the rates of the oscillations that are solved for.
+  /// Measures the rates again, and places the automatic terms for steps of at most `wanted`. Under a CFL number, a
+  /// review that `is_routine` keeps the rates of the oscillations that are solved for, unless a term would change
+  /// sides.
   void review(const Moment& now, double wanted, bool is_routine);
   /// Judges a step by the rates of its result or of a stage, which are measured if they may have risen. Returns the
   /// longest step that is worth trying in its place, or nothing if it stands. Terms may have changed sides.

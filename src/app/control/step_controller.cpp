@@ -207,7 +207,9 @@ void StepController::note_success(const Moment& now, double dt, std::int64_t num
   const bool is_early_review = number >= 8 && number < steps_between_reviews && (number & (number - 1)) == 0;
   if (!unstable.empty()) {
     answer_instability(now, unstable, dt);
-  } else if (is_early_review || number % steps_between_reviews == 0 || breakpoint_at(problem_.time, now.time)) {
+  } else if (breakpoint_at(problem_.time, now.time)) {
+    review(now);
+  } else if (is_early_review || number % steps_between_reviews == 0) {
     review(now, number % steps_between_full_reviews != 0);
   }
   limit_growth(now);

@@ -11,7 +11,7 @@ struct StepCosts {
   explicit StepCosts(const Layout& layout) {
     const LuCost lu(layout);
     with_solves = lu.dimension < 3 ? 2.5 : 5;
-    with_solved_flows = with_solves * (9 + lu.separator / 32);
+    with_solved_flows = with_solves * (9 + lu.separator / 64);
   }
 
   double with_solves;        ///< Of any terms but the fluids' fluxes.

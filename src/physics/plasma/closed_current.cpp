@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <iomanip>
 
-#include "fem/transfer.hpp"
 #include "larmor/detail/core/error.hpp"
-#include "physics/plasma/harmonic_fields.hpp"
 
 namespace larmor {
 namespace {
@@ -25,9 +23,51 @@ std::optional<double> factor_between(const Array& from, const Array& to) {
 }
 
 /// One order higher, if there is such a rule.
-Site other_quadrature(const Domain& domain) {
+int other_degree(const Domain& domain) {
   constexpr int highest_order = 4;
-  return Site::nodes(domain.mesh.shape, domain.order < highest_order ? domain.order + 1 : domain.order - 1);
+  return domain.order < highest_order ? domain.order + 1 : domain.order - 1;
+}
+
+std::vector<int> other_than(const std::vector<int>& unwanted, std::vector<int> sides) {
+  const auto is_unwanted = [&](int side) { return std::count(unwanted.begin(), unwanted.end(), side) > 0; };
+  sides.erase(std::remove_if(sides.begin(), sides.end(), is_unwanted), sides.end());
+  return sides;
+}
+
+std::vector<int> together(std::vector<int> sides, const std::vector<int>& more) {
+  sides.insert(sides.end(), more.begin(), more.end());
+  return sides;
+}
+
+struct NetFlows {
+  bool has_true_one = false;
+  double cancelled_share = 0;  ///< The largest, of the gross flow.
+};
+
+/// Adds to `field` what cancels those net flows of `current` that are within its difference from the `other`
+/// quadrature's.
+NetFlows cancel_net_flows(const std::vector<ArrayPtr>& harmonics, const Array& current, const Array& other,
+                          Array& field) {
+  constexpr double deviations = 4;  // The errors of the unknowns add up as random ones do.
+  const ArrayPtr parts = zeros_like(current);
+  NetFlows flows;
+  for (const ArrayPtr& harmonic : harmonics) {
+    const double net = inner_product(*harmonic, current);
+    multiply_entries(*harmonic, current, *parts);
+    keep_excess(0, *parts);
+    const double gross = 2 * total(*parts) - net;
+    combine({{1.0, &current}, {-1.0, &other}}, *parts);
+    multiply_entries(*harmonic, *parts, *parts);
+    const double error = std::max(deviations * norm(*parts), 2 * std::abs(total(*parts)));
+    if (std::abs(net) <= noise * std::max(gross, norm(*harmonic) * norm(current))) continue;
+    if (std::abs(net) > std::min(most_share * gross, error)) {
+      flows.has_true_one = true;
+      continue;
+    }
+    combine({{1.0, &field}, {-net, harmonic.get()}}, field);
+    flows.cancelled_share = std::max(flows.cancelled_share, std::abs(net) / gross);
+  }
+  return flows;
 }
 
 }  // namespace
@@ -57,24 +97,17 @@ ClosedCurrent::ClosedCurrent(const Model& model, LayoutPtr layout, const Plasma&
     : model_(model),
       block_(plasma.maxwell.value().name),
       driving_term_(given.terms.front().name),
-      sheets_(given.sheets),
+      all_grounded_(together(other_than(given.sheets, grounded_sides(plasma)), given.sheets)),
       layout_(std::move(layout)),
       edges_(make_layout(model.field(term("E")))),
       drive_("drive", model, given.terms, edges_, edges_),
-      other_drive_("drive by another rule", model, given.terms, edges_, edges_, other_quadrature(*model.domain)),
-      mass_("mass of E", model, model.with_mass(*edges_), edges_, edges_) {
-  std::vector<int> sides = grounded_sides(plasma);
-  const auto is_sheet = [&](int side) { return std::count(sheets_.begin(), sheets_.end(), side) > 0; };
-  sides.erase(std::remove_if(sides.begin(), sides.end(), is_sheet), sides.end());
-  ground(sides);
-}
+      other_drive_("drive by another rule", model, given.terms, edges_, edges_,
+                   Site::nodes(model.domain->mesh.shape, other_degree(*model.domain)), other_degree(*model.domain)),
+      without_sheets_(model, layout_, block_, other_than(given.sheets, all_grounded_)) {}
 
-void ClosedCurrent::ground(const std::vector<int>& sides) {
-  grounded_.insert(grounded_.end(), sides.begin(), sides.end());
-  potentials_ = potentials_for(model_.domain, grounded_);
-  gradient_ = transfer_matrix(*potentials_, Derivative::gradient, *edges_);
-  solver_.reset();
-  harmonics_.reset();
+Helmholtz& ClosedCurrent::parts(bool grounds_sheets) {
+  if (!grounds_sheets) return without_sheets_;
+  return with_sheets_ ? *with_sheets_ : with_sheets_.emplace(model_, layout_, block_, all_grounded_);
 }
 
 ArrayPtr ClosedCurrent::tested(const Form& drive, const Instant& instant) const {
@@ -84,102 +117,54 @@ ArrayPtr ClosedCurrent::tested(const Form& drive, const Instant& instant) const 
   return current;
 }
 
-ArrayPtr ClosedCurrent::times_mass(const Array& field) const {
-  ArrayPtr product = edges_->make_array();
-  mass_.add({}, field, *product);
-  return product;
-}
-
-bool ClosedCurrent::cancel_divergence(const Array& current, int passes, Array& field) {
-  const ArrayPtr divergence = potentials_->make_array();
-  for (int pass = 0; pass < passes; ++pass) {
-    const ArrayPtr sum = times_mass(field);
-    combine({{1.0, sum.get()}, {1.0, &current}}, *sum);
-    multiply_transposed(*gradient_, *sum, *divergence);
-    if (!(norm(*divergence) > noise * norm(current))) return pass > 0;
-    if (!solver_) solver_.emplace(model_, layout_, potentials_, *edges_, term("permittivity"));
-    solver_->subtract_gradient(*divergence, field);
-  }
-  return true;
-}
-
-const std::vector<ArrayPtr>& ClosedCurrent::harmonics() {
-  if (harmonics_) return *harmonics_;
-  const auto without_divergence = [&](const Array& field) {
-    ArrayPtr sum = edges_->make_array();
-    cancel_divergence(*times_mass(field), passes_to_round_off, *sum);
-    combine({{1.0, sum.get()}, {1.0, &field}}, *sum);
-    return sum;
-  };
-  return harmonics_.emplace(harmonic_fields(
-      model_.domain, grounded_, [&](const Array& field) { return times_mass(field); }, without_divergence));
-}
-
-double ClosedCurrent::cancel_net_flows(const Array& other, Known& known, Array& field) {
-  constexpr double deviations = 4;  // The errors of the unknowns add up as random ones do.
+void ClosedCurrent::judge(const Instant& instant, bool grounds_sheets, Known& known) {
   const Array& current = *known.current;
-  const ArrayPtr parts = edges_->make_array();
-  double share = 0;
-  for (const ArrayPtr& harmonic : harmonics()) {
-    const double net = inner_product(*harmonic, current);
-    multiply_entries(*harmonic, current, *parts);
-    keep_excess(0, *parts);
-    const double gross = 2 * total(*parts) - net;
-    combine({{1.0, &current}, {-1.0, &other}}, *parts);
-    multiply_entries(*harmonic, *parts, *parts);
-    const double error = std::max(deviations * norm(*parts), 2 * std::abs(total(*parts)));
-    if (std::abs(net) <= noise * std::max(gross, norm(*harmonic) * norm(current))) continue;
-    if (std::abs(net) > std::min(most_share * gross, error)) {
-      known.shape = Shape::flowing;
-      continue;
-    }
-    combine({{1.0, &field}, {-net, harmonic.get()}}, field);
-    share = std::max(share, std::abs(net) / gross);
-  }
-  return share;
-}
-
-void ClosedCurrent::judge(const Instant& instant, Known& known) {
-  const Array& current = *known.current;
-  known.correction.reset();
-  known.shape = Shape::closed;
-  // What is left of a current that passes through 0 has any shape.
-  known.largest = std::max(known.largest, norm(current));
-  if (norm(current) <= noise * known.largest) return;
+  Helmholtz& helmholtz = parts(grounds_sheets);
+  Shape& shape = known.verdict.emplace(Verdict{Shape::closed, grounds_sheets}).shape;
   const ArrayPtr field = edges_->make_array();
   const ArrayPtr other = tested(other_drive_, instant);
-  const bool has_divergence = cancel_divergence(current, 1, *field);
+  const bool has_divergence = helmholtz.cancel_divergence(current, 1, *field);
   if (has_divergence) {
-    const double size = norm(*times_mass(*field));
+    const double size = norm(*helmholtz.times_mass(*field));
     const ArrayPtr difference = edges_->make_array();
-    cancel_divergence(*other, 1, *difference);
+    helmholtz.cancel_divergence(*other, 1, *difference);
     combine({{1.0, difference.get()}, {-1.0, field.get()}}, *difference);
-    known.shape = norm(*times_mass(*difference)) < size / 2 ? Shape::open
-                  : size > most_share * norm(current)       ? Shape::unresolved
-                                                            : Shape::closed;
-    if (known.shape == Shape::open && !sheets_.empty()) {
-      ground(std::exchange(sheets_, {}));
-      return judge(instant, known);
-    }
-    if (known.shape != Shape::closed) return;
-    cancel_divergence(current, passes_to_round_off - 1, *field);
+    shape = norm(*helmholtz.times_mass(*difference)) < size / 2 ? Shape::open
+            : size > most_share * norm(current)                 ? Shape::unresolved
+                                                                : Shape::closed;
+    if (shape == Shape::open && helmholtz.grounded() != all_grounded_) return judge(instant, true, known);
+    if (shape != Shape::closed) return;
+    helmholtz.cancel_divergence(current, passes_to_round_off - 1, *field);
   }
-  const double net_share = cancel_net_flows(*other, known, *field);
-  if (net_share == 0 && !has_divergence) return;
-  known.correction = times_mass(*field);
+  const NetFlows flows = cancel_net_flows(helmholtz.harmonics(), current, *other, *field);
+  if (flows.has_true_one) shape = Shape::flowing;
+  if (flows.cancelled_share == 0 && !has_divergence) return;
+  known.correction = helmholtz.times_mass(*field);
   if (instant.parameter == Instant::no_parameter)
-    largest_share_ = std::max({largest_share_, net_share, norm(*known.correction) / norm(current)});
+    largest_share_ = std::max({largest_share_, flows.cancelled_share, norm(*known.correction) / norm(current)});
 }
 
 /// Most drives keep their shape, and then so does the correction. One that does not may be unresolved only for a
 /// moment, as where it enters through a side.
 void ClosedCurrent::update(const Instant& instant, Known& known) {
+  constexpr double least_norm = 1e-100;  // Squares of its errors must not underflow.
   const ArrayPtr before = std::exchange(known.current, tested(drive_, instant));
-  const auto factor = before.is_null() ? std::nullopt : factor_between(*before, *known.current);
-  if (!factor) return judge(instant, known);
-  known.largest = std::max(known.largest, norm(*known.current));
+  const double size = norm(*known.current);
+  known.largest = std::max(known.largest, size);
+  // What is left of a current that passes through 0 has any shape, and enough divergence to matter. It is dropped.
+  const bool is_zero = size <= std::max(noise * known.largest, least_norm);
+  const auto factor = known.verdict && !is_zero ? factor_between(*before, *known.current) : std::nullopt;
+  if (!factor) {
+    known.verdict.reset();
+    known.correction.reset();
+    if (!is_zero) return judge(instant, false, known);
+    if (size == 0) return;
+    known.correction = zeros_like(*known.current);
+    combine({{-1.0, known.current.get()}}, *known.correction);
+    return;
+  }
   if (!known.correction.is_null()) combine({{*factor, known.correction.get()}}, *known.correction);
-  if (known.shape != Shape::unresolved) return;
+  if (known.verdict.value().shape != Shape::unresolved) return;
   throw InputError(text("Physics/", block_,
                         "/Current: the mesh is too coarse to tell whether it is closed or leaves charge, as "
                         "two quadratures disagree on a third of it. Use a finer mesh, or a smoother Current"));
@@ -188,8 +173,9 @@ void ClosedCurrent::update(const Instant& instant, Known& known) {
 const ArrayPtr& ClosedCurrent::correction_at(const Instant& instant) {
   Known& known = known_[instant.parameter];
   if (std::exchange(known.time, instant.time) != instant.time) update(instant, known);
-  Shape& worst = worst_shapes_[instant.parameter];
-  worst = std::max(worst, known.shape);
+  const Verdict verdict = known.verdict.value_or(Verdict{});
+  Verdict& worst = worst_verdicts_[instant.parameter];
+  worst = {std::max(worst.shape, verdict.shape), worst.passes_sheets || verdict.passes_sheets};
   return known.correction;
 }
 

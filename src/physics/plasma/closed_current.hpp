@@ -1,8 +1,7 @@
 #pragma once
 
-#include "assembly/form.hpp"
 #include "physics/plasma.hpp"
-#include "physics/plasma/potential_solver.hpp"
+#include "physics/plasma/helmholtz.hpp"
 
 namespace larmor {
 
@@ -16,6 +15,11 @@ class ClosedCurrent {
  public:
   /// One that is `flowing` has no divergence, but a true net flow.
   enum class Shape { closed, flowing, open, unresolved };
+
+  struct Verdict {
+    Shape shape = Shape::closed;
+    bool passes_sheets = false;  ///< It has that shape only if it may end on the sides that give B.
+  };
 
   /// The currents that depend on place and time alone: the drive, and the sheets n x H on sides that give B.
   struct Given {
@@ -38,10 +42,12 @@ class ClosedCurrent {
   /// Adds a multiple of the correction to the drive's term, and of its derivatives to further columns.
   void add(double time, double factor, Array& result);
   /// The worst that the current, or its derivative by a parameter, has had since that was last forgotten.
-  Shape worst_shape(int parameter) { return worst_shapes_[parameter]; }
-  void forget_shapes() { worst_shapes_.clear(); }
-  /// The sides on which a closed current may end. Those of the sheets join them once a current has passed through one.
-  const std::vector<int>& grounded() const { return grounded_; }
+  Verdict worst_verdict(int parameter) { return worst_verdicts_[parameter]; }
+  void forget_verdicts() { worst_verdicts_.clear(); }
+  /// The sides on which such a current may end.
+  const std::vector<int>& grounded(const Verdict& verdict) const {
+    return verdict.passes_sheets ? all_grounded_ : without_sheets_.grounded();
+  }
   /// Says how much has been taken from the current, if that is over 1%.
   Names remarks() const;
 
@@ -49,35 +55,26 @@ class ClosedCurrent {
   /// The correction of the current, or of one of its derivatives, as last asked for.
   struct Known {
     std::optional<double> time;
-    ArrayPtr current, correction;  ///< The latter is added to the tested current. Null for nothing.
-    Shape shape = Shape::closed;
-    double largest = 0;  ///< Of the current's norms so far.
+    ArrayPtr current, correction;    ///< The latter is added to the tested current. Null for nothing.
+    std::optional<Verdict> verdict;  ///< None for a current that is as good as 0.
+    double largest = 0;              ///< Of the current's norms so far.
   };
 
-  void ground(const std::vector<int>& sides);
   ArrayPtr tested(const Form& drive, const Instant& instant) const;
-  ArrayPtr times_mass(const Array& field) const;
-  /// Adds to `field` the gradient after which `current` + M `field` has no divergence, to 1e-5 for each pass. Returns
-  /// false if there was only round-off.
-  bool cancel_divergence(const Array& current, int passes, Array& field);
-  const std::vector<ArrayPtr>& harmonics();
-  /// The same for the net flows of the known current that are within its difference from the `other` quadrature's.
-  /// Returns their largest share of the gross flow.
-  double cancel_net_flows(const Array& other, Known& known, Array& field);
-  void judge(const Instant& instant, Known& known);
+  Helmholtz& parts(bool grounds_sheets);
+  void judge(const Instant& instant, bool grounds_sheets, Known& known);
   void update(const Instant& instant, Known& known);
   const ArrayPtr& correction_at(const Instant& instant);
 
   const Model& model_;
   std::string block_, driving_term_;
-  std::vector<int> sheets_, grounded_;
-  LayoutPtr layout_, edges_, potentials_;
-  Form drive_, other_drive_, mass_;
-  MatrixPtr gradient_;
-  std::optional<PotentialSolver> solver_;
-  std::optional<std::vector<ArrayPtr>> harmonics_;
+  std::vector<int> all_grounded_;
+  LayoutPtr layout_, edges_;
+  Form drive_, other_drive_;
+  Helmholtz without_sheets_;
+  std::optional<Helmholtz> with_sheets_;
   std::map<int, Known> known_;  ///< By parameter.
-  std::map<int, Shape> worst_shapes_;
+  std::map<int, Verdict> worst_verdicts_;
   double largest_share_ = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "solvers/preconditioners/vector_multigrid.hpp"
 
+#include "fem/measures.hpp"
 #include "fem/transfer.hpp"
-#include "mesh/cell_map.hpp"
 
 namespace larmor {
 namespace {
@@ -59,11 +59,8 @@ struct TakeNorms {
 
 std::vector<double> inverse_square_widths(const Mesh& mesh) {
   std::vector<double> sums(mesh.contributing_cells());
-  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
-  const std::vector<Position> covectors = mesh.shape.width_covectors();
   for (int cell = 0; cell < static_cast<int>(sums.size()); ++cell) {
-    const MappedPoint centre = map_point(mesh, cell, at_centre);
-    for (const Position& covector : covectors) sums[cell] += dot(centre.covector(covector), centre.covector(covector));
+    for (const double inverse : inverse_widths(mesh, cell)) sums[cell] += inverse * inverse;
   }
   return sums;
 }
