@@ -1,4 +1,4 @@
-"""Time to the same accuracy for three splits of the oblique wave, as light and plasma frequency rise."""
+"""Time for three splits of the oblique wave, as light and plasma frequency rise."""
 
 from runs import Run, panels, run, save
 
