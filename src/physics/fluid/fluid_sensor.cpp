@@ -5,13 +5,6 @@
 namespace larmor {
 namespace {
 
-/// Asks a CPU for memory that is needed soon, in an order that it would not foresee.
-KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
-#ifndef __CUDA_ARCH__
-  __builtin_prefetch(address);
-#endif
-}
-
 struct SummariseCells {
   FaceTables::View tables;
   const Moments* state;

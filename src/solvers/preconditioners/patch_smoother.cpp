@@ -135,9 +135,11 @@ KOKKOS_INLINE_FUNCTION double largest_among(const Team& team, const int* unknown
 template <class Real>
 KOKKOS_INLINE_FUNCTION void add_product(int size, const Real* a, const double* x, double* y) {
   constexpr int together = 6;
+  constexpr int line = 64 / sizeof(Real), ahead = 64 * line;
   int j = 0;
   for (; j + together <= size; j += together) {
     const Real* columns = a + std::ptrdiff_t{j} * size;
+    for (int k = 0; k < together * size; k += line) prefetch(columns + (ahead + k));
     for_each(Crew{}, size, [&](int i) {
       double sum = y[i];
       for (int k = 0; k < together; ++k) sum += x[j + k] * columns[k * size + i];

@@ -51,6 +51,7 @@ struct Batch {
   const Arguments* arguments;
   Pack* scratch;
   Pack* stored = nullptr;  ///< The batch's own part of main memory, which outlasts the kernel.
+  int stored_rows = 0;     ///< The size of that. The next batch's follows.
   int number = 0;
   int cells[lanes] = {};
   int count = 0;       ///< Lanes from here on repeat the last cell, and must not write.

@@ -120,6 +120,7 @@ struct Interpreter {
   KOKKOS_FORCEINLINE_FUNCTION void load(Batch& batch, int number, bool is_seated) const {
     const int left = is_seated ? cell_count - number * lanes : 0;
     batch.stored = packs(stored) + std::size_t(number) * stored_rows;
+    batch.stored_rows = stored_rows;
     batch.number = number;
     batch.count = left < lanes ? left : lanes;
     for (int lane = 0; lane < lanes && left > 0; ++lane) {

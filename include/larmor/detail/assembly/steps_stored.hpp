@@ -51,7 +51,10 @@ struct Multiply {
     for (int e = sum.first; e < sum.end; ++e) {
       const Pack* factors = batch.stored + (entries[e].stored_row + first);
       const Pack* values = batch.scratch + (entries[e].from + first);
-      for (int q = 0; q < Points; ++q) totals[q] += factors[q] * values[q];
+      for (int q = 0; q < Points; ++q) {
+        prefetch(factors + (batch.stored_rows + q));
+        totals[q] += factors[q] * values[q];
+      }
     }
     for (int q = 0; q < Points; ++q) batch.scratch[sum.to + first + q] = totals[q];
   }

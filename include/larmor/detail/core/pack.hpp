@@ -22,6 +22,13 @@ KOKKOS_FORCEINLINE_FUNCTION double* numbers(Pack* packs) { return reinterpret_ca
 KOKKOS_FORCEINLINE_FUNCTION const double* numbers(const Pack* packs) { return reinterpret_cast<const double*>(packs); }
 KOKKOS_FORCEINLINE_FUNCTION Pack* packs(double* numbers) { return reinterpret_cast<Pack*>(numbers); }
 
+/// Asks a CPU for memory that is needed soon, in an order that it would not foresee. Any address is harmless.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
+
 template <class Value, std::size_t... Lanes>
 KOKKOS_FORCEINLINE_FUNCTION Pack make_pack(const Value& value_of_lane, std::index_sequence<Lanes...> /*lanes*/) {
   return Pack{value_of_lane(int{Lanes})...};

@@ -1,6 +1,7 @@
 #pragma once
 
-// Moves runs of numbers, one for each lane, to and from packs. A CPU transposes them in its registers.
+// Moves runs of numbers, one for each lane, to and from packs. A CPU transposes them in its registers. The next
+// batch mostly needs the runs that follow in memory, so those are prefetched.
 
 #include <cstring>
 
@@ -37,6 +38,7 @@ KOKKOS_FORCEINLINE_FUNCTION void read_runs(const double* const* runs, int count,
   const auto read_block = [&](int first, int done) {
     Pack block[lanes];
     detail::for_lanes([&](int lane) { std::memcpy(block + lane, runs[lane] + first, sizeof(Pack)); }, all);
+    detail::for_lanes([&](int lane) { prefetch(runs[lane] + (lanes * count + first)); }, all);
     detail::transpose<lanes / 2>(block, all);
     detail::for_lanes([&](int k) { k >= done ? take(block[k]) : void(); }, all);
   };
@@ -58,6 +60,7 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to_runs(double* const* runs, int count, con
         [&](int lane) {
           Pack sum;
           std::memcpy(&sum, runs[lane] + first, sizeof(Pack));
+          prefetch(runs[lane] + (lanes * count + first));
           sum += block[lane];
           std::memcpy(runs[lane] + first, &sum, sizeof(Pack));
         },
