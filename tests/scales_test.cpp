@@ -186,5 +186,22 @@ TEST(Tolerance, IgnoresAFieldThatIsRoundOff) {
   EXPECT_LT(run(deck + noise).count("steps"), 4 * run(deck).count("steps"));
 }
 
+TEST(Anisotropy, WhatDoublesCannotHoldIsRefusedAndLessIsSolved) {
+  const std::string deck =
+      R"(Definitions/R=1; Mesh/Cells={8, 8}; Mesh/Upper={1, 0.01}; Mesh/Periodic={y}; Physics/c/Type=Scalar
+      Physics/c/heat/Flux_x=-dx(c.u); Physics/c/heat/Flux_y=-R*dy(c.u); Physics/c/heat/Source=100*pi^2*sin(pi*x)
+      Output/Maxima/error=abs(c.u - 300 - 100*sin(pi*x));)" +
+      ends("c=prescribed; c.u=300");
+  EXPECT_LT(final_value(deck + "Definitions/R=1e10", "error"), 0.1);
+  // Cells that are long where diffusion is strong make it less so.
+  EXPECT_LT(final_value(deck + "Definitions/R=1e13; Mesh/Upper={1, 100}", "error"), 0.1);
+  for (const char* more :
+       {"Definitions/R=1e12", "Definitions/R=1e12; Initial Conditions/c.u=300", "Definitions/R=1e15"}) {
+    const Outcome result = attempt("run", deck + more);
+    EXPECT_EQ(result.status, 3) << more;
+    EXPECT_NE(result.errors.find("round-off hides the weaker"), std::string::npos) << more << result.errors;
+  }
+}
+
 }  // namespace
 }  // namespace larmor::test

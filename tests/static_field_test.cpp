@@ -198,6 +198,23 @@ TEST(StaticFields, BSoaksThroughCopperOfAnyThickness) {
   }
 }
 
+TEST(StaticFields, BSoaksThroughIron) {
+  const std::string slab = in_si + ends("em=prescribed; em.B_z=1e-4") + R"(Mesh/Cells={30}; Mesh/Upper={0.03}
+      Definitions/iron=abs(x - 0.015) < 0.005; Physics/em/Permeability=mu*(1 + 4999*iron); Physics/em/Conductivity=1e7*iron
+      Output/Integrals/B=iron*em.B_z/0.01)";
+  EXPECT_NEAR(final_value(slab, "B"), 0.5, 1e-6);
+}
+
+TEST(ClosedCurrent, TheFieldBesideAFloatingConductorIsTheSameForARampOfMinutes) {
+  const std::string deck = "Definitions/end=1;" + in_si + all_sides(2) + R"(Boundary Conditions/all/em=symmetry
+      Mesh/Cells={10, 10}; Mesh/Lower={-0.1, -0.1}; Mesh/Upper={0.1, 0.1}; Physics/em/Conductivity=1e6*(max(abs(x), abs(y)) < 0.02)
+      Definitions/hx=max(0, min(1, (0.08 - abs(x))/0.02)); Definitions/hy=max(0, min(1, (0.08 - abs(y))/0.02))
+      Physics/em/Current_x=-t/end/mu*hx*(abs(abs(y) - 0.07) < 0.01)*y/abs(y)*50
+      Physics/em/Current_y=t/end/mu*hy*(abs(abs(x) - 0.07) < 0.01)*x/abs(x)*50
+      Time/Final Time=end; Time/Time Step=end/20; Output/Integrals/squares=(em.E_x^2 + em.E_y^2)*end^2;)";
+  EXPECT_NEAR(final_value(deck + "Definitions/end=600", "squares") / final_value(deck, "squares"), 1, 1e-4);
+}
+
 TEST(StaticFields, APoorConductorBesideAMetalObeysOhmsLaw) {
   const std::string deck = in_si + all_sides(2) + R"(Mesh/Cells={8, 8}; Boundary Conditions/all/em=symmetry
       Physics/em/Current_x=1e-9; Physics/em/Conductivity=x < 0.5 ? 1e-12 : 6e7; Output/Integrals/voltage=-em.E_x)";

@@ -41,8 +41,7 @@ bool has_prescribed_scalar(const Model& model) {
 
 /// A plasma takes up stray charge.
 std::optional<ClosedCurrent::Given> currents_to_close(const Physics& physics, const Equations& equations) {
-  const auto is_charged = [](const FluidBlock& fluid) { return fluid.charge != 0; };
-  if (!physics.maxwell || std::any_of(physics.fluids.begin(), physics.fluids.end(), is_charged)) return std::nullopt;
+  if (!physics.maxwell || has_moving_charges(physics)) return std::nullopt;
   return ClosedCurrent::given_in(equations.model, equations.layout, *physics.maxwell,
                                  contains(equations.names_of_active(), quantity::of(physics.maxwell->name, "drive")));
 }
@@ -53,7 +52,8 @@ double least_roughness(const Problem& problem) { return problem.parameters.empty
 }  // namespace
 
 Machinery::Machinery(const Problem& problem, const Equations& equations)
-    : mass(equations.model, equations.layout, work),
+    : plasma(problem.physics),
+      mass(equations.model, equations.layout, work),
       boundary(equations.model, equations.layout),
       floors(equations.model, equations.layout, problem.physics.fluids),
       fronts(equations.model, equations.layout, captures_of(problem, equations, mass), least_roughness(problem)),
@@ -85,6 +85,24 @@ DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings&
   if (terms.empty()) return;
   terms.insert(terms.end(), extra_masses.begin(), extra_masses.end());
   stages_ = std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
+}
+
+void DiscreteSystem::choose_filter(const Equations& equations, const Array& u) {
+  is_filtered_ = has_supersonic_charges(equations.model, *equations.layout, machinery_.plasma, u);
+  if (!is_filtered_) return;
+  const Timed timed(machinery_.work.seconds, "charge_filter");
+  const auto& fluids = machinery_.plasma.fluids;
+  const Array* troubled = nullptr;
+  for (auto fluid = fluids.begin(); fluid != fluids.end() && troubled == nullptr; ++fluid)
+    troubled = fluid->charge != 0 ? machinery_.fronts.marks_of(quantity::of(fluid->name, "flux")) : nullptr;
+  if (!machinery_.charge_filter) machinery_.charge_filter.emplace(equations.model, equations.layout, machinery_.plasma);
+  machinery_.charge_filter->select(u, troubled);
+}
+
+void DiscreteSystem::filter(const Array& near, Array& x) {
+  if (!is_filtered_) return;
+  const Timed timed(machinery_.work.seconds, "charge_filter");
+  machinery_.charge_filter.value().apply(near, x);
 }
 
 bool DiscreteSystem::leaves_no_charge(const std::string& term, double time) const {

@@ -5,6 +5,7 @@
 #include "physics/budgets.hpp"
 #include "physics/captures.hpp"
 #include "physics/fluid/floors.hpp"
+#include "physics/plasma/charge_filter.hpp"
 #include "physics/plasma/closed_current.hpp"
 #include "physics/plasma/gauss_law.hpp"
 #include "solvers/linear/mass_solver.hpp"
@@ -17,6 +18,7 @@ namespace larmor {
 struct Machinery {
   Machinery(const Problem& problem, const Equations& equations);
 
+  const Plasma& plasma;
   Work work;
   MassSolver mass;
   BoundaryValues boundary;
@@ -24,6 +26,7 @@ struct Machinery {
   Fronts fronts;
   std::optional<GaussLaw> gauss;
   std::optional<ClosedCurrent> closed_current;
+  std::optional<ChargeFilter> charge_filter;  ///< Made when it is first needed.
   Budgets budgets;
   StageLog stages;
   Scaling scaling;
@@ -52,7 +55,10 @@ class DiscreteSystem final : public SplitSystem {
   bool prescribes_values() const override { return prescribes_values_; }
   void constrain(double time, Array& u) override;
   void solve_stage(double time, double a, const Array& b, Array& u) override { solve(*stages_, {time, -a}, b, u); }
+  void filter(const Array& near, Array& x) override;
 
+  /// For the steps from this state, with the cells that are troubled now.
+  void choose_filter(const Equations& equations, const Array& u);
   void solve_stage(const Instant& instant, const Array& b, Array& u) { solve(*stages_, instant, b, u); }
   /// Whether a term is a drive that has been rid of its divergence at this time.
   bool leaves_no_charge(const std::string& term, double time) const;
@@ -75,6 +81,7 @@ class DiscreteSystem final : public SplitSystem {
   /// Of the drive, if it is to be closed. Explicit light takes too few crossings for that to matter.
   Treatment side_of_closed_current_ = Treatment::off;
   bool has_explicit_terms_, prescribes_values_;
+  bool is_filtered_ = false;
   Form explicit_form_, implicit_form_, mass_form_;
   Form captured_form_, uncaptured_form_;  ///< The explicit one in two parts, for steps with troubled cells.
   std::unique_ptr<StageSolver> stages_;

@@ -46,7 +46,7 @@ InsulatorChargeStep::InsulatorChargeStep(std::shared_ptr<Step> inner, const Prob
   Expression stiff = Expression::over("a", {of(block_, "permittivity")});
   if (problem.physics.maxwell.value().conductivity) {
     conduction_.emplace("conduction", model_, std::vector{model_.term(of(block_, "conduction"))}, layout_, layout_);
-    stiff = Expression::over("b > 0 ? 1e5*a : a", {of(block_, "permittivity"), of(block_, "conductivity")});
+    stiff = Expression::over("b > 0 ? 1e8*a : a", {of(block_, "permittivity"), of(block_, "conductivity")});
   }
   model_.define(stiff_permittivity, stiff);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iomanip>
 
-#include "fem/measures.hpp"
+#include "assembly/monitor.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
 #include "mesh/cell_map.hpp"
 
@@ -19,6 +19,17 @@ constexpr double most_crossings = 1e4;
 double unless_zero(double rate) { return rate > 0 ? rate : 1; }
 
 bool acts(const Equations& equations, const std::string& term) { return contains(equations.names_of_active(), term); }
+
+/// That of the slowest mode, if all were of the material that B soaks into most slowly.
+double soaking_rate_of(const Equations& equations, const std::string& block, const Moment& now) {
+  Model model = equations.model;
+  const std::string slowness =
+      model.define("mu sigma", Expression::over("a*b", {of(block, "permeability"), of(block, "conductivity")}));
+  Monitor monitor(model, equations.layout, {{slowness, Summary::largest}});
+  monitor.measure(now.time, *now.fields);
+  const double largest = monitor(slowness, Summary::largest);
+  return largest > 0 ? std::pow(M_PI / extent(model.domain->mesh), 2) / largest : HUGE_VAL;
+}
 
 }  // namespace
 
@@ -36,22 +47,10 @@ StaticFields::StaticFields(const Problem& problem, const Equations& equations, M
       block_(problem.physics.maxwell.value().name),
       time_(now.time),
       light_rate_(unless_zero(std::abs(probe.fastest({of(block_, "curl")}, now)))),
-      soaking_rate_(conducts() ? soaking_rate_for(std::abs(probe.fastest({of(block_, "conduction")}, now))) : HUGE_VAL),
+      soaking_rate_(conducts() ? soaking_rate_of(equations, block_, now) : HUGE_VAL),
       extra_term_(extra_mass_of_fields(problem.physics, conducts(),
                                        std::pow(most_crossings / (longest_step() * light_rate_), 2))),
       extra_mass_("extra mass", equations.model, {extra_term_}, equations.layout, equations.layout) {}
-
-/// It is 1 / (mu sigma L^2) = (c / h)^2 (eps / sigma) (h / L)^2, for the least distance h between nodes.
-double StaticFields::soaking_rate_for(double relaxation) const {
-  const Domain& domain = *equations_.model.domain;
-  const Mesh& mesh = domain.mesh;
-  double inverse_width = 0;
-  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
-    for (const double inverse : inverse_widths(mesh, cell)) inverse_width = std::max(inverse_width, inverse);
-  }
-  const double nodes = extent(mesh) * mesh.comm.max(inverse_width) * domain.order;
-  return relaxation > 0 ? std::pow(light_rate_ / nodes, 2) / relaxation : HUGE_VAL;
-}
 
 /// A step of 1e11 crossings adds 1e-7 to the E that a stray current has made before.
 double StaticFields::longest_step() const { return std::max(1 / soaking_rate_, 1e11 / light_rate_); }

@@ -48,7 +48,6 @@ class StaticFields {
   void tell_of_stray_current(const Console& console) const;
 
  private:
-  double soaking_rate_for(double relaxation) const;
   void keep_electric_field(Array& x) const;
 
   const Equations& equations_;

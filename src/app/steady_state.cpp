@@ -192,7 +192,8 @@ void SteadySearch::find_any(Array& u) {
   if (std::all_of(fields.begin(), fields.end(), is_held)) {
     try {
       return system_.solve_steady(time_, u);
-    } catch (const Failure&) {
+    } catch (const Failure& failure) {
+      if (failure.reason == Reason::too_anisotropic) throw;
       start_again();
     }
   }
@@ -310,7 +311,7 @@ bool SteadySearch::try_step(const Array& u, bool follows_growth, PseudoTime& tim
     copy(u, next);
     take_step(u, time.step(), 0, next);
   } catch (const Failure& error) {
-    if (follows_growth && error.reason == Reason::not_finite) throw;
+    if (error.reason == Reason::too_anisotropic || (follows_growth && error.reason == Reason::not_finite)) throw;
     failure = error.cause;
     time.cut(10);
     return false;
@@ -354,7 +355,7 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
     if (!unbalanced.empty())
       failure = text("the sources of ", unbalanced, " and its fluxes through the sides do not add up to 0");
     if (time.is_longest() && !has_slower_cells) ++at_longest;
-    if (time.is_long()) walk.note(u, time.step(), now);
+    if (time.is_long() && !has_slower_cells) walk.note(u, time.step(), now);
     if (at_longest == most_at_longest && unbalanced.empty() && time.is_long(10) && ++rounds <= most_rounds) {
       at_longest = 0;
       if (walk.leads_nowhere(changes(walk.calmest(), u, 0, 0), tolerance)) {

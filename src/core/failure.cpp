@@ -10,7 +10,7 @@ struct Explanation {
 };
 
 /// In the order of Reason.
-constexpr std::array<Explanation, 17> explanations{
+constexpr std::array<Explanation, 18> explanations{
     {{"not_finite",
       "Look for a solution that grows without bound, or for an expression that is undefined there. Beside a jump a "
       "field undershoots, so a root or a power of it needs abs or max"},
@@ -21,6 +21,7 @@ constexpr std::array<Explanation, 17> explanations{
      {"net_charge", "Balance it by another fluid's source, or carry it in with a Current"},
      {"newton_failed", "The equations may have no solution near this state"},
      {"linear_solve_failed", "Look for a coefficient that is 0 or negative, or that jumps by many decades"},
+     {"too_anisotropic", "Lower that ratio, or widen the cells along the strong direction"},
      {"unstable", "Look for a Wave Speed that is too low, or for a diffusion coefficient that is negative"},
      {"step_too_short", "The solution may blow up at this time"},
      {"energy_gain", "Use a finer mesh at the front"},

@@ -14,6 +14,7 @@ enum class Reason {
   net_charge,
   newton_failed,
   linear_solve_failed,
+  too_anisotropic,
   unstable,
   step_too_short,
   energy_gain,

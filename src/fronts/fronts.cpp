@@ -53,8 +53,11 @@ Fronts::Fronts(const Model& model, LayoutPtr layout, std::vector<Capture> captur
   for (std::size_t c = 0; c < captures_.size(); ++c) marks_.push_back(cells_->make_array());
 }
 
-bool Fronts::transports(const std::string& term) const {
-  return std::any_of(captures_.begin(), captures_.end(), [&](const Capture& c) { return contains(c.fluxes, term); });
+const Array* Fronts::marks_of(const std::string& term) const {
+  for (std::size_t c = 0; c < captures_.size(); ++c) {
+    if (contains(captures_[c].fluxes, term)) return marks_[c].get();
+  }
+  return nullptr;
 }
 
 void Fronts::sense(double time, State& state) {

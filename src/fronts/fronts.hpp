@@ -22,7 +22,7 @@ class Fronts {
   Fronts(const Model& model, LayoutPtr layout, std::vector<Capture> captures, double least_roughness);
 
   bool is_empty() const { return captures_.empty(); }
-  bool transports(const std::string& term) const;
+  bool transports(const std::string& term) const { return marks_of(term) != nullptr; }
 
   /// Sets the state's roughness, and gives it the arrays for that if it has none.
   void sense(double time, State& state);
@@ -39,6 +39,8 @@ class Fronts {
   bool widen(const State& state);
   /// Every cell, with the roughness that it has in a state.
   void select_all(const State& state);
+  /// Positive in the troubled cells of the capture that transports a term. Null if none does.
+  const Array* marks_of(const std::string& term) const;
   bool has_troubled_cells() const { return !busy_.empty(); }
 
   // These do as SubcellScheme's, for every scheme that has troubled cells.

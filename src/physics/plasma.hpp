@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "assembly/model.hpp"
@@ -15,6 +16,11 @@ struct Plasma {
   std::vector<ReactionBlock> reactions{};
   std::vector<SolidBlock> solids{};
 };
+
+inline bool has_moving_charges(const Plasma& plasma) {
+  return plasma.maxwell && std::any_of(plasma.fluids.begin(), plasma.fluids.end(),
+                                       [](const FluidBlock& fluid) { return fluid.charge != 0; });
+}
 
 namespace quantity {
 

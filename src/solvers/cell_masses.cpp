@@ -1,28 +1,39 @@
 #include "solvers/cell_masses.hpp"
 
+#include <iomanip>
+
+#include "core/failure.hpp"
 #include "fem/measures.hpp"
 #include "mesh/cell_map.hpp"
 
 namespace larmor {
 namespace {
 
-/// The largest ratio of two widths of a cell of this rank.
-double aspect_ratio(const Mesh& mesh) {
-  double ratio = 1;
+/// For each axis, the largest square of a cell's greatest width over its width along that axis. Collective.
+std::array<double, 3> squared_aspects(const Mesh& mesh) {
+  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
+  const std::vector<Position> covectors = mesh.shape.width_covectors();
+  std::array<double, 3> aspects{1, 1, 1};
   for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    const MappedPoint centre = map_point(mesh, cell, at_centre);
     const std::vector<double> inverses = inverse_widths(mesh, cell);
-    const auto [least, most] = std::minmax_element(inverses.begin(), inverses.end());
-    ratio = std::max(ratio, *most / *least);
+    const double least = *std::min_element(inverses.begin(), inverses.end());
+    for (const Position& covector : covectors) {
+      const Vec<double> ratios = centre.covector(covector) / least;
+      aspects = {std::max(aspects[0], ratios.x * ratios.x), std::max(aspects[1], ratios.y * ratios.y),
+                 std::max(aspects[2], ratios.z * ratios.z)};
+    }
   }
-  return ratio;
+  for (double& aspect : aspects) aspect = mesh.comm.max(aspect);
+  return aspects;
 }
 
 CellMasses::Diffusion diffusion_of(const PointMatrices& cell_matrices, const FieldPtr& field, double wavenumber) {
   constexpr int none = CellMasses::Diffusion::none;
-  if (field->space->family() != Family::hgrad) return {0, none, {}, 0, 1};
+  if (field->space->family() != Family::hgrad) return {0, none, {}, 0, {}};
   const Mesh& mesh = field->space->domain()->mesh;
-  CellMasses::Diffusion found{
-      mesh.dimension(), none, {}, wavenumber * wavenumber, std::pow(mesh.comm.max(aspect_ratio(mesh)), 2)};
+  const auto [x, y, z] = squared_aspects(mesh);
+  CellMasses::Diffusion found{mesh.dimension(), none, {}, wavenumber * wavenumber, {x, y, z}};
   const auto row_of = [&](Derivative derivative, int to, int from) {
     for (const PointMatrices::Stage& stage : cell_matrices.stages) {
       const auto entry = stage.rows.find({{{field, derivative}, to}, {{field, derivative}, from}});
@@ -45,19 +56,21 @@ KOKKOS_INLINE_FUNCTION void add_directions(const CellMasses::Diffusion& diffusio
   constexpr double round_off = 1e-14, nearly_isotropic = 1e-2;
   const auto at = [&](int row) { return row == CellMasses::Diffusion::none ? 0 : stored[std::ptrdiff_t{row} * lanes]; };
   const int n = diffusion.dimension;
-  double k[3][3] = {}, trace = 0, weakest = HUGE_VAL;
+  double k[3][3] = {}, trace = 0, strongest = 0, weakest = HUGE_VAL;
   for (int i = 0; i < n; ++i) {
     for (int j = 0; j < n; ++j) k[i][j] = (at(diffusion.tensor[i][j]) + at(diffusion.tensor[j][i])) / 2;
     trace += std::fabs(k[i][i]);
+    strongest += std::fabs(k[i][i]) * diffusion.squared_aspects[i];
   }
+  const bool is_diagonal = k[0][1] == 0 && k[0][2] == 0 && k[1][2] == 0;
   for (int p = 0; p < n; ++p) {
-    if (!(std::fabs(k[p][p]) > round_off * trace)) continue;
+    if (!(std::fabs(k[p][p]) > (is_diagonal ? 0 : round_off * trace))) continue;
     weakest = std::fmin(weakest, std::fabs(k[p][p]));
     for (int i = p + 1; i < n; ++i) {
       for (int j = p + 1; j < n; ++j) k[i][j] -= k[i][p] * k[p][j] / k[p][p];
     }
   }
-  const double strongest = trace * diffusion.squared_aspect, mass = std::fabs(at(diffusion.mass));
+  const double mass = std::fabs(at(diffusion.mass));
   if (!(weakest < nearly_isotropic * strongest)) return;
   range.min_val = std::fmin(range.min_val, mass + diffusion.squared_wavenumber * weakest);
   range.max_val = std::fmax(range.max_val, mass + diffusion.squared_wavenumber * strongest);
@@ -104,10 +117,26 @@ void CellMasses::update() const {
 }
 
 double CellMasses::contrast(const Communicator& comm) const {
+  constexpr double most_anisotropy = 2e15;
   const auto values = values_;
   const Diffusion diffusion = diffusion_;
   const double* stored = cells_.stored.data();
   const int rows = cells_.stored_rows;
+  double anisotropy = 0;
+  Kokkos::parallel_reduce(
+      "larmor::anisotropy", range_over(values),
+      KOKKOS_LAMBDA(std::ptrdiff_t cell, double& largest) {
+        Kokkos::MinMaxScalar<double> own{HUGE_VAL, 0};
+        add_directions(diffusion, stored + cell / lanes * rows * lanes + cell % lanes, own);
+        largest = std::fmax(largest, own.max_val / own.min_val);
+      },
+      Kokkos::Max<double>(anisotropy));
+  anisotropy = comm.max(anisotropy);
+  if (anisotropy > most_anisotropy) {
+    throw Failure(Reason::too_anisotropic,
+                  text("with the shape of the cells, diffusion is ", std::setprecision(2), anisotropy,
+                       " times as strong one way as another, so round-off hides the weaker"));
+  }
   Kokkos::MinMaxScalar<double> range{};
   Kokkos::parallel_reduce(
       "larmor::range of cell masses", range_over(values),

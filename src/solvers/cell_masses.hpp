@@ -11,7 +11,8 @@ class CellMasses {
   CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field);
 
   void update() const;
-  /// The largest value over the smallest, with those of a scalar's diffusion in each direction. Collective.
+  /// The largest value over the smallest, with those of a scalar's diffusion in each direction. Throws a Failure if
+  /// those of one cell differ by more than doubles can hold. Collective.
   double contrast(const Communicator& comm) const;
   const DeviceArray<double>& values() const { return values_; }
 
@@ -24,7 +25,7 @@ class CellMasses {
   struct Diffusion {
     static constexpr int none = -1;
     int dimension, mass, tensor[3][3];
-    double squared_wavenumber, squared_aspect;
+    double squared_wavenumber, squared_aspects[3];
   };
 
  private:

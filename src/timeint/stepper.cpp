@@ -65,7 +65,9 @@ void Stepper::advance(double time, const Array& start, Combination increments, A
   }
   increments.insert(increments.begin(), {1.0, &start});
   combine(increments, result);
-  if (increments.size() > 1) system_.constrain(time, result);
+  if (increments.size() == 1) return;
+  system_.filter(result, result);
+  system_.constrain(time, result);
 }
 
 void Stepper::step_in_two_registers(double time, double dt, const Array& u, Array& next,
@@ -103,6 +105,7 @@ void Stepper::step(double time, double dt, const Array& u, Array& next,
       system_.multiply_mass(u, *sum_);
       known.insert(known.begin(), {1.0, sum_.get()});
       combine(known, *sum_);
+      system_.filter(stage, *sum_);
       for (Array* x : {sum_.get(), &stage}) system_.prescribe(implicit_time, *x, nullptr);
       system_.solve_stage(implicit_time, a, *sum_, stage);
       // Evaluating G instead would multiply the solver's error by the stiffness.

@@ -28,6 +28,9 @@ class SplitSystem {
   virtual void constrain(double time, Array& u) = 0;
   /// Solves M u - a G(time, u) = b, starting from u.
   virtual void solve_stage(double time, double a, const Array& b, Array& u) = 0;
+  /// Projects modes that must not be carried from stage to stage out of a state, or out of M times one. They lie where
+  /// M is the identity. `near` is a physical state close to it.
+  virtual void filter(const Array& near, Array& x) = 0;
 };
 
 /// A state at which the terms of one side entered a step's result, with their weight in it.

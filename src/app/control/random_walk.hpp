@@ -28,8 +28,9 @@ class RandomWalk {
   double calmest_step() const { return calmest_step_; }
   /// Given how far the state now is from the calmest.
   bool leads_nowhere(const Sizes& distances, double tolerance) const {
+    constexpr double longest_walk = 1e-2;
     return !path_.empty() && std::all_of(distances.begin(), distances.end(), [&](const auto& entry) {
-      return entry.second <= std::max(tolerance, path_.at(entry.first) / 2);
+      return entry.second <= std::max(tolerance, std::min(path_.at(entry.first) / 2, longest_walk));
     });
   }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iomanip>
 
+#include "physics/plasma/bulk_wave.hpp"
+
 namespace larmor {
 namespace {
 
@@ -55,6 +57,21 @@ double Splitting::explicit_rate(const Sides& sides, bool relieved) const {
   return largest_of(fluxes) + others;
 }
 
+/// Under a CFL number, a step that solves for the flux of a charged fluid still follows the waves of the whole plasma,
+/// at about a cell a step.
+double Splitting::pace_of(const Sides& sides) const {
+  const double of_explicit = explicit_rate(sides);
+  const auto& fluids = problem_.physics.fluids;
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    const auto is_its_flux = [&](const FluidBlock& fluid) {
+      return fluid.charge != 0 && terms_[i].name == quantity::of(fluid.name, "flux");
+    };
+    if (sides[i] == Treatment::implicitly && std::any_of(fluids.begin(), fluids.end(), is_its_flux))
+      return std::max(of_explicit, 0.5 * problem_.order * limit_ * rates_.bulk_crossing);
+  }
+  return of_explicit;
+}
+
 double Splitting::stable_step(const std::function<bool(const std::string&)>& is_explicit_too) const {
   Sides sides = equations_.treatments;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
@@ -65,7 +82,7 @@ double Splitting::stable_step(const std::function<bool(const std::string&)>& is_
 
 double Splitting::asked_step() const {
   const TimeSettings& time = problem_.time;
-  return time.step ? *time.step : time.courant_number() * limit_ / explicit_rate(equations_.treatments);
+  return time.step ? *time.step : time.courant_number() * limit_ / pace_of(equations_.treatments);
 }
 
 double Splitting::allowed_step() const {
@@ -145,6 +162,14 @@ double Splitting::fastest_rate(std::size_t term, const Moment& now) const {
 }
 
 void Splitting::measure_terms(const Moment& now, bool is_routine) {
+  const auto may_solve_flow = [&](std::size_t i) {
+    return terms_[i].nature == Nature::flow && equations_.requested[i] != Treatment::explicitly;
+  };
+  bool follows_bulk = false;
+  for (std::size_t i = 0; i < terms_.size(); ++i) follows_bulk = follows_bulk || may_solve_flow(i);
+  if (follows_bulk && problem_.time.cfl && has_moving_charges(problem_.physics))
+    rates_.bulk_crossing =
+        bulk_crossing_rate(equations_.model, equations_.layout, problem_.physics, now.time, *now.fields);
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const bool is_solved = equations_.treatments[i] == Treatment::implicitly;
     if (is_routine && problem_.time.cfl && is_solved && terms_[i].nature == Nature::oscillation) continue;
@@ -241,13 +266,14 @@ double Splitting::cost_of(const Sides& sides, double wanted) const {
       of_step = std::max(of_step, terms_[i].nature == Nature::flow ? costs_.with_solved_flows : costs_.with_solves);
   }
   // The split that is in use has some leeway, so that it does not flip back and forth.
-  return of_step * std::max(explicit_rate(sides) / problem_.time.courant_number(), limit_ / wanted) /
+  return of_step * std::max(pace_of(sides) / problem_.time.courant_number(), limit_ / wanted) /
          (sides == equations_.treatments ? scatter : 1);
 }
 
 /// Without a Time Step the split sets the step. So each number of the slowest flows is tried as explicit, and all
-/// terms, and the cheapest is taken. At a front the flows are explicit anyway.
-Splitting::Sides Splitting::place(double wanted, bool has_front) const {
+/// terms, and the cheapest is taken. At a front the flows are explicit anyway, and the charge filter acts only between
+/// stages.
+Splitting::Sides Splitting::place(double wanted, bool needs_explicit_flows) const {
   Sides sides = equations_.requested;
   std::vector<std::size_t> automatic;
   for (std::size_t i = 0; i < sides.size(); ++i) {
@@ -264,7 +290,7 @@ Splitting::Sides Splitting::place(double wanted, bool has_front) const {
   for (const std::size_t i : automatic) {
     if (terms_[i].nature != Nature::flow) continue;
     sides[i] = Treatment::explicitly;
-    consider(place_around(sides, automatic, wanted), has_front);
+    consider(place_around(sides, automatic, wanted), needs_explicit_flows);
   }
   std::replace(sides.begin(), sides.end(), Treatment::automatic, Treatment::explicitly);
   if (problem_.time.cfl && std::count(sides.begin(), sides.end(), Treatment::implicitly) == 0) consider(sides, false);
@@ -299,7 +325,9 @@ Splitting::Sides Splitting::place_around(Sides sides, const std::vector<std::siz
 void Splitting::settle_sides(const Moment& now, double wanted) {
   Sides& sides = equations_.treatments;
   rates_.joint = 0;
-  if (chooses()) sides = place(wanted, now.has_front);
+  if (chooses())
+    sides = place(wanted, now.has_front || has_supersonic_charges(equations_.model, *equations_.layout,
+                                                                  problem_.physics, *now.fields));
   measure_together(now);
   const double pace = explicit_rate(sides) - rates_.joint;
   const bool is_too_fast = problem_.time.cfl
@@ -354,7 +382,10 @@ Placements Splitting::placements() const {
 }
 
 void Splitting::save(Notes& notes) const {
-  notes["rates"] = {{"joint", rates_.joint}, {"signature", rates_.signature}, {"was short", rates_.was_short ? 1 : 0}};
+  notes["rates"] = {{"joint", rates_.joint},
+                    {"signature", rates_.signature},
+                    {"was short", rates_.was_short ? 1 : 0},
+                    {"bulk crossing", rates_.bulk_crossing}};
 }
 
 void Splitting::restore(const Placements& earlier, const Notes& notes) {
@@ -376,6 +407,7 @@ void Splitting::restore(const Placements& earlier, const Notes& notes) {
   Sizes numbers = found->second;
   rates_.joint = numbers["joint"];
   rates_.signature = numbers["signature"];
+  if (numbers.count("bulk crossing") > 0) rates_.bulk_crossing = numbers["bulk crossing"];
   rates_.was_short = numbers["was short"] != 0;
   const bool still_holds = fresh_rate <= std::max(most_overrun * explicit_rate(sides), 0.5 * limit_ / asked_step());
   equations_.treatments = still_holds ? sides : placed;

@@ -63,6 +63,7 @@ class Splitting {
     std::vector<double> measured, bounds;  ///< By term, as in a Placement.
     double joint = 0;                      ///< By how much the explicit terms together are faster than their sum.
     double signature = 0;                  ///< The least since then.
+    double bulk_crossing = 0;              ///< Of the fast wave of a plasma, where `pace_of` needs that.
     bool was_short = false;                ///< Whether steps were shorter than asked.
   };
 
@@ -70,6 +71,8 @@ class Splitting {
   /// A flux's bound from its speed gives way to a lower measured rate only if `relieved`.
   double rate(std::size_t term, bool relieved = false) const;
   double explicit_rate(const Sides& sides, bool relieved = false) const;
+  /// That, or more where the step must be shorter than stability needs.
+  double pace_of(const Sides& sides) const;
   double demand(const Names& terms, const Moment& now, Nature nature) const;
   void measure(std::size_t term, const Moment& now);
   bool goes_by_speed(std::size_t term, const Moment& now) const;
@@ -81,7 +84,7 @@ class Splitting {
   bool is_stale(const Moment& now, double dt);
 
   bool chooses() const;
-  Sides place(double wanted, bool has_front) const;
+  Sides place(double wanted, bool needs_explicit_flows) const;
   void choose_pacemakers(const std::vector<std::size_t>& automatic, double wanted, Sides& sides) const;
   /// The time that steps of `wanted`, or of the stable length if less, take for a unit of simulated time, up to a
   /// factor.

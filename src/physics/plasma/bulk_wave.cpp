@@ -1,0 +1,34 @@
+#include "physics/plasma/bulk_wave.hpp"
+
+#include "larmor/detail/core/error.hpp"
+
+namespace larmor {
+
+double bulk_crossing_rate(const Model& model, const LayoutPtr& layout, const Plasma& plasma, double time,
+                          const Array& u) {
+  using quantity::of;
+  const MaxwellBlock& maxwell = plasma.maxwell.value();
+  Model with_wave = model;
+  const auto define = [&](const std::string& name, const std::string& formula, const Names& inputs, double gamma = 0) {
+    return with_wave.define("bulk wave: " + name, Expression::over(formula, inputs, {{"ratio", gamma}}));
+  };
+  std::string squared_b = define("no B", "0", {});
+  for (int axis = 0; axis < 3; ++axis) {
+    Names inputs{squared_b, component_name(of(maxwell.name, "B"), axis)};
+    if (maxwell.external_field) inputs.push_back(component_name(of(maxwell.name, "external B"), axis));
+    squared_b = define(text("B ", axis), maxwell.external_field ? "a + (b + c)^2" : "a + b^2", inputs);
+  }
+  std::string stiffness = define("stiffness", "a/b", {squared_b, of(maxwell.name, "permeability")});
+  std::string inertia = define("inertia", "a*b", {squared_b, of(maxwell.name, "permittivity")});
+  for (const FluidBlock& fluid : plasma.fluids) {
+    if (fluid.charge == 0) continue;
+    stiffness = define("stiffness with " + fluid.name, "a + ratio*b", {stiffness, of(fluid.name, "p")}, fluid.gamma);
+    inertia = define("inertia with " + fluid.name, "a + b", {inertia, of(fluid.name, "density")});
+  }
+  const std::string rate = define("rate", "sqrt(a/b)*c", {stiffness, inertia, quantity::inverse_width});
+  Monitor monitor(with_wave, layout, {{rate, Summary::largest}});
+  monitor.measure(time, u);
+  return monitor(rate, Summary::largest);
+}
+
+}  // namespace larmor

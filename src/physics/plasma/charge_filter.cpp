@@ -1,0 +1,238 @@
+#include "physics/plasma/charge_filter.hpp"
+
+#include <algorithm>
+
+#include "fem/measures.hpp"
+#include "fronts/subcell_mesh.hpp"
+#include "physics/fluid/moments.hpp"
+#include "physics/plasma/potential_solver.hpp"
+
+namespace larmor {
+namespace {
+
+using FilteredCells = ChargeFilter::Cells;
+
+/// One fluid of a state.
+struct FluidAtNodes {
+  const Moments* states;
+  double gamma;
+  int dimension;
+
+  /// Along the axes of the mesh.
+  KOKKOS_INLINE_FUNCTION double squared_speed(int node) const {
+    const Vec<double> u = states[node].velocity();
+    return u.x * u.x + (dimension > 1 ? u.y * u.y : 0) + (dimension > 2 ? u.z * u.z : 0);
+  }
+  KOKKOS_INLINE_FUNCTION double squared_sound(int node) const {
+    return gamma * (gamma - 1) * states[node].thermal() / states[node].density;
+  }
+  KOKKOS_INLINE_FUNCTION bool is_supersonic(int node) const { return squared_speed(node) > 0.8 * squared_sound(node); }
+};
+
+const Field& state_of(const Model& model, const FluidBlock& fluid) {
+  return *model.field(quantity::of(fluid.name, "state"));
+}
+
+FluidAtNodes fluid_at_nodes(const Model& model, const Layout& layout, const FluidBlock& fluid, const Array& u) {
+  return {nodes_of<Moments>(layout, state_of(model, fluid), u), fluid.gamma, model.domain->mesh.dimension()};
+}
+
+int count_supersonic(const FluidAtNodes& fluid, int nodes) {
+  int count = 0;
+  Kokkos::parallel_reduce(
+      "larmor::count supersonic nodes", Range(0, nodes),
+      KOKKOS_LAMBDA(int node, int& sum) { sum += fluid.is_supersonic(node) ? 1 : 0; }, count);
+  return count;
+}
+
+void mark_supersonic(const FluidAtNodes& fluid, int nodes, const DeviceArray<double>& marks) {
+  Kokkos::parallel_for(
+      "larmor::mark supersonic cells", range_over(marks), KOKKOS_LAMBDA(int cell) {
+        for (int node = cell * nodes; node < (cell + 1) * nodes; ++node) {
+          if (fluid.is_supersonic(node)) marks(cell) = 1;
+        }
+      });
+}
+
+std::vector<double> largest_widths(const Mesh& mesh) {
+  std::vector<double> widths(mesh.owned_cells);
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    const std::vector<double> inverses = inverse_widths(mesh, cell);
+    widths[cell] = 1 / *std::min_element(inverses.begin(), inverses.end());
+  }
+  return widths;
+}
+
+/// Calls the body with a cell, the number of one of its nodes or functions, and that of its first node.
+template <class Body>
+void for_selected(const char* label, const FilteredCells& cells, const Array& nodal, const Body& body) {
+  Kokkos::parallel_for(
+      label, Range(0, local_size(nodal)), KOKKOS_LAMBDA(int node) {
+        const int cell = node / cells.nodes;
+        if (cells.volumes[cell] > 0) body(cell, node - cell * cells.nodes, cell * cells.nodes);
+      });
+}
+
+/// seen = S W charge. W tests in HGrad, and S shares the result among the cells by volume, so that W S = 1.
+void find_seen(const FilteredCells& cells, const SharedSums& sums, const Array& charge, Array& seen) {
+  const double* from = read(charge);
+  const auto to_sums = sums.from_zero();
+  for_selected(
+      "larmor::test charges", cells, charge, KOKKOS_LAMBDA(int cell, int a, int first) {
+        double sum = 0;
+        for (int k = 0; k < cells.nodes; ++k)
+          sum += cells.at_nodes[a * cells.nodes + k] * cells.node_volumes[first + k] * from[first + k];
+        to_sums.add(cell, a, sum);
+      });
+  const auto tested = sums.summed();
+  double* to = write(seen);
+  for_selected(
+      "larmor::share charges", cells, charge, KOKKOS_LAMBDA(int cell, int k, int first) {
+        double sum = 0;
+        for (int a = 0; a < cells.nodes; ++a)
+          sum += cells.dual[a * cells.nodes + k] * tested(cell, a) / cells.volumes_around(cell, a);
+        to[first + k] = sum * cells.volumes[cell] / cells.node_volumes[first + k];
+      });
+}
+
+/// Takes from `charge` the continuous function whose coefficients are the means of those that `seen` has in the cells.
+void subtract_average(const FilteredCells& cells, const SharedSums& sums, const Array& seen, Array& charge) {
+  const double* from = read(seen);
+  const auto to_sums = sums.from_zero();
+  for_selected(
+      "larmor::average charges", cells, charge, KOKKOS_LAMBDA(int cell, int a, int first) {
+        double coefficient = 0;
+        for (int k = 0; k < cells.nodes; ++k) coefficient += cells.dual[a * cells.nodes + k] * from[first + k];
+        to_sums.add(cell, a, coefficient * cells.volumes[cell] / cells.volumes_around(cell, a));
+      });
+  const auto means = sums.summed();
+  double* to = write(charge);
+  for_selected(
+      "larmor::subtract average charges", cells, charge, KOKKOS_LAMBDA(int cell, int k, int first) {
+        for (int a = 0; a < cells.nodes; ++a) to[first + k] -= cells.at_nodes[a * cells.nodes + k] * means(cell, a);
+      });
+}
+
+}  // namespace
+
+bool has_supersonic_charges(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u) {
+  if (!has_moving_charges(plasma)) return false;
+  const int nodes = model.domain->mesh.owned_cells * model.domain->quadrature.size();
+  const bool has_here = std::any_of(plasma.fluids.begin(), plasma.fluids.end(), [&](const FluidBlock& fluid) {
+    return fluid.charge != 0 && count_supersonic(fluid_at_nodes(model, layout, fluid, u), nodes) > 0;
+  });
+  return model.domain->mesh.comm.max(has_here ? 1 : 0) > 0;
+}
+
+ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& plasma)
+    : model_(model),
+      layout_(std::move(layout)),
+      nodes_(make_layout(
+          make_field("nodal value", std::make_shared<Space>(model.domain, Family::l2, model.domain->order), true))),
+      potentials_(potentials_for(model.domain, {})),
+      fluids_(plasma.fluids),
+      lightest_(*std::max_element(fluids_.begin(), fluids_.end(),
+                                  [](const FluidBlock& a, const FluidBlock& b) {
+                                    return std::abs(a.charge) / a.mass < std::abs(b.charge) / b.mass;
+                                  })),
+      charge_form_(nodal_form(model, layout_, {quantity::charge}, nodes_)),
+      permittivities_(nodes_->make_array()),
+      charge_(nodes_->make_array()),
+      charge_derivative_(nodes_->make_array()),
+      seen_(nodes_->make_array()),
+      widths_(to_device("widths of cells", largest_widths(model.domain->mesh))),
+      volumes_("volumes of filtered cells", model.domain->mesh.owned_cells),
+      node_volumes_(to_device("node volumes", node_volumes(*model.domain))),
+      volumes_around_(potentials_),
+      sums_(potentials_) {
+  nodal_form(model, layout_, {quantity::of(plasma.maxwell.value().name, "permittivity")}, nodes_)
+      .add({}, *layout_->make_array(), *permittivities_);
+  const Table at_nodes = potentials_->fields().front()->element().dense(Derivative::value, model.domain->quadrature);
+  at_nodes_ = to_device("HGrad at the nodes", at_nodes.transposed().values);
+  dual_ = to_device("dual basis", at_nodes.inverse().values);
+}
+
+void ChargeFilter::select(const Array& u, const Array* troubled) {
+  constexpr double most_net_charge = 0.05;  // Of the lightest fluid's, which must be able to spare the unseen part.
+  const int nodes = model_.domain->quadrature.size();
+  Kokkos::deep_copy(volumes_, 0.0);
+  for (const FluidBlock& fluid : fluids_) {
+    if (fluid.charge != 0) mark_supersonic(fluid_at_nodes(model_, *layout_, fluid, u), nodes, volumes_);
+  }
+  fill(*charge_, 0);
+  charge_form_.add({}, u, *charge_);
+  const FluidAtNodes lightest = fluid_at_nodes(model_, *layout_, lightest_, u);
+  const double charge_to_mass = std::abs(lightest_.charge) / lightest_.mass;
+  const double *charges = read(*charge_), *permittivities = read(*permittivities_);
+  const double *widths = widths_.data(), *node_volumes = node_volumes_.data();
+  const double* marks = troubled != nullptr ? read(*troubled) : nullptr;
+  double* volumes = volumes_.data();
+  const auto to_around = volumes_around_.from_zero();
+  Kokkos::parallel_for(
+      "larmor::select cells to filter", range_over(volumes_), KOKKOS_LAMBDA(int cell) {
+        bool is_taken = volumes[cell] > 0 && (marks == nullptr || marks[cell] == 0);
+        double volume = 0;
+        for (int node = cell * nodes; node < (cell + 1) * nodes && is_taken; ++node) {
+          const double own_charge = charge_to_mass * lightest.states[node].density;
+          const double squared_frequency = charge_to_mass * own_charge / permittivities[node];
+          is_taken = std::fabs(charges[node]) < most_net_charge * own_charge &&
+                     squared_frequency * widths[cell] * widths[cell] >
+                         lightest.squared_speed(node) + lightest.squared_sound(node);
+          volume += node_volumes[node];
+        }
+        volumes[cell] = is_taken ? volume : 0;
+        for (int a = 0; a < nodes && is_taken; ++a) to_around.add(cell, a, volume);
+      });
+  volumes_around_.gathered();
+}
+
+ChargeFilter::Cells ChargeFilter::cells() const {
+  return {model_.domain->quadrature.size(), volumes_.data(), node_volumes_.data(), at_nodes_.data(), dual_.data(),
+          volumes_around_.shared()};
+}
+
+/// S W alone would leave jumps of the order of the mesh in a smooth charge. So it acts on the difference from a
+/// continuous function, which itself depends on the seen part only.
+void ChargeFilter::keep_unseen(const Cells& selected, Array& charge) const {
+  find_seen(selected, sums_, charge, *seen_);
+  subtract_average(selected, sums_, *seen_, charge);
+  find_seen(selected, sums_, charge, *seen_);
+  combine({{1.0, &charge}, {-1.0, seen_.get()}}, charge);
+}
+
+void ChargeFilter::apply(const Array& near, Array& u) {
+  const Cells selected = cells();
+  const Field& field = state_of(model_, lightest_);
+  const double mass_to_charge = lightest_.mass / lightest_.charge;
+  const auto column = [&](const Array& x, int k) { return nodes_of<Moments>(*layout_, field, *column_of(x, k)); };
+  const auto fields = column_of(u, 0);
+  fill(*charge_, 0);
+  charge_form_.add({}, *fields, *charge_);
+  keep_unseen(selected, *charge_);
+  const double* unseen = read(*charge_);
+  const Moments* states = column(near, 0);
+  for (int k = 1; k < column_count(u); ++k) {
+    fill(*charge_derivative_, 0);
+    charge_form_.add_derivative(Instant{}.varying(k - 1), *fields, *column_of(u, k), *charge_derivative_);
+    keep_unseen(selected, *charge_derivative_);
+    const double* unseen_derivative = read(*charge_derivative_);
+    const Moments* derivatives = column(near, k);
+    Moments* changed = nodes_of<Moments>(*layout_, field, *column_of(u, k));
+    for_selected(
+        "larmor::filter derivatives", selected, *charge_, KOKKOS_LAMBDA(int /*cell*/, int number, int first) {
+          const int node = first + number;
+          const Vec<double> v = states[node].velocity();
+          const Vec<double> dv = (derivatives[node].momentum - derivatives[node].density * v) / states[node].density;
+          changed[node].add(-mass_to_charge * unseen_derivative[node], {1, v, 0.5 * dot(v, v)});
+          changed[node].add(-mass_to_charge * unseen[node], {0, dv, dot(v, dv)});
+        });
+  }
+  Moments* changed = nodes_of<Moments>(*layout_, field, *fields);
+  for_selected(
+      "larmor::filter charges", selected, *charge_, KOKKOS_LAMBDA(int /*cell*/, int number, int first) {
+        const Vec<double> v = states[first + number].velocity();
+        changed[first + number].add(-mass_to_charge * unseen[first + number], {1, v, 0.5 * dot(v, v)});
+      });
+}
+
+}  // namespace larmor

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "assembly/form.hpp"
+#include "fronts/shared_sums.hpp"
+#include "physics/plasma.hpp"
+
+namespace larmor {
+
+/// Whether a charged fluid crosses some cell at nearly its own speed of sound, or faster. Collective.
+bool has_supersonic_charges(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u);
+
+/// Gauss's law ties E to the charge that continuous functions see. The rest feels no field of its own, and where a
+/// supersonic fluid carries it through cells wider than the Debye length it grows within a few cells: the finite-grid
+/// instability. This takes that rest from the lightest fluid, at constant velocity and pressure, which keeps its mass
+/// and Gauss's law. Everything is collective.
+class ChargeFilter {
+ public:
+  /// There must be fields and a charged fluid.
+  ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& plasma);
+
+  /// From now on it acts in those cells that need it in this state, and have no positive mark in `troubled`, which may
+  /// be null.
+  void select(const Array& u, const Array* troubled);
+  /// Changes `u` and its derivatives. The velocity is that of a physical state `near` it, which may be itself.
+  void apply(const Array& near, Array& u);
+
+  /// As kernels see the selected cells.
+  struct Cells {
+    int nodes;
+    const double *volumes, *node_volumes;  ///< The former are 0 for other cells.
+    const double *at_nodes, *dual;         ///< HGrad's functions at the nodes, and the inverse; both [function][node].
+    SharedSums::ByCell volumes_around;
+  };
+
+ private:
+  Cells cells() const;
+  /// Replaces a nodal charge by its unseen part.
+  void keep_unseen(const Cells& selected, Array& charge) const;
+
+  const Model& model_;
+  LayoutPtr layout_, nodes_, potentials_;
+  std::vector<FluidBlock> fluids_;
+  FluidBlock lightest_;
+  Form charge_form_;
+  ArrayPtr permittivities_, charge_, charge_derivative_, seen_;
+  DeviceArray<double> widths_, volumes_, node_volumes_, at_nodes_, dual_;
+  SharedSums volumes_around_, sums_;
+};
+
+}  // namespace larmor

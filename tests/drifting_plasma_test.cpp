@@ -1,0 +1,68 @@
+// Hydrogen in SI units on cells of hundreds of Debye lengths, where one species moves at the other's speeds.
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+const std::string hydrogen_in_si =
+    R"(Definitions/e=1.602e-19; Definitions/n=1e19; Definitions/Te=10*e; Definitions/Ti=0.1*e
+    Physics/em/Type=Maxwell; Physics/em/Permittivity=8.854e-12; Physics/em/Permeability=1.2566e-6
+    Physics/electron/Type=Fluid; Physics/electron/Mass=9.109e-31; Physics/electron/Charge=-e
+    Physics/ion/Type=Fluid; Physics/ion/Mass=1.6726e-27; Physics/ion/Charge=e; Time/CFL=0.8
+    Initial Conditions/electron.n=ion.n;)";
+
+/// A ripple of the density at constant pressure, which is only carried along.
+const std::string drift = hydrogen_in_si + R"(Definitions/U=2e4; Definitions/a=1e-6; Definitions/crossings=0.5
+    Initial Conditions/ion.n=n*(1 + a*sin(2*pi*(x + y))); Initial Conditions/ion.p=n*Ti; Initial Conditions/electron.p=n*Te
+    Initial Conditions/ion.u_x=U; Initial Conditions/electron.u_x=U; Time/Final Time=crossings/U
+    Output/Maxima/speed=abs(ion.u_x/U - 1); Output/Maxima/heat=abs(electron.p/(n*Te) - 1);)";
+const std::string past_electron_sound =
+    "Definitions/Te=e; Definitions/Ti=e; Definitions/U=1.5e6; Definitions/crossings=2;";
+
+void expect_only_carried(const std::string& deck) {
+  const Table history = run(deck).history();
+  EXPECT_LT(history.at("speed").back(), 1e-7) << deck;
+  EXPECT_LT(history.at("heat").back(), 1e-6) << deck;
+  EXPECT_LT(history.at("gauss").back(), 1e-10) << deck;
+  EXPECT_NEAR(history.at("electron.mass").back() / history.at("electron.mass").front(), 1, 1e-12) << deck;
+}
+
+TEST(DriftingPlasma, ColdIonsBetweenTheirOwnSoundAndThatOfThePlasmaStayQuiet) {
+  for (const char* more : {"", "Physics/Order=1; Definitions/crossings=1", "Terms/*=auto"})
+    expect_only_carried(drift + periodic_box(1, 8) + more);
+}
+
+TEST(DriftingPlasma, OneThatOutrunsItsElectronsIsNotHeated) {
+  const std::string fast = drift + past_electron_sound;
+  for (const int degree : {1, 2, 3}) expect_only_carried(fast + periodic_box(1, 8) + order(degree));
+  const std::string oblique =
+      fast + periodic_box(2, 6) + "Initial Conditions/ion.u_y=U/2; Initial Conditions/electron.u_y=U/2;";
+  for (const std::string& mesh : {std::string(), simplices, bent(2)}) expect_only_carried(oblique + mesh);
+}
+
+TEST(DriftingPlasma, ItsSensitivitiesAreThoseOfItsResults) {
+  const std::string deck =
+      drift + past_electron_sound + periodic_box(1, 8) + tight + R"(Definitions/a=1e-2; Definitions/crossings=0.3
+      Time/CFL=; Time/Time Step=1e-8; Time/Final Time=2e-7; Initial Conditions/ion.p=ion.n*Ti
+      Output/Integrals/phase=cos(2*pi*x)*electron.n/n;)";
+  const double found = final_value(deck + "Output/Sensitivities={U}", "d(phase)/d(U)");
+  const double difference =
+      final_value(deck + "Definitions/U=1.5001e6", "phase") - final_value(deck + "Definitions/U=1.4999e6", "phase");
+  EXPECT_NEAR(found / (difference / 200), 1, 1e-4);
+}
+
+TEST(SolvedElectronFlux, StepsFollowTheWavesThatColdIonsCarry) {
+  const std::string wave = hydrogen_in_si + periodic_box(1, 32) + R"(Definitions/Ti=1e-3*e; Definitions/B=0
+      Definitions/s=1 + 1e-3*sin(2*pi*x); Initial Conditions/ion.n=n*s; Initial Conditions/em.B_z=B*s
+      Initial Conditions/ion.p=n*Ti*s^(5/3); Initial Conditions/electron.p=n*Te*s^(5/3)
+      Time/Final Time=sqrt(1.6735e-27/(5/3*Te + B^2/(1.2566e-6*n))); Output/Integrals/height=2e3*(ion.n/n - 1)*sin(2*pi*x);)";
+  for (const char* more : {"Terms/*=auto", "Terms/electron.flux=implicit", "Terms/*=auto; Definitions/B=0.02"}) {
+    const Outcome result = run(wave + more);
+    EXPECT_NEAR(result.history().at("height").back(), 1, 3e-3) << more;
+    EXPECT_LT(result.count("steps"), 60) << more;
+  }
+}
+
+}  // namespace
+}  // namespace larmor::test
