@@ -41,6 +41,38 @@ TEST(DriftingPlasma, OneThatOutrunsItsElectronsIsNotHeated) {
   for (const std::string& mesh : {std::string(), simplices, bent(2)}) expect_only_carried(oblique + mesh);
 }
 
+TEST(DriftingPlasma, AutoTakesBackTheElectronsFluxOnceItIsSupersonic) {
+  const Outcome result =
+      run(drift + periodic_box(1, 8) + R"(Terms/*=auto; Initial Conditions/ion.u_x=0; Initial Conditions/electron.u_x=0
+      Physics/ion/Sources/push/Acceleration_x=U/5e-5; Physics/electron/Sources/push/Acceleration_x=U/5e-5; Time/Final Time=5e-5
+      Time/Longest Step=2e-7)");
+  const std::vector<double> steps = result.history().at("dt");
+  EXPECT_GT(*std::max_element(steps.begin(), steps.end()), 5 * steps.back());
+  EXPECT_LT(result.history().at("speed").back(), 1e-5);
+}
+
+TEST(DriftingPlasma, ATraceOfLightChargesIsOnlyCarriedToo) {
+  const std::string deck =
+      drift + past_electron_sound + periodic_box(1, 16) + R"(Definitions/a=1e-2; Definitions/crossings=1
+      Physics/other/Type=Fluid; Physics/other/Charge=-e; Initial Conditions/other.u_x=U; Initial Conditions/other.p=n*Te
+      Initial Conditions/other.n=(1 - share)*ion.n; Initial Conditions/electron.n=share*ion.n; Initial Conditions/electron.p=share*n*Te
+      Output/Maxima/error=abs(electron.n/(share*ion.n) - 1)/a;)";
+  EXPECT_LT(final_value("Definitions/share=1e-3;" + deck + "Physics/other/Mass=9.109e-31", "error"), 0.01);
+  EXPECT_LT(final_value("Definitions/share=1e-6;" + deck + "Physics/other/Mass=1.6726e-27; Definitions/U=2e5", "error"),
+            0.01);
+}
+
+TEST(DriftingPlasma, ABeamLeavesThroughAnOutflow) {
+  const std::string deck = drift + past_electron_sound + box(1, 16) + R"(Definitions/crossings=15
+      Initial Conditions/ion.n=n*(1 + a*exp(-100*(x - 0.5)^2))
+      Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/em=absorbing
+      Boundary Conditions/in/ion=prescribed; Boundary Conditions/in/ion.n=n; Boundary Conditions/in/ion.p=n*Ti; Boundary Conditions/in/ion.u_x=U
+      Boundary Conditions/in/electron=prescribed; Boundary Conditions/in/electron.n=n; Boundary Conditions/in/electron.p=n*Te
+      Boundary Conditions/in/electron.u_x=U; Boundary Conditions/out/Sides={xmax}; Boundary Conditions/out/em=absorbing
+      Boundary Conditions/out/ion=outflow; Boundary Conditions/out/electron=outflow)";
+  EXPECT_LT(final_value(deck, "heat"), 1e-6);
+}
+
 TEST(DriftingPlasma, ItsSensitivitiesAreThoseOfItsResults) {
   const std::string deck =
       drift + past_electron_sound + periodic_box(1, 8) + tight + R"(Definitions/a=1e-2; Definitions/crossings=0.3

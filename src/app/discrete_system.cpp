@@ -52,7 +52,9 @@ double least_roughness(const Problem& problem) { return problem.parameters.empty
 }  // namespace
 
 Machinery::Machinery(const Problem& problem, const Equations& equations)
-    : plasma(problem.physics),
+    : model(equations.model),
+      layout(equations.layout),
+      plasma(problem.physics),
       mass(equations.model, equations.layout, work),
       boundary(equations.model, equations.layout),
       floors(equations.model, equations.layout, problem.physics.fluids),
@@ -65,6 +67,18 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
   if (const auto given = currents_to_close(problem.physics, equations))
     closed_current.emplace(equations.model, equations.layout, problem.physics, *given);
+}
+
+bool Machinery::select_filtered_cells(const Array& u, bool spares_troubled) {
+  if (!has_supersonic_charges(model, *layout, plasma, u)) return false;
+  const Timed timed(work.seconds, "charge_filter");
+  const Array* troubled = nullptr;
+  for (const FluidBlock& fluid : plasma.fluids) {
+    if (spares_troubled && troubled == nullptr && fluid.charge != 0)
+      troubled = fronts.marks_of(quantity::of(fluid.name, "flux"));
+  }
+  if (!charge_filter) charge_filter.emplace(model, layout, plasma);
+  return charge_filter->select(u, troubled);
 }
 
 DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings& settings, Machinery& machinery,
@@ -85,18 +99,6 @@ DiscreteSystem::DiscreteSystem(const Equations& equations, const SolverSettings&
   if (terms.empty()) return;
   terms.insert(terms.end(), extra_masses.begin(), extra_masses.end());
   stages_ = std::make_unique<StageSolver>(equations.model, equations.layout, terms, settings, machinery.work);
-}
-
-void DiscreteSystem::choose_filter(const Equations& equations, const Array& u) {
-  is_filtered_ = has_supersonic_charges(equations.model, *equations.layout, machinery_.plasma, u);
-  if (!is_filtered_) return;
-  const Timed timed(machinery_.work.seconds, "charge_filter");
-  const auto& fluids = machinery_.plasma.fluids;
-  const Array* troubled = nullptr;
-  for (auto fluid = fluids.begin(); fluid != fluids.end() && troubled == nullptr; ++fluid)
-    troubled = fluid->charge != 0 ? machinery_.fronts.marks_of(quantity::of(fluid->name, "flux")) : nullptr;
-  if (!machinery_.charge_filter) machinery_.charge_filter.emplace(equations.model, equations.layout, machinery_.plasma);
-  machinery_.charge_filter->select(u, troubled);
 }
 
 void DiscreteSystem::filter(const Array& near, Array& x) {

@@ -18,6 +18,11 @@ namespace larmor {
 struct Machinery {
   Machinery(const Problem& problem, const Equations& equations);
 
+  /// Returns whether the charge filter has any cells to act in, in this state. Collective.
+  bool select_filtered_cells(const Array& u, bool spares_troubled);
+
+  const Model& model;
+  LayoutPtr layout;
   const Plasma& plasma;
   Work work;
   MassSolver mass;
@@ -58,7 +63,7 @@ class DiscreteSystem final : public SplitSystem {
   void filter(const Array& near, Array& x) override;
 
   /// For the steps from this state, with the cells that are troubled now.
-  void choose_filter(const Equations& equations, const Array& u);
+  void choose_filter(const Array& u) { is_filtered_ = machinery_.select_filtered_cells(u, true); }
   void solve_stage(const Instant& instant, const Array& b, Array& u) { solve(*stages_, instant, b, u); }
   /// Whether a term is a drive that has been rid of its divergence at this time.
   bool leaves_no_charge(const std::string& term, double time) const;

@@ -28,7 +28,7 @@ void ImexStep::note_stage(const StageShare& stage, State& next) const {
 StepStatus ImexStep::attempt(const State& old, double time, double dt, State& next) {
   next.copy_auxiliaries(old);
   machinery_.stages.begin();
-  system_.choose_filter(equations_, *old.fields);
+  system_.choose_filter(*old.fields);
   try {
     stepper_.step(time, dt, *old.unknowns, *next.unknowns, [&](const StageShare& stage) { note_stage(stage, next); });
     if (error_norm_ == nullptr) return {};

@@ -83,8 +83,8 @@ Node from_primitives(const FluidBlock& fluid, const FluidNames& given, const Flu
   });
 }
 
-Unheld unheld(const Wiring& wire, const std::string& fluid, double gamma) {
-  return {gamma, wire(quantity::normal), FluidNames(fluid).state(wire),
+Unheld unheld(const Wiring& wire, const std::string& fluid, double gamma, double charge) {
+  return {gamma, charge != 0 ? 1.0 : 0.0, wire(quantity::normal), FluidNames(fluid).state(wire),
           FluidNames(quantity::inward_mean(fluid)).conserved<In>(wire)};
 }
 
@@ -101,15 +101,15 @@ Node given_state(Model& model, const FluidBlock& fluid, const Condition& conditi
   }
   const FluidNames beyond(outside(fluid.name));
   const auto gives = [&](const std::string& value) { return condition.gives(value) ? 1.0 : 0.0; };
-  return build_node(
-      beyond.density, [=, name = fluid.name, mass = fluid.mass, gamma = fluid.gamma, n = gives("n"), u = gives("u"),
-                       p = gives("p"), axes = given_axes(condition, "u")](const Wiring& wire) {
-        const auto handles = [&](const FluidNames& state) {
-          return GivenState{wire(state.n), wire(state.u), wire(state.p)};
-        };
-        return PartlyGiven{unheld(wire, name, gamma),  mass, n, u, p, axes, handles(given), handles(first),
-                           beyond.conserved<Out>(wire)};
-      });
+  return build_node(beyond.density, [=, name = fluid.name, mass = fluid.mass, gamma = fluid.gamma,
+                                     charge = fluid.charge, n = gives("n"), u = gives("u"), p = gives("p"),
+                                     axes = given_axes(condition, "u")](const Wiring& wire) {
+    const auto handles = [&](const FluidNames& state) {
+      return GivenState{wire(state.n), wire(state.u), wire(state.p)};
+    };
+    return PartlyGiven{unheld(wire, name, gamma, charge), mass, n, u, p, axes, handles(given), handles(first),
+                       beyond.conserved<Out>(wire)};
+  });
 }
 
 /// A steady flow has a pressure at the side that is off by its fall over half a cell, divided by the share that draws
@@ -129,10 +129,15 @@ Node outflow(Model& model, const FluidBlock& fluid, const Condition& condition) 
       depth / 2 * 3 * std::pow(layer_along(domain, walls).area / volume_of(domain), 2) / most_offset;
   const std::string ambient = condition.gives("p") ? define_scalar(model, fluid.name, condition, "p") : is.p;
   const std::string viscosity = walls.empty() ? is.p : of(fluid.name, "viscosity");
-  return build_node(of(fluid.name, condition.kind), [=, name = fluid.name, gamma = fluid.gamma](const Wiring& wire) {
-    return Outflow{unheld(wire, name, gamma), pull,          friction,
-                   wire(viscosity),           wire(ambient), FluidNames(outside(name)).conserved<Out>(wire)};
-  });
+  return build_node(of(fluid.name, condition.kind),
+                    [=, name = fluid.name, gamma = fluid.gamma, charge = fluid.charge](const Wiring& wire) {
+                      return Outflow{unheld(wire, name, gamma, charge),
+                                     pull,
+                                     friction,
+                                     wire(viscosity),
+                                     wire(ambient),
+                                     FluidNames(outside(name)).conserved<Out>(wire)};
+                    });
 }
 
 Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condition) {

@@ -28,6 +28,28 @@ std::array<double, 3> squared_aspects(const Mesh& mesh) {
   return aspects;
 }
 
+/// The same diffusion, but as nothing along the axes that a side with prescribed values faces. Where the strong
+/// direction reaches such a side, the weak one hardly matters. Collective.
+CellMasses::Diffusion where_unheld(CellMasses::Diffusion diffusion, const Space& space) {
+  const Mesh& mesh = space.domain()->mesh;
+  const std::vector<int>& held = space.fixed_sides();
+  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
+  std::array<double, 3> facing{};
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    for (int face = 0; face < mesh.shape.faces(); ++face) {
+      if (std::count(held.begin(), held.end(), mesh.side(cell, face)) == 0) continue;
+      const Vec<double> outward = map_point(mesh, cell, at_centre).covector(mesh.shape.outward(face));
+      const Vec<double> normal = outward / length(outward);
+      facing = {std::max(facing[0], std::abs(normal.x)), std::max(facing[1], std::abs(normal.y)),
+                std::max(facing[2], std::abs(normal.z))};
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (mesh.comm.max(facing.at(axis)) > 0.5) diffusion.squared_aspects[axis] = 0;
+  }
+  return diffusion;
+}
+
 CellMasses::Diffusion diffusion_of(const PointMatrices& cell_matrices, const FieldPtr& field, double wavenumber) {
   constexpr int none = CellMasses::Diffusion::none;
   if (field->space->family() != Family::hgrad) return {0, none, {}, 0, {}};
@@ -95,6 +117,7 @@ CellMasses::CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field
   }
   entries_ = to_device("entries of a field", entries);
   diffusion_ = diffusion_of(cell_matrices, field, wavenumber);
+  unheld_diffusion_ = where_unheld(diffusion_, *field->space);
 }
 
 void CellMasses::update() const {
@@ -119,7 +142,7 @@ void CellMasses::update() const {
 double CellMasses::contrast(const Communicator& comm) const {
   constexpr double most_anisotropy = 2e15;
   const auto values = values_;
-  const Diffusion diffusion = diffusion_;
+  const Diffusion diffusion = diffusion_, unheld = unheld_diffusion_;
   const double* stored = cells_.stored.data();
   const int rows = cells_.stored_rows;
   double anisotropy = 0;
@@ -127,7 +150,7 @@ double CellMasses::contrast(const Communicator& comm) const {
       "larmor::anisotropy", range_over(values),
       KOKKOS_LAMBDA(std::ptrdiff_t cell, double& largest) {
         Kokkos::MinMaxScalar<double> own{HUGE_VAL, 0};
-        add_directions(diffusion, stored + cell / lanes * rows * lanes + cell % lanes, own);
+        add_directions(unheld, stored + cell / lanes * rows * lanes + cell % lanes, own);
         largest = std::fmax(largest, own.max_val / own.min_val);
       },
       Kokkos::Max<double>(anisotropy));

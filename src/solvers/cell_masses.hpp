@@ -12,7 +12,7 @@ class CellMasses {
 
   void update() const;
   /// The largest value over the smallest, with those of a scalar's diffusion in each direction. Throws a Failure if
-  /// those of one cell differ by more than doubles can hold. Collective.
+  /// round-off hides a direction that matters. Collective.
   double contrast(const Communicator& comm) const;
   const DeviceArray<double>& values() const { return values_; }
 
@@ -32,7 +32,7 @@ class CellMasses {
   Workset cells_;
   DeviceArray<Entry> entries_;
   DeviceArray<double> values_;
-  Diffusion diffusion_{};
+  Diffusion diffusion_{}, unheld_diffusion_{};
 };
 
 }  // namespace larmor

@@ -33,6 +33,8 @@ class RateProbe {
   double squared_rate_of_state(const Names& terms, const Moment& now);
   /// A cheap number of the order of that modulus, which rises if the terms get faster anywhere.
   double signature(const Names& terms, const Moment& now);
+  /// Whether unseen charge would grow, if it were not filtered between the stages.
+  bool needs_charge_filter(const Moment& now) { return machinery_.select_filtered_cells(*now.fields, false); }
   /// By variable, the mean square of the rate at which round-off in the other blocks changes one.
   Sizes noise(const std::string& block, const Moment& now);
   /// By variable, the largest mean square of its rate at any of the times, if only the boundary values changed.

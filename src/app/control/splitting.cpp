@@ -325,9 +325,7 @@ Splitting::Sides Splitting::place_around(Sides sides, const std::vector<std::siz
 void Splitting::settle_sides(const Moment& now, double wanted) {
   Sides& sides = equations_.treatments;
   rates_.joint = 0;
-  if (chooses())
-    sides = place(wanted, now.has_front || has_supersonic_charges(equations_.model, *equations_.layout,
-                                                                  problem_.physics, *now.fields));
+  if (chooses()) sides = place(wanted, now.has_front || probe_.needs_charge_filter(now));
   measure_together(now);
   const double pace = explicit_rate(sides) - rates_.joint;
   const bool is_too_fast = problem_.time.cfl
@@ -366,7 +364,8 @@ std::optional<double> Splitting::overrun(const Moment& next, double dt, double w
   }
   // The result may be far from any solution, so its rates are not kept. But a term that it shows to be stiff is solved
   // for.
-  const Sides placed = chooses() && !problem_.time.cfl && !next.has_front ? place(wanted, false) : sides;
+  const Sides placed =
+      chooses() && !problem_.time.cfl && !next.has_front ? place(wanted, probe_.needs_charge_filter(next)) : sides;
   rates_ = before;
   for (std::size_t i = 0; i < sides.size(); ++i) {
     if (placed[i] == Treatment::implicitly) equations_.treatments[i] = placed[i];
@@ -407,7 +406,7 @@ void Splitting::restore(const Placements& earlier, const Notes& notes) {
   Sizes numbers = found->second;
   rates_.joint = numbers["joint"];
   rates_.signature = numbers["signature"];
-  if (numbers.count("bulk crossing") > 0) rates_.bulk_crossing = numbers["bulk crossing"];
+  if (fresh.bulk_crossing > 0 && numbers["bulk crossing"] > 0) rates_.bulk_crossing = numbers["bulk crossing"];
   rates_.was_short = numbers["was short"] != 0;
   const bool still_holds = fresh_rate <= std::max(most_overrun * explicit_rate(sides), 0.5 * limit_ / asked_step());
   equations_.treatments = still_holds ? sides : placed;

@@ -54,6 +54,19 @@ void mark_supersonic(const FluidAtNodes& fluid, int nodes, const DeviceArray<dou
       });
 }
 
+/// The integral of q^2 n / m over the marked cells of this rank.
+double mobility_of(const FluidAtNodes& fluid, double charge_to_mass, int nodes, const DeviceArray<double>& marks,
+                   const DeviceArray<double>& node_volumes) {
+  double mass = 0;
+  Kokkos::parallel_reduce(
+      "larmor::mass in marked cells", range_over(node_volumes),
+      KOKKOS_LAMBDA(int node, double& sum) {
+        sum += marks(node / nodes) * node_volumes(node) * fluid.states[node].density;
+      },
+      mass);
+  return charge_to_mass * charge_to_mass * mass;
+}
+
 std::vector<double> largest_widths(const Mesh& mesh) {
   std::vector<double> widths(mesh.owned_cells);
   for (int cell = 0; cell < mesh.owned_cells; ++cell) {
@@ -131,10 +144,6 @@ ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& p
           make_field("nodal value", std::make_shared<Space>(model.domain, Family::l2, model.domain->order), true))),
       potentials_(potentials_for(model.domain, {})),
       fluids_(plasma.fluids),
-      lightest_(*std::max_element(fluids_.begin(), fluids_.end(),
-                                  [](const FluidBlock& a, const FluidBlock& b) {
-                                    return std::abs(a.charge) / a.mass < std::abs(b.charge) / b.mass;
-                                  })),
       charge_form_(nodal_form(model, layout_, {quantity::charge}, nodes_)),
       permittivities_(nodes_->make_array()),
       charge_(nodes_->make_array()),
@@ -152,8 +161,8 @@ ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& p
   dual_ = to_device("dual basis", at_nodes.inverse().values);
 }
 
-void ChargeFilter::select(const Array& u, const Array* troubled) {
-  constexpr double most_net_charge = 0.05;  // Of the lightest fluid's, which must be able to spare the unseen part.
+bool ChargeFilter::select(const Array& u, const Array* troubled) {
+  constexpr double most_net_charge = 0.05;  // Of the most mobile fluid's, which must be able to spare the unseen part.
   const int nodes = model_.domain->quadrature.size();
   Kokkos::deep_copy(volumes_, 0.0);
   for (const FluidBlock& fluid : fluids_) {
@@ -161,8 +170,18 @@ void ChargeFilter::select(const Array& u, const Array* troubled) {
   }
   fill(*charge_, 0);
   charge_form_.add({}, u, *charge_);
-  const FluidAtNodes lightest = fluid_at_nodes(model_, *layout_, lightest_, u);
-  const double charge_to_mass = std::abs(lightest_.charge) / lightest_.mass;
+  constexpr double clearly_more = 1.0123;  // Round-off must not decide between equal fluids.
+  double most_mobility = 0;
+  for (std::size_t s = 0; s < fluids_.size(); ++s) {
+    const FluidBlock& fluid = fluids_[s];
+    const double mobility = model_.domain->mesh.comm.sum(mobility_of(
+        fluid_at_nodes(model_, *layout_, fluid, u), fluid.charge / fluid.mass, nodes, volumes_, node_volumes_));
+    if (!(mobility > clearly_more * most_mobility)) continue;
+    most_mobility = mobility;
+    most_mobile_ = s;
+  }
+  const FluidAtNodes giver = fluid_at_nodes(model_, *layout_, fluids_[most_mobile_], u);
+  const double charge_to_mass = std::abs(fluids_[most_mobile_].charge) / fluids_[most_mobile_].mass;
   const double *charges = read(*charge_), *permittivities = read(*permittivities_);
   const double *widths = widths_.data(), *node_volumes = node_volumes_.data();
   const double* marks = troubled != nullptr ? read(*troubled) : nullptr;
@@ -173,53 +192,48 @@ void ChargeFilter::select(const Array& u, const Array* troubled) {
         bool is_taken = volumes[cell] > 0 && (marks == nullptr || marks[cell] == 0);
         double volume = 0;
         for (int node = cell * nodes; node < (cell + 1) * nodes && is_taken; ++node) {
-          const double own_charge = charge_to_mass * lightest.states[node].density;
+          const double own_charge = charge_to_mass * giver.states[node].density;
           const double squared_frequency = charge_to_mass * own_charge / permittivities[node];
-          is_taken = std::fabs(charges[node]) < most_net_charge * own_charge &&
-                     squared_frequency * widths[cell] * widths[cell] >
-                         lightest.squared_speed(node) + lightest.squared_sound(node);
+          is_taken =
+              std::fabs(charges[node]) < most_net_charge * own_charge &&
+              squared_frequency * widths[cell] * widths[cell] > giver.squared_speed(node) + giver.squared_sound(node);
           volume += node_volumes[node];
         }
         volumes[cell] = is_taken ? volume : 0;
         for (int a = 0; a < nodes && is_taken; ++a) to_around.add(cell, a, volume);
       });
-  volumes_around_.gathered();
-}
-
-ChargeFilter::Cells ChargeFilter::cells() const {
-  return {model_.domain->quadrature.size(), volumes_.data(), node_volumes_.data(), at_nodes_.data(), dual_.data(),
-          volumes_around_.shared()};
+  selected_ = {nodes, volumes, node_volumes, at_nodes_.data(), dual_.data(), volumes_around_.summed()};
+  return total(volumes_around_.array()) > 0;
 }
 
 /// S W alone would leave jumps of the order of the mesh in a smooth charge. So it acts on the difference from a
 /// continuous function, which itself depends on the seen part only.
-void ChargeFilter::keep_unseen(const Cells& selected, Array& charge) const {
-  find_seen(selected, sums_, charge, *seen_);
-  subtract_average(selected, sums_, *seen_, charge);
-  find_seen(selected, sums_, charge, *seen_);
+void ChargeFilter::keep_unseen(Array& charge) const {
+  find_seen(selected_, sums_, charge, *seen_);
+  subtract_average(selected_, sums_, *seen_, charge);
+  find_seen(selected_, sums_, charge, *seen_);
   combine({{1.0, &charge}, {-1.0, seen_.get()}}, charge);
 }
 
 void ChargeFilter::apply(const Array& near, Array& u) {
-  const Cells selected = cells();
-  const Field& field = state_of(model_, lightest_);
-  const double mass_to_charge = lightest_.mass / lightest_.charge;
+  const Field& field = state_of(model_, fluids_[most_mobile_]);
+  const double mass_to_charge = fluids_[most_mobile_].mass / fluids_[most_mobile_].charge;
   const auto column = [&](const Array& x, int k) { return nodes_of<Moments>(*layout_, field, *column_of(x, k)); };
   const auto fields = column_of(u, 0);
   fill(*charge_, 0);
   charge_form_.add({}, *fields, *charge_);
-  keep_unseen(selected, *charge_);
+  keep_unseen(*charge_);
   const double* unseen = read(*charge_);
   const Moments* states = column(near, 0);
   for (int k = 1; k < column_count(u); ++k) {
     fill(*charge_derivative_, 0);
     charge_form_.add_derivative(Instant{}.varying(k - 1), *fields, *column_of(u, k), *charge_derivative_);
-    keep_unseen(selected, *charge_derivative_);
+    keep_unseen(*charge_derivative_);
     const double* unseen_derivative = read(*charge_derivative_);
     const Moments* derivatives = column(near, k);
     Moments* changed = nodes_of<Moments>(*layout_, field, *column_of(u, k));
     for_selected(
-        "larmor::filter derivatives", selected, *charge_, KOKKOS_LAMBDA(int /*cell*/, int number, int first) {
+        "larmor::filter derivatives", selected_, *charge_, KOKKOS_LAMBDA(int /*cell*/, int number, int first) {
           const int node = first + number;
           const Vec<double> v = states[node].velocity();
           const Vec<double> dv = (derivatives[node].momentum - derivatives[node].density * v) / states[node].density;
@@ -229,7 +243,7 @@ void ChargeFilter::apply(const Array& near, Array& u) {
   }
   Moments* changed = nodes_of<Moments>(*layout_, field, *fields);
   for_selected(
-      "larmor::filter charges", selected, *charge_, KOKKOS_LAMBDA(int /*cell*/, int number, int first) {
+      "larmor::filter charges", selected_, *charge_, KOKKOS_LAMBDA(int /*cell*/, int number, int first) {
         const Vec<double> v = states[first + number].velocity();
         changed[first + number].add(-mass_to_charge * unseen[first + number], {1, v, 0.5 * dot(v, v)});
       });

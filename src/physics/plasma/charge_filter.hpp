@@ -11,16 +11,16 @@ bool has_supersonic_charges(const Model& model, const Layout& layout, const Plas
 
 /// Gauss's law ties E to the charge that continuous functions see. The rest feels no field of its own, and where a
 /// supersonic fluid carries it through cells wider than the Debye length it grows within a few cells: the finite-grid
-/// instability. This takes that rest from the lightest fluid, at constant velocity and pressure, which keeps its mass
-/// and Gauss's law. Everything is collective.
+/// instability. This takes that rest from the most mobile fluid, at constant velocity and pressure, which keeps its
+/// mass and Gauss's law. Everything is collective.
 class ChargeFilter {
  public:
-  /// There must be fields and a charged fluid.
+  /// There must be fields and a charged fluid. The model must outlive it.
   ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& plasma);
 
   /// From now on it acts in those cells that need it in this state, and have no positive mark in `troubled`, which may
-  /// be null.
-  void select(const Array& u, const Array* troubled);
+  /// be null. Returns whether there are any.
+  bool select(const Array& u, const Array* troubled);
   /// Changes `u` and its derivatives. The velocity is that of a physical state `near` it, which may be itself.
   void apply(const Array& near, Array& u);
 
@@ -33,18 +33,18 @@ class ChargeFilter {
   };
 
  private:
-  Cells cells() const;
   /// Replaces a nodal charge by its unseen part.
-  void keep_unseen(const Cells& selected, Array& charge) const;
+  void keep_unseen(Array& charge) const;
 
   const Model& model_;
   LayoutPtr layout_, nodes_, potentials_;
   std::vector<FluidBlock> fluids_;
-  FluidBlock lightest_;
+  std::size_t most_mobile_ = 0;  ///< The place of the fluid with the highest plasma frequency, as last selected.
   Form charge_form_;
   ArrayPtr permittivities_, charge_, charge_derivative_, seen_;
   DeviceArray<double> widths_, volumes_, node_volumes_, at_nodes_, dual_;
   SharedSums volumes_around_, sums_;
+  Cells selected_{};
 };
 
 }  // namespace larmor

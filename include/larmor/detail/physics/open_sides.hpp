@@ -70,9 +70,11 @@ struct GasAtSide {
 };
 
 /// A supersonic stream needs nothing from outside. A slower one gets its mean over the cell's depth: were it handed its
-/// own value at the face, it would feed on its extrapolated polynomial and grow.
+/// own value at the face, it would feed on its extrapolated polynomial and grow. So would the charge of a
+/// stream at any speed.
 struct Unheld {
   double gamma;
+  double is_charged;  ///< 1 or 0.
   In<Vector> normal;
   FluidState inside;
   Conserved<In> mean;
@@ -84,8 +86,9 @@ struct Unheld {
   }
 
   template <class Point>
-  KOKKOS_FORCEINLINE_FUNCTION typename Point::Real subsonic_share(Point& at) const {
-    return within_0_and_1<typename Point::Real>(5.0 * (1.2 - mach(at)));
+  KOKKOS_FORCEINLINE_FUNCTION typename Point::Real share_of_mean(Point& at) const {
+    using Real = typename Point::Real;
+    return larger<Real>(within_0_and_1<Real>(5.0 * (1.2 - mach(at))), Real(is_charged));
   }
 
   template <class Point, class Real>
@@ -109,7 +112,7 @@ struct Outflow {
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
-    const GasAtSide<Real> gas = side.with_mean(at, side.subsonic_share(at));
+    const GasAtSide<Real> gas = side.with_mean(at, side.share_of_mean(at));
     const Real drag =
         at[viscosity] * larger<Real>(dot(gas.velocity, at[side.normal]), Real(0.0)) / at[ambient_pressure];
     const Real share =
@@ -159,7 +162,7 @@ struct PartlyGiven {
                                                                                                               outside);
     const GasAtSide<Real> first{side.gamma, mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
     const GasAtSide<Real> inside =
-        side.with_mean(at, Real((1 - holds_across) * (1 - gives_pressure) * side.subsonic_share(at)));
+        side.with_mean(at, Real((1 - holds_across) * (1 - gives_pressure) * side.share_of_mean(at)));
     // Gas enters no faster than sound, unless the wave from the side into the initial state makes it.
     Real fastest = HUGE_VAL, least_pressure = 0.0, follows_first = 1.0;
     if (gives_pressure != holds_across && dot(holds_across > 0 ? at[given.velocity] : inside.velocity, n) < 0.0) {
