@@ -195,7 +195,7 @@ TEST(Anisotropy, WhatDoublesCannotHoldIsRefusedAndLessIsSolved) {
   EXPECT_LT(final_value(deck + "Definitions/R=1e10", "error"), 0.1);
   // Cells that are long where diffusion is strong make it less so.
   EXPECT_LT(final_value(deck + "Definitions/R=1e13; Mesh/Upper={1, 100}", "error"), 0.1);
-  EXPECT_LT(final_value(deck + "Definitions/R=1e-20", "error"), 0.1);
+  EXPECT_LT(final_value(deck + "Mesh/Upper={1, 1e8}", "error"), 0.1);
   for (const char* more :
        {"Definitions/R=1e12", "Definitions/R=1e12; Initial Conditions/c.u=300", "Definitions/R=1e15"}) {
     const Outcome result = attempt("run", deck + more);
