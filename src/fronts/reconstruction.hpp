@@ -36,6 +36,7 @@ struct Linear {
 template <int Count, class ValuesAt>
 KOKKOS_FORCEINLINE_FUNCTION Linear<Count> fit_linear(const SubcellGraph& graph, int node, const ValuesAt& values_at) {
   Linear<Count> fit{values_at(node), {}, {}, {}};
+  prefetch_whole(graph.inverse_moments + (node + graph.nodes_per_cell));
   graph.for_edges_of(node, [&](int e, int end) {
     const Edge& edge = graph.edges[e];
     if (edge.is_boundary()) return;

@@ -31,12 +31,19 @@ struct SubcellGraph {
 
   KOKKOS_INLINE_FUNCTION int cell_of(int node) const { return node / nodes_per_cell; }
 
+  /// Edges are numbered cell by cell, so this is mostly the same edge of the next cell.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_next(int edge) const { prefetch(edges + (edge + slots_per_cell / 2)); }
+
   /// Calls `body(edge number, end)` for each edge of an owned node, which is that end of it.
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_edges_of(int node, const Body& body) const {
     const int* of_cell = slots + std::size_t(cell_of(node)) * slots_per_cell;
     const int own = node % nodes_per_cell;
-    for (int slot = first_slots[own]; slot < first_slots[own + 1]; ++slot) body(of_cell[slot] / 2, of_cell[slot] % 2);
+    for (int slot = first_slots[own]; slot < first_slots[own + 1]; ++slot) {
+      prefetch(of_cell + (slots_per_cell + slot));
+      prefetch_next(of_cell[slot] / 2);
+      body(of_cell[slot] / 2, of_cell[slot] % 2);
+    }
   }
 };
 

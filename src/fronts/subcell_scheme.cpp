@@ -37,9 +37,13 @@ void SubcellScheme::combine_troubled(double a, const Array& x, double b, const A
     const auto* first = nodes_of<double>(*work_.layout, *field, x);
     const auto* second = nodes_of<double>(*work_.layout, *field, y);
     auto* result = nodes_of<double>(*work_.layout, *field, to);
-    const int copies = field->copies();
+    const int copies = field->copies(), ahead = field->element().size();
     troubled_.for_nodes(
         "larmor::combine in troubled cells", KOKKOS_LAMBDA(int node) {
+          const int later = (node + ahead) * copies;
+          prefetch(first + later);
+          prefetch(second + later);
+          prefetch(result + later);
           for (int i = node * copies; i < (node + 1) * copies; ++i) result[i] = a * first[i] + b * second[i];
         });
   }

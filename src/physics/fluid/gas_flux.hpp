@@ -102,6 +102,9 @@ KOKKOS_FORCEINLINE_FUNCTION void find_gas_fluxes(const SubcellGraph& graph, cons
     const int first = edge.ends[0], second = edge.ends[edge.is_boundary() ? 0 : 1];
     ends[0][lane] = &fits[first];
     ends[1][lane] = &fits[second];
+    graph.prefetch_next(numbers_of_edges[lane]);
+    prefetch_whole(ends[1][lane] + graph.nodes_per_cell);
+    prefetch(fluxes + (numbers_of_edges[lane] + graph.slots_per_cell / 2));
     numbers(&slopes)[lane] = first_order[first] + first_order[second] > 0 ? 0 : 1;
   }
   const Vec<Pack> span = make_vector_pack([&](int lane) { return edges[lane]->span; });

@@ -56,6 +56,8 @@ void GasVolumes::euler_step(double /*time*/, double dt, const Array& outer_rates
 
   troubled_.for_nodes(
       "larmor::fit gas", KOKKOS_LAMBDA(int node) {
+        prefetch_whole(fits.owned + (node + graph.nodes_per_cell));
+        prefetch(state.owned + (node + graph.nodes_per_cell));
         fits.owned[node] =
             fit_linear<Primitives::count>(graph, node, [&](int k) { return Primitives::of(state[k], gamma).values(); });
         first_order.owned[node] = 0;

@@ -29,6 +29,13 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) 
 #endif
 }
 
+template <class Object>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_whole(const Object* object) {
+  constexpr std::size_t line = 64;
+  for (std::size_t byte = 0; byte < sizeof(Object); byte += line)
+    prefetch(reinterpret_cast<const char*>(object) + byte);
+}
+
 template <class Value, std::size_t... Lanes>
 KOKKOS_FORCEINLINE_FUNCTION Pack make_pack(const Value& value_of_lane, std::index_sequence<Lanes...> /*lanes*/) {
   return Pack{value_of_lane(int{Lanes})...};
