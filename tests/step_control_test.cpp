@@ -68,7 +68,7 @@ TEST(Auto, SolvesOnlyWhereTheLongerStepPaysForIt) {
   };
   const std::string hydrogen = "Physics/electron/Mass=1/1836;";
   EXPECT_EQ(sides(periodic_box(1, 32) + hydrogen), R"("implicit""implicit""explicit")");
-  EXPECT_EQ(sides(periodic_box(2, 16) + hydrogen), R"("implicit""explicit""explicit")");
+  EXPECT_EQ(sides(periodic_box(2, 28) + hydrogen), R"("implicit""explicit""explicit")");
   EXPECT_EQ(sides(periodic_box(1, 32) + "Definitions/q=1; Physics/em/Permittivity=0.05; Physics/coulomb/Frequency=1"),
             R"("explicit""explicit""explicit")");
 }
