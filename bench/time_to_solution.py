@@ -86,23 +86,23 @@ def pinch(programs: Path) -> None:
         for split in ("fluxes explicit", "ion flux explicit"):
             result = run(programs, PINCH, f"Mesh/Cells={{{cells},{cells}}}", *SPLITS[split])
             last = result.tables["history"][-1]
-            row(f"{cells} x {cells}", split, 100 * last["change"] / last["ions"], result.summary["steps"], result.seconds)
+            error = last["change"] / last["ions"]
+            row(f"{cells} x {cells}", split, 100 * error, result.summary["steps"], result.seconds)
 
 
 def splits(programs: Path) -> None:
     """Each split's time for the whole problem, from at most 200 of its steps, over that of the best."""
-    problems = {"tube": [TUBE, "Mesh/Cells={64}"],
-                "tube, c = 1000": [TUBE, "Mesh/Cells={64}", "Definitions/c=1000"],
-                "wave in 1D, hydrogen": [WAVE, "Mesh/Cells={64}", "Mesh/Periodic={x}", "Definitions/m_e=1/1836",
-                                         *(f"Initial Conditions/{name}" for name in ("em.E_x=0", "em.B_x=r"))],
-                "wave in 2D, slow light": [WAVE, "Mesh/Cells={12,12}", "Definitions/c=1", "Definitions/q=12",
-                                           "Definitions/m_e=0.1"],
-                "GEM": [GEM, "Mesh/Cells={16,8}", "Definitions/end=10"],
-                "pinch": [PINCH]}
+    problems = {"tube": (TUBE, ["Mesh/Cells={64}"]),
+                "tube, c = 1000": (TUBE, ["Mesh/Cells={64}", "Definitions/c=1000"]),
+                "wave in 1D, hydrogen": (WAVE, ["Mesh/Cells={64}", "Mesh/Periodic={x}", "Definitions/m_e=1/1836",
+                                                "Initial Conditions/em.E_x=0", "Initial Conditions/em.B_x=r"]),
+                "wave in 2D, slow light": (WAVE, ["Mesh/Cells={12,12}", "Definitions/c=1", "Definitions/q=12",
+                                                  "Definitions/m_e=0.1"]),
+                "GEM": (GEM, ["Mesh/Cells={16,8}", "Definitions/end=10"]),
+                "pinch": (PINCH, [])}
     row("problem", *SPLITS)
-    for name, (deck, *settings) in problems.items():
-        runs = [run(programs, Path(str(deck)), *map(str, settings), *split, "Time/Stop When=step >= 200")
-                for split in SPLITS.values()]
+    for name, (deck, settings) in problems.items():
+        runs = [run(programs, deck, *settings, *split, "Time/Stop When=step >= 200") for split in SPLITS.values()]
         costs = [each.seconds / each.summary["time"] for each in runs]
         row(name, *(cost / min(costs[:-1]) for cost in costs))
         row("ms a step", *(1e3 * each.seconds / each.summary["steps"] for each in runs))
@@ -112,12 +112,15 @@ def iterations(programs: Path) -> None:
     """GMRES iterations a solve with every flux implicit, on one rank and on eight."""
     cube = ["Mesh/Cells={cells,cells,cells}", "Mesh/Periodic={x,y,z}"]
     row("cells", "default", "Schwarz, full coupling", "Schwarz, reduced coupling")
-    for cells, settings in ((8, []), (16, []), (32, []), (3, cube), (6, cube)):
-        choices = [[], *(["Solver/Preconditioner=Schwarz", f"Physics/em/Coupling={kind}"] for kind in ("full", "reduced"))]
-        summaries = [[run(programs, STIFF, f"Definitions/cells={cells}", *settings, *choice, ranks=ranks).summary
-                      for ranks in (1, 8)] for choice in choices]
-        row(f"{cells}^{3 if settings else 2}",
-            *(", ".join(f"{each['linear_iterations'] / each['linear_solves']:.0f}" for each in pair) for pair in summaries))
+    choices = [[], *(["Solver/Preconditioner=Schwarz", f"Physics/em/Coupling={kind}"] for kind in ("full", "reduced"))]
+
+    def on_ranks(*settings: str) -> str:
+        summaries = [run(programs, STIFF, *settings, ranks=ranks).summary for ranks in (1, 8)]
+        return ", ".join(f"{each['linear_iterations'] / each['linear_solves']:.0f}" for each in summaries)
+
+    for cells, dimension in ((8, 2), (16, 2), (32, 2), (3, 3), (6, 3)):
+        mesh = [f"Definitions/cells={cells}", *(cube if dimension == 3 else [])]
+        row(f"{cells}^{dimension}", *(on_ranks(*mesh, *choice) for choice in choices))
 
 
 if __name__ == "__main__":

@@ -158,7 +158,7 @@ const std::vector<KeyList> key_lists{
        "Or `condensed multigrid`, `condensed GMRES`, `condensed LU`, `LU` or `Schwarz`; see [Solvers](solvers.md)."},
       {"Belos", "",
        "The parameters of Belos's `BlockGmresSolMgr`. Its `Convergence Tolerance` is the `Linear Tolerance`."},
-      {"MueLu", "", "The parameters of MueLu, which gets the vertices as its coordinates, stretched under anisotropy."}}},
+      {"MueLu", "", "The parameters of MueLu, whose coordinates are the vertices, stretched under anisotropy."}}},
     {"Output",
      "",
      {{"Directory", "results/ and the deck's name", "`--output` overrides it."},
