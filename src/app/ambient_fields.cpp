@@ -102,6 +102,11 @@ void add_initial_state(FrozenValues& values, const FluidBlock& fluid, Condition&
                        {{"gamma", fluid.gamma}});
 }
 
+bool is_fed_and_charged(const FluidBlock& fluid) {
+  return fluid.charge != 0 && std::any_of(fluid.conditions.begin(), fluid.conditions.end(),
+                                          [](const Condition& side) { return side.kind == "prescribed"; });
+}
+
 }  // namespace
 
 void keep_ambient_fields(Problem& problem) {
@@ -124,6 +129,8 @@ void keep_ambient_fluids(Problem& problem) {
   // Sound of the angular frequency w is reflected by a share of about c / (2 w L crossings), after Poinsot and Lele.
   constexpr double crossings_in_time = 2, at_once = 1e-30;
   FrozenValues values(problem);
+  const bool is_plasma_fed =
+      std::any_of(problem.physics.fluids.begin(), problem.physics.fluids.end(), is_fed_and_charged);
   for (FluidBlock& fluid : problem.physics.fluids) {
     const auto any_side = [&](const auto& passes) {
       return std::any_of(fluid.conditions.begin(), fluid.conditions.end(), passes);
@@ -142,7 +149,11 @@ void keep_ambient_fluids(Problem& problem) {
     const bool is_held = problem.time.is_steady || (is_pushed && !has_inlet);
     for (Condition& condition : fluid.conditions) {
       if (condition.kind == "prescribed") add_initial_state(values, fluid, condition);
-      if (condition.kind != "outflow" || !(has_friction || problem.time.is_steady)) continue;
+      if (condition.kind != "outflow") continue;
+      if (!has_friction && !problem.time.is_steady) {
+        if (is_plasma_fed) add_initial_state(values, fluid, condition);
+        continue;
+      }
       condition.scalars["p"] = Expression::over("a", {values.value(of(fluid.name, "p"))});
       condition.crossings_to_ambient = is_held ? at_once : crossings_in_time;
     }

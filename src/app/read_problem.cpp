@@ -131,6 +131,7 @@ void apply_term_rules(Problem& problem) {
   for (ScalarBlock& scalar : problem.physics.scalars) {
     for (ScalarTerm& term : scalar.terms) term.is_off = is_off(scalar.name, term.name);
   }
+  for (CollisionBlock& block : problem.physics.collisions) block.is_off = is_off(block.name, "exchange");
   for (const FluidBlock& fluid : problem.physics.fluids) {
     if (fluid.charge != 0 && !is_off(fluid.name, "flux") && !problem.time.is_steady) share_weights(problem.time);
   }

@@ -65,6 +65,7 @@ struct CollisionBlock {
   std::string name;
   std::array<int, 2> species{};  ///< Places among the fluids.
   Expression frequency{};
+  bool is_off = false;
 };
 
 struct ReactionBlock {

@@ -40,8 +40,9 @@ bool gives_mass_or_energy(const Node& node, const std::vector<FluidBlock>& fluid
 Term open_part(const Term& flux, const FluidBlock& fluid) {
   Term part{flux.name};
   part.reads_boundary_states = true;
-  for (std::size_t k = 0; k < fluid.conditions.size(); ++k) {
-    if (!is_fluid_wall(fluid.conditions[k])) part.boundary.push_back(flux.boundary.at(k));
+  for (const BoundaryNode& entry : flux.boundary) {
+    const auto is_its_wall = [&](const Condition& side) { return is_fluid_wall(side) && side.sides == entry.sides; };
+    if (std::none_of(fluid.conditions.begin(), fluid.conditions.end(), is_its_wall)) part.boundary.push_back(entry);
   }
   return part;
 }

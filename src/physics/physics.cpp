@@ -49,7 +49,7 @@ Model make_model(const Physics& physics, const DomainPtr& domain) {
   Model model{physics.kernel, domain};
   const auto nodal = std::make_shared<Space>(domain, Family::l2, domain->order);
   for (const FluidBlock& fluid : physics.fluids) {
-    add_fluid(model, fluid, nodal, fluid.charge != 0 && physics.maxwell.value().reduced_coupling == true);
+    add_fluid(model, physics, fluid, nodal);
     if (fluid.charge != 0) add_lorentz_force(model, fluid, physics.maxwell.value());
     if (fluid.diffuses()) add_viscosity(model, fluid);
   }
@@ -57,6 +57,7 @@ Model make_model(const Physics& physics, const DomainPtr& domain) {
   if (physics.maxwell)
     add_maxwell(model, *physics.maxwell, std::any_of(physics.fluids.begin(), physics.fluids.end(), is_charged));
   for (const CollisionBlock& block : physics.collisions) add_collisions(model, block, physics.fluids);
+  add_joint_sound(model, physics);
   for (const ReactionBlock& block : physics.reactions) add_reaction(model, block, physics.fluids);
   for (const SolidBlock& block : physics.solids) add_solid(model, block, physics.fluids);
   for (const ScalarBlock& block : physics.scalars) add_scalar(model, block, nodal);

@@ -1,7 +1,6 @@
 #include "assembly/trace_variable.hpp"
 #include "fem/measures.hpp"
 #include "larmor/detail/physics/body_forces.hpp"
-#include "larmor/detail/physics/euler_flux.hpp"
 #include "larmor/detail/physics/fluid_boundaries.hpp"
 #include "larmor/detail/physics/fluid_closures.hpp"
 #include "larmor/detail/physics/jump_sensor.hpp"
@@ -17,48 +16,6 @@ namespace {
 using quantity::gradient;
 using quantity::of;
 using quantity::outside;
-
-template <class FaceFlux>
-auto wired_flux(const FluidBlock& fluid) {
-  return
-      [is = FluidNames(fluid.name), beyond = FluidNames(outside(fluid.name)), gamma = fluid.gamma](const Wiring& wire) {
-        return FaceFlux{gamma, wire(quantity::normal), is.state(wire), beyond.state(wire), is.conserved<Source>(wire)};
-      };
-}
-
-Node flux_at_given_side(const std::string& name, const FluidBlock& fluid, const Condition& condition) {
-  if (fluid.hllc || !condition.gives("n") || !condition.gives("p"))
-    return build_node(name, wired_flux<HllcFlux>(fluid));
-  return build_node(name,
-                    [axes = given_axes(condition, "u"), whole = wired_flux<RusanovFlux>(fluid)](const Wiring& wire) {
-                      return FluxAtGivenSide{axes, whole(wire)};
-                    });
-}
-
-Term flux_term(const FluidBlock& fluid, bool reduced) {
-  const FluidNames is(fluid.name);
-  Term term{of(fluid.name, "flux")};
-  term.cell = {build_node(term.name, [is](const Wiring& wire) {
-    return EulerFlux{is.state(wire), wire(is.momentum), wire(is.energy)};
-  })};
-  (reduced ? term.reduced : term.cell).push_back(make_node<Carry>(term.name + " (mass)", is.momentum, is.density));
-  const Node riemann = fluid.hllc ? build_node(term.name, wired_flux<HllcFlux>(fluid))
-                                  : build_node(term.name, wired_flux<RusanovFlux>(fluid));
-  const Node exact = build_node(term.name, [is, beyond = FluidNames(outside(fluid.name))](const Wiring& wire) {
-    return OutsideFlux{wire(quantity::normal), beyond.state(wire), is.conserved<Source>(wire)};
-  });
-  term.interior_face = {riemann};
-  for (const Condition& condition : fluid.conditions) {
-    term.boundary.push_back({condition.sides, condition.kind == "absorbing" ? exact
-                                              : condition.kind == "prescribed"
-                                                  ? flux_at_given_side(term.name, fluid, condition)
-                                                  : riemann});
-  }
-  term.nature = Nature::flow;
-  term.carried = fluid.name;
-  term.crossing_rate = of(fluid.name, "crossing rate");
-  return term;
-}
 
 FieldPtr state_field(const FluidBlock& fluid, const SpacePtr& space) {
   const FluidNames is(fluid.name);
@@ -177,10 +134,10 @@ Term source_term(Model& model, const FluidBlock& fluid, const FluidSource& sourc
 
 }  // namespace
 
-void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, bool reduced) {
+void add_fluid(Model& model, const Plasma& plasma, const FluidBlock& fluid, const SpacePtr& space) {
   const FluidNames is(fluid.name);
   model.fields.push_back(state_field(fluid, space));
-  const std::string crossing_rate = model.terms.emplace_back(flux_term(fluid, reduced)).crossing_rate;
+  const std::string crossing_rate = model.terms.emplace_back(fluid_flux(plasma, fluid)).crossing_rate;
   model.closures.insert(
       model.closures.end(),
       {make_node<VelocityAndPressure>(of(fluid.name, "u, p"), fluid.gamma, is.density, is.momentum, is.energy, is.u,

@@ -40,8 +40,15 @@ std::string define_vector(Model& model, const std::string& block, const Conditio
 /// 1 for each component of a vector that a condition gives, and else 0.
 Vec<double> given_axes(const Condition& condition, const std::string& value);
 
-/// With `reduced`, the mass flux in the cells is at the reduced points.
-void add_fluid(Model& model, const FluidBlock& fluid, const SpacePtr& space, bool reduced);
+/// Those of a condition's sides at which every charged fluid lets waves out, if this fluid shares in their joint sound.
+std::vector<int> sides_of_joint_sound(const Plasma& plasma, const FluidBlock& fluid, const Condition& condition);
+/// The prefix of the state that the fluid's flux meets at those sides.
+inline std::string met_by(const FluidBlock& fluid) { return "met by " + fluid.name; }
+/// Defines those states. Collective.
+void add_joint_sound(Model& model, const Plasma& plasma);
+
+Term fluid_flux(const Plasma& plasma, const FluidBlock& fluid);
+void add_fluid(Model& model, const Plasma& plasma, const FluidBlock& fluid, const SpacePtr& space);
 void add_viscosity(Model& model, const FluidBlock& fluid);
 /// Fields that `move_fluids` are measured against the energy of everything, and others against their own.
 void add_maxwell(Model& model, const MaxwellBlock& maxwell, bool move_fluids);

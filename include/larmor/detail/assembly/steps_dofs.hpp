@@ -167,7 +167,7 @@ struct ScatterL2 {
         const Pack* node = batch.scratch + row;
         int copy = 0;
         return add_to_runs(to, nodes * copies, [&] {
-          const Pack x = node[copy * nodes];
+          const Pack x = node[std::ptrdiff_t{copy} * nodes];
           if (++copy == copies) copy = 0, ++node;
           return x;
         });

@@ -1,0 +1,149 @@
+// The sound that a quasi-neutral plasma carries as a whole, at an open side. Each fluid's own Riemann problem knows
+// nothing of it: that of the electrons holds their pressure, which reflects the wave, and makes a flow unstable.
+#pragma once
+
+#include "larmor/detail/physics/open_sides.hpp"
+
+namespace larmor {
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real within_one(const Real& x) {
+  return x < -1.0 ? Real(-1.0) : x > 1.0 ? Real(1.0) : x;
+}
+
+/// Sums over the fluids. The wave compresses fluid s by Z_s a, and moves it at c Z_s a. Below, K = gamma p, rho and n
+/// are the means of both sides, and [.] is the inside less the outside.
+template <template <class> class Kind>
+struct JointSums {
+  Kind<Scalar> stiffness, inertia;            ///< Z^2 K and Z^2 rho, whose ratio is c^2.
+  Kind<Scalar> pressure_jump, velocity_jump;  ///< Z [p] and Z rho [u.n].
+  Kind<Scalar> mean_flow, outer_flow;         ///< Z^2 rho u.n: its mean, and with the u outside.
+  /// q n ([p] / K - [n] / n) and (q n)^2 / K. Their ratio is a jump of potential that opposite jumps of the pressures
+  /// balance. The flow carries such a jump as it does one of the density.
+  Kind<Scalar> entropy_jump, screening;
+};
+
+struct AddToJointSums {
+  double gamma, charge_to_mass;
+  In<Vector> normal;
+  In<Scalar> polarisation;
+  In<Scalar> charged_jump;  ///< The part of [n] / n that only changes the net charge.
+  FluidState inside, outside;
+  JointSums<Sum> sums;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const Real z = at[polarisation];
+    const Real stiffness = 0.5 * gamma * (at[inside.pressure] + at[outside.pressure]);
+    const Real density = 0.5 * (at[inside.density] + at[outside.density]);
+    const Real pressure_jump = at[inside.pressure] - at[outside.pressure];
+    const Real u_in = dot(at[inside.velocity], at[normal]), u_out = dot(at[outside.velocity], at[normal]);
+    at[sums.stiffness] += z * z * stiffness;
+    at[sums.inertia] += z * z * density;
+    at[sums.pressure_jump] += z * (pressure_jump - stiffness * at[charged_jump]);
+    at[sums.velocity_jump] += z * density * (u_in - u_out);
+    at[sums.mean_flow] += 0.5 * z * z * (at[inside.density] * u_in + at[outside.density] * u_out);
+    at[sums.outer_flow] += z * z * density * u_out;
+    const Real charge = charge_to_mass * density;
+    at[sums.entropy_jump] +=
+        charge * (pressure_jump / stiffness - (at[inside.density] - at[outside.density]) / density);
+    at[sums.screening] += charge * charge / stiffness;
+  }
+};
+
+/// The same sums for the ambient state, and what the cell has over that.
+template <template <class> class Kind>
+struct AmbientSums {
+  Kind<Scalar> stiffness, inertia, pressure_excess, velocity_excess;
+};
+
+struct AddToAmbientSums {
+  double gamma, mass;
+  In<Vector> normal;
+  In<Scalar> polarisation;
+  FluidState outside;
+  GivenState ambient;
+  AmbientSums<Sum> sums;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    const typename Point::Real z = at[polarisation], density = mass * at[ambient.number];
+    at[sums.stiffness] += z * z * gamma * at[ambient.pressure];
+    at[sums.inertia] += z * z * density;
+    at[sums.pressure_excess] += z * (at[outside.pressure] - at[ambient.pressure]);
+    at[sums.velocity_excess] += z * density * dot(at[outside.velocity] - at[ambient.velocity], at[normal]);
+  }
+};
+
+/// The pressure that the cell lacks, against that behind the shock or rarefaction which its flow drives into the
+/// ambient state.
+struct LackingPressure {
+  double gamma;
+  AmbientSums<In> sums;
+  Out<Scalar> lacking;
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const GasAtSide<Real> ambient{gamma, at[sums.inertia], {}, at[sums.stiffness] / gamma};
+    const Real ratio = ambient.ratio_for(at[sums.velocity_excess] / at[sums.inertia]);
+    at[lacking] = (ratio - 1.0) * ambient.pressure - at[sums.pressure_excess];
+  }
+};
+
+/// What a fluid meets at the side: the state outside, once all that leaves has passed into it. That is the joint wave,
+/// and unless the flow enters, the potential and the entropy. A flow that outruns the wave meets its own state.
+struct BehindJointSound {
+  double gamma, charge_to_mass;
+  Vec<double> given_axes;  ///< A side that leaves the normal velocity free holds the pressure instead.
+  In<Vector> normal;
+  In<Scalar> polarisation, tied;
+  In<Scalar> lacking_pressure;  ///< A wave comes in that makes up for it.
+  FluidState inside, outside;
+  JointSums<In> sums;
+  Conserved<Out> met;
+
+  /// Z a, from -1 to 1. A rarefaction ends where the inflow is sonic, and only a strong shock leaves against a faster
+  /// one; the factors for that are those of a gas with gamma = 5/3.
+  template <class Point, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION Real compression(Point& at, const Real& impedance) const {
+    const Real linear =
+        0.5 * (at[sums.pressure_jump] / at[sums.stiffness] + at[sums.velocity_jump] / impedance) * at[polarisation];
+    const Real margin = 1.0 + at[sums.outer_flow] / impedance;
+    const Real leaving =
+        margin > 0.0 ? larger<Real>(linear, -0.75 * margin) : larger<Real>(linear + 1.5 * margin, Real(0.0));
+    return within_one(leaving);
+  }
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    using std::exp, std::pow, std::sqrt;
+    const auto n = at[normal];
+    const GasAtSide<Real> within{gamma, at[inside.density], at[inside.velocity], at[inside.pressure]};
+    const GasAtSide<Real> beyond{gamma, at[outside.density], at[outside.velocity], at[outside.pressure]};
+    const Real sound = sqrt(at[sums.stiffness] / at[sums.inertia]);
+    const Real impedance = sound * at[sums.inertia];
+    const Real mach = at[sums.mean_flow] / impedance;
+
+    const Real a = compression(at, impedance);
+    const Real b = 0.5 * within_one(Real(at[polarisation] * at[lacking_pressure] / at[sums.stiffness]));
+    GasAtSide<Real> gas{gamma, beyond.density * exp(a + b), beyond.velocity + Real(sound * (a - b)) * n,
+                        beyond.pressure * exp(gamma * (a + b))};
+
+    const Real potential = within_0_and_1<Real>(1.0 + 20.0 * mach) * at[sums.entropy_jump] / at[sums.screening];
+    const Real charge = charge_to_mass * 0.5 * (within.density + beyond.density);
+    gas.pressure =
+        larger<Real>(gas.pressure + charge * potential, -0.1 * larger<Real>(-within.pressure, -gas.pressure));
+
+    const Real leaves = within_0_and_1<Real>(1.0 + 10.0 * dot(within.velocity, n) / within.sound());
+    const Real swept_density = within.density * pow(gas.pressure / within.pressure, 1 / gamma);
+    gas.density += leaves * (swept_density - gas.density);
+
+    gas = gas.towards(within, leaves * within_0_and_1<Real>(20.0 * (mach - 1.0)));
+    beyond.towards(gas, crosses(given_axes, n) * at[tied]).put(at, met);
+  }
+};
+
+}  // namespace larmor

@@ -1,0 +1,82 @@
+// A fluid's flux in the cells, between them, and at each kind of side.
+#include <algorithm>
+
+#include "larmor/detail/physics/open_sides.hpp"
+#include "physics/wiring.hpp"
+
+namespace larmor {
+namespace {
+
+using quantity::of;
+using quantity::outside;
+
+/// `other` is the prefix of the state on the face's other side.
+template <class FaceFlux>
+auto wired_flux(const FluidBlock& fluid, const std::string& other) {
+  return [is = FluidNames(fluid.name), beyond = FluidNames(other), gamma = fluid.gamma](const Wiring& wire) {
+    return FaceFlux{gamma, wire(quantity::normal), is.state(wire), beyond.state(wire), is.conserved<Source>(wire)};
+  };
+}
+
+template <class FaceFlux>
+Node face_flux(const FluidBlock& fluid, const std::string& other) {
+  return build_node(of(fluid.name, "flux"), wired_flux<FaceFlux>(fluid, other));
+}
+
+Node chosen_face_flux(const FluidBlock& fluid) {
+  return fluid.hllc ? face_flux<HllcFlux>(fluid, outside(fluid.name))
+                    : face_flux<RusanovFlux>(fluid, outside(fluid.name));
+}
+
+Node flux_at_given_side(const FluidBlock& fluid, const Condition& condition, const std::string& other) {
+  return build_node(of(fluid.name, "flux"), [axes = given_axes(condition, "u"),
+                                             whole = wired_flux<RusanovFlux>(fluid, other)](const Wiring& wire) {
+    return FluxAtGivenSide{axes, whole(wire)};
+  });
+}
+
+Node flux_at_side(const FluidBlock& fluid, const Condition& condition) {
+  const std::string other = outside(fluid.name);
+  if (condition.kind == "absorbing") {
+    return build_node(of(fluid.name, "flux"),
+                      [is = FluidNames(fluid.name), beyond = FluidNames(other)](const Wiring& wire) {
+                        return OutsideFlux{wire(quantity::normal), beyond.state(wire), is.conserved<Source>(wire)};
+                      });
+  }
+  if (condition.kind != "prescribed") return chosen_face_flux(fluid);
+  if (fluid.hllc || !condition.gives("n") || !condition.gives("p")) return face_flux<HllcFlux>(fluid, other);
+  return flux_at_given_side(fluid, condition, other);
+}
+
+/// Under HLLC, a flow of cold ions between two such sides would be unstable.
+Node flux_at_joint_side(const FluidBlock& fluid, const Condition& condition) {
+  return condition.kind == "outflow" ? face_flux<RusanovFlux>(fluid, met_by(fluid))
+                                     : flux_at_given_side(fluid, condition, met_by(fluid));
+}
+
+}  // namespace
+
+Term fluid_flux(const Plasma& plasma, const FluidBlock& fluid) {
+  const FluidNames is(fluid.name);
+  Term term{of(fluid.name, "flux")};
+  term.cell = {build_node(term.name, [is](const Wiring& wire) {
+    return EulerFlux{is.state(wire), wire(is.momentum), wire(is.energy)};
+  })};
+  const bool is_reduced = fluid.charge != 0 && plasma.maxwell.value().reduced_coupling == true;
+  (is_reduced ? term.reduced : term.cell).push_back(make_node<Carry>(term.name + " (mass)", is.momentum, is.density));
+  term.interior_face = {chosen_face_flux(fluid)};
+  for (const Condition& condition : fluid.conditions) {
+    const std::vector<int> joint = sides_of_joint_sound(plasma, fluid, condition);
+    std::vector<int> others;
+    std::copy_if(condition.sides.begin(), condition.sides.end(), std::back_inserter(others),
+                 [&](int side) { return std::count(joint.begin(), joint.end(), side) == 0; });
+    if (!joint.empty()) term.boundary.push_back({joint, flux_at_joint_side(fluid, condition)});
+    if (!others.empty()) term.boundary.push_back({others, flux_at_side(fluid, condition)});
+  }
+  term.nature = Nature::flow;
+  term.carried = fluid.name;
+  term.crossing_rate = of(fluid.name, "crossing rate");
+  return term;
+}
+
+}  // namespace larmor

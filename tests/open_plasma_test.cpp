@@ -1,0 +1,98 @@
+// Open sides of a quasi-neutral plasma with cold ions, whose sound is that of neither fluid.
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+/// In SI units, with a mass ratio of 100. It flows at M times its joint speed of sound. `speed` is the largest change
+/// of that, for each amplitude a.
+const std::string duct = box(1, 16) + R"(
+    Definitions/e=1.602e-19; Definitions/n=1e19; Definitions/Te=10*e; Definitions/Ti=0.1*e; Definitions/m=1.6726e-27
+    Definitions/c=sqrt(5/3*(Te + Ti)/(1.01*m)); Definitions/M=0.5; Definitions/U=M*c; Definitions/a=1e-5; Definitions/crossings=1
+    Physics/em/Type=Maxwell; Physics/em/Permittivity=8.854e-12; Physics/em/Permeability=1.2566e-6
+    Physics/electron/Type=Fluid; Physics/electron/Mass=m/100; Physics/electron/Charge=-e
+    Physics/ion/Type=Fluid; Physics/ion/Mass=m; Physics/ion/Charge=e; Time/CFL=0.8; Time/Final Time=crossings/c
+    Initial Conditions/ion.n=n; Initial Conditions/ion.u_x=U; Initial Conditions/ion.p=n*Ti
+    Initial Conditions/electron.n=ion.n; Initial Conditions/electron.u_x=ion.u_x; Initial Conditions/electron.p=n*Te
+    Boundary Conditions/in/Sides={xmin}; Boundary Conditions/out/Sides={xmax}
+    Output/Maxima/speed=abs(ion.u_x - U)/(a*c);)";
+
+const std::string pulse = R"(Definitions/s=a*exp(-100*(x - 0.5)^2); Initial Conditions/ion.n=n*(1 + s)
+    Initial Conditions/ion.u_x=U + c*s; Initial Conditions/ion.p=n*Ti*(1 + 5/3*s); Initial Conditions/electron.p=n*Te*(1 + 5/3*s);)";
+
+std::string with_values(const std::string& side, const Names& settings) {
+  std::string deck;
+  for (const std::string& setting : settings) deck += text("Boundary Conditions/", side, "/", setting, ";");
+  return deck;
+}
+
+std::string outflow(const std::string& side) {
+  return with_values(side, {"em=absorbing", "ion=outflow", "electron=outflow"});
+}
+
+std::string given(const std::string& side) {
+  return with_values(side, {"em=absorbing", "ion=prescribed", "ion.n=n", "ion.u_x=U", "ion.p=n*Ti",
+                            "electron=prescribed", "electron.n=n", "electron.u_x=U", "electron.p=n*Te"});
+}
+
+TEST(OpenPlasma, ItsSoundLeaves) {
+  for (const std::string& sides : {outflow("in") + outflow("out"), given("in") + given("out")}) {
+    const std::string deck = duct + pulse + "Definitions/M=0;" + sides;
+    for (const char* more : {"", "Definitions/M=0.5", "Terms/*=auto"})
+      EXPECT_LT(final_value(deck + more, "speed"), 0.05) << sides << more;
+    EXPECT_LT(final_value(deck + "Physics/Order=1; Mesh/Cells={32}", "speed"), 0.1) << sides;
+  }
+}
+
+TEST(OpenPlasma, ItsSoundLeavesAlongAnyNormal) {
+  const std::string turned = duct + pulse + outflow("in") + outflow("out") + R"(Definitions/M=0
+      Mesh/Cells={1, 16}; Mesh/Periodic={x}; Output/Samples/line/From={0.5, 0.1}; Output/Samples/line/To={0.5, 0.9}
+      Boundary Conditions/in/Sides={ymin}; Boundary Conditions/out/Sides={ymax}; Definitions/s=a*exp(-100*(y - 0.5)^2)
+      Initial Conditions/ion.u_x=0; Initial Conditions/ion.u_y=-c*s; Initial Conditions/electron.u_y=-c*s
+      Output/Maxima/speed=abs(ion.u_y)/(a*c))";
+  EXPECT_LT(final_value(turned, "speed"), 0.05);
+}
+
+TEST(OpenPlasma, ASubsonicFlowThroughItForgetsAPulse) {
+  const std::string deck = duct + pulse + "Mesh/Cells={8}; Definitions/crossings=8;" + given("in");
+  for (const std::string& more : {outflow("out"), given("out"), outflow("out") + "Physics/ion/Face Flux=HLLC",
+                                  outflow("out") + "Definitions/M=-0.5; Definitions/Ti=10*e"})
+    EXPECT_LT(final_value(deck + more, "speed"), 2e-3) << more;
+}
+
+TEST(OpenPlasma, AContactLeavesInSilence) {
+  const std::string deck =
+      duct + outflow("in") + outflow("out") +
+      "Definitions/M=0.2; Definitions/crossings=5; Mesh/Cells={12}; Definitions/s=a*(1 + tanh(10*x - 5))/2;";
+  EXPECT_LT(final_value(deck + "Initial Conditions/ion.n=n*(1 + s)", "speed"), 1e-3);
+  EXPECT_LT(
+      final_value(deck + "Initial Conditions/ion.p=n*(Ti + s*Te); Initial Conditions/electron.p=n*Te*(1 - s)", "speed"),
+      0.05);
+}
+
+TEST(OpenPlasma, TwoEqualStreamsMeetAtHalfTheSpeed) {
+  // At Mach 2 one shock leaves, and the other is swept in slowly and sheds ripples.
+  const std::string deck =
+      duct + given("in") + outflow("out") + R"(Initial Conditions/ion.u_x=0; Definitions/crossings=3
+      Output/Maxima/error=(x > 0.7)*abs(2*ion.u_x/U - 1);)";
+  for (const char* mach : {"Definitions/M=0.5", "Definitions/M=2"})
+    EXPECT_LT(final_value(deck + mach, "error"), 0.04) << mach;
+}
+
+TEST(OpenPlasma, OtherHeavyFluidsShareInItsSoundAsFarAsTheyAreLocked) {
+  const std::string deck = duct + pulse + given("in") + outflow("out") +
+                           R"(Mesh/Cells={8}; Definitions/crossings=12; Definitions/M=0.3
+      Physics/other/Type=Fluid; Physics/other/Mass=4*m; Initial Conditions/other.n=n; Initial Conditions/other.u_x=U
+      Initial Conditions/other.p=n*Ti; Boundary Conditions/out/other=outflow;)" +
+                           with_values("in", {"other=prescribed", "other.n=n", "other.u_x=U", "other.p=n*Ti"});
+  const std::string charged = R"(Physics/other/Charge=e; Initial Conditions/electron.n=ion.n + n
+      Initial Conditions/electron.p=2*n*Te; Boundary Conditions/in/electron.n=2*n; Boundary Conditions/in/electron.p=2*n*Te;)";
+  const std::string locked =
+      "Physics/drag/Type=Collisions; Physics/drag/Species={ion, other}; Physics/drag/Frequency=1e4*c;";
+  for (const std::string& more : {charged, charged + locked, locked, charged + locked + "Terms/drag.exchange=off"})
+    EXPECT_LT(final_value(deck + more, "speed"), 0.05) << more;
+}
+
+}  // namespace
+}  // namespace larmor::test
