@@ -36,7 +36,7 @@ std::string given(const std::string& side) {
                             "electron=prescribed", "electron.n=n", "electron.u_x=U", "electron.p=n*Te"});
 }
 
-TEST(OpenPlasma, ItsSoundLeaves) {
+TEST(OpenPlasma, LongItsSoundLeaves) {
   for (const std::string& sides : {outflow("in") + outflow("out"), given("in") + given("out")}) {
     const std::string deck = duct + pulse + "Definitions/M=0;" + sides;
     for (const char* more : {"", "Definitions/M=0.5", "Terms/*=auto"})
@@ -54,14 +54,14 @@ TEST(OpenPlasma, ItsSoundLeavesAlongAnyNormal) {
   EXPECT_LT(final_value(turned, "speed"), 0.05);
 }
 
-TEST(OpenPlasma, ASubsonicFlowThroughItForgetsAPulse) {
+TEST(OpenPlasma, LongASubsonicFlowThroughItForgetsAPulse) {
   const std::string deck = duct + pulse + "Mesh/Cells={8}; Definitions/crossings=8;" + given("in");
   for (const std::string& more : {outflow("out"), given("out"), outflow("out") + "Physics/ion/Face Flux=HLLC",
                                   outflow("out") + "Definitions/M=-0.5; Definitions/Ti=10*e"})
     EXPECT_LT(final_value(deck + more, "speed"), 2e-3) << more;
 }
 
-TEST(OpenPlasma, AContactLeavesInSilence) {
+TEST(OpenPlasma, LongAContactLeavesInSilence) {
   const std::string deck =
       duct + outflow("in") + outflow("out") +
       "Definitions/M=0.2; Definitions/crossings=5; Mesh/Cells={12}; Definitions/s=a*(1 + tanh(10*x - 5))/2;";
@@ -71,7 +71,7 @@ TEST(OpenPlasma, AContactLeavesInSilence) {
       0.05);
 }
 
-TEST(OpenPlasma, TwoEqualStreamsMeetAtHalfTheSpeed) {
+TEST(OpenPlasma, LongTwoEqualStreamsMeetAtHalfTheSpeed) {
   // At Mach 2 one shock leaves, and the other is swept in slowly and sheds ripples.
   const std::string deck =
       duct + given("in") + outflow("out") + R"(Initial Conditions/ion.u_x=0; Definitions/crossings=3
@@ -80,7 +80,28 @@ TEST(OpenPlasma, TwoEqualStreamsMeetAtHalfTheSpeed) {
     EXPECT_LT(final_value(deck + mach, "error"), 0.04) << mach;
 }
 
-TEST(OpenPlasma, OtherHeavyFluidsShareInItsSoundAsFarAsTheyAreLocked) {
+TEST(OpenPlasma, WarmIonsLetOutWhatIsShorterThanTheDebyeLength) {
+  const std::string deck = duct + pulse + given("in") + outflow("out") + R"(Definitions/M=0; Definitions/Ti=10*e
+      Definitions/n=1e10; Initial Conditions/electron.n=n; Initial Conditions/electron.p=n*Te; Initial Conditions/electron.u_x=0
+      Initial Conditions/ion.u_x=c*s/sqrt(2); Definitions/crossings=1.1)";
+  EXPECT_LT(final_value(deck, "speed"), 0.1);
+}
+
+TEST(OpenPlasma, NamesAndAFrequencyThatIsInfiniteAtTheSideDoNotMatter) {
+  const std::string deck =
+      duct + given("in") + outflow("out") + R"(Initial Conditions/ion.u_x=0; Definitions/a=1; Mesh/Cells={8}
+      Definitions/crossings=1.5; Physics/electron/Gamma=1.01; Physics/ion/Gamma=3;)";
+  EXPECT_NEAR(final_value("Physics/ion/Type=Fluid;" + deck, "speed") / final_value(deck, "speed"), 1, 1e-6);
+  const std::string gas =
+      R"(Physics/gas/Type=Fluid; Physics/gas/Mass=m; Initial Conditions/gas.n=n; Initial Conditions/gas.p=n*Ti
+      Boundary Conditions/in/gas=outflow; Boundary Conditions/out/gas=outflow; Physics/drag/Type=Collisions
+      Physics/drag/Species={ion, gas}; Physics/drag/Frequency=c/sqrt(max(0, 1 - x) + gap);)";
+  EXPECT_NEAR(final_value("Definitions/gap=0;" + deck + gas, "speed") /
+                  final_value("Definitions/gap=1e-14;" + deck + gas, "speed"),
+              1, 1e-3);
+}
+
+TEST(OpenPlasma, LongOtherHeavyFluidsShareInItsSoundAsFarAsTheyAreLocked) {
   const std::string deck = duct + pulse + given("in") + outflow("out") +
                            R"(Mesh/Cells={8}; Definitions/crossings=12; Definitions/M=0.3
       Physics/other/Type=Fluid; Physics/other/Mass=4*m; Initial Conditions/other.n=n; Initial Conditions/other.u_x=U

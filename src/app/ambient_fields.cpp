@@ -102,9 +102,27 @@ void add_initial_state(FrozenValues& values, const FluidBlock& fluid, Condition&
                        {{"gamma", fluid.gamma}});
 }
 
-bool is_fed_and_charged(const FluidBlock& fluid) {
-  return fluid.charge != 0 && std::any_of(fluid.conditions.begin(), fluid.conditions.end(),
-                                          [](const Condition& side) { return side.kind == "prescribed"; });
+/// What drives and brakes a neutral fluid, or all the charged ones, which move together.
+struct Drive {
+  bool is_fed = false, has_inlet = false, is_pushed = false, has_friction = false;
+};
+
+Drive drive_of(const FluidBlock& own, const std::vector<FluidBlock>& fluids) {
+  const auto moves = [](const Expression& part) { return part.constant() != 0.0; };
+  Drive drive;
+  for (const FluidBlock& fluid : fluids) {
+    if (own.charge != 0 ? fluid.charge == 0 : &fluid != &own) continue;
+    for (const FluidSource& source : fluid.sources) drive.is_pushed |= source.momentum || source.acceleration;
+    for (const Condition& side : fluid.conditions) {
+      drive.has_friction |= side.kind == "no-slip";
+      if (side.kind != "prescribed") continue;
+      drive.is_fed = true;
+      drive.is_pushed |= side.gives("p");
+      drive.has_inlet |=
+          side.gives("u") && std::any_of(side.vectors.at("u").begin(), side.vectors.at("u").end(), moves);
+    }
+  }
+  return drive;
 }
 
 }  // namespace
@@ -129,31 +147,22 @@ void keep_ambient_fluids(Problem& problem) {
   // Sound of the angular frequency w is reflected by a share of about c / (2 w L crossings), after Poinsot and Lele.
   constexpr double crossings_in_time = 2, at_once = 1e-30;
   FrozenValues values(problem);
-  const bool is_plasma_fed =
-      std::any_of(problem.physics.fluids.begin(), problem.physics.fluids.end(), is_fed_and_charged);
-  for (FluidBlock& fluid : problem.physics.fluids) {
-    const auto any_side = [&](const auto& passes) {
-      return std::any_of(fluid.conditions.begin(), fluid.conditions.end(), passes);
-    };
-    const bool has_inlet = any_side([](const Condition& side) {
-      const auto moves = [](const Expression& part) { return part.constant() != 0.0; };
-      return side.kind == "prescribed" && side.gives("u") &&
-             std::any_of(side.vectors.at("u").begin(), side.vectors.at("u").end(), moves);
-    });
-    const bool is_pushed =
-        any_side([](const Condition& side) { return side.kind == "prescribed" && side.gives("p"); }) ||
-        std::any_of(fluid.sources.begin(), fluid.sources.end(),
-                    [](const FluidSource& source) { return source.momentum || source.acceleration; });
-    const bool has_friction = any_side([](const Condition& side) { return side.kind == "no-slip"; });
+  std::vector<FluidBlock>& fluids = problem.physics.fluids;
+  std::vector<Drive> drives(fluids.size());
+  std::transform(fluids.begin(), fluids.end(), drives.begin(),
+                 [&](const FluidBlock& fluid) { return drive_of(fluid, fluids); });
+  bool is_plasma_fed = false;
+  for (std::size_t s = 0; s < fluids.size(); ++s) is_plasma_fed |= fluids[s].charge != 0 && drives[s].is_fed;
+  for (std::size_t s = 0; s < fluids.size(); ++s) {
+    FluidBlock& fluid = fluids[s];
+    const Drive& drive = drives[s];
     // A side that lets sound out holds back a good part of what friction takes. That slows a flow which no inlet holds.
-    const bool is_held = problem.time.is_steady || (is_pushed && !has_inlet);
+    const bool is_held = problem.time.is_steady || (drive.has_friction && drive.is_pushed && !drive.has_inlet);
     for (Condition& condition : fluid.conditions) {
-      if (condition.kind == "prescribed") add_initial_state(values, fluid, condition);
-      if (condition.kind != "outflow") continue;
-      if (!has_friction && !problem.time.is_steady) {
-        if (is_plasma_fed) add_initial_state(values, fluid, condition);
-        continue;
-      }
+      const bool is_outflow = condition.kind == "outflow";
+      if (condition.kind == "prescribed" || (is_outflow && is_plasma_fed && !is_held))
+        add_initial_state(values, fluid, condition);
+      if (!is_outflow || !(is_held || drive.has_friction)) continue;
       condition.scalars["p"] = Expression::over("a", {values.value(of(fluid.name, "p"))});
       condition.crossings_to_ambient = is_held ? at_once : crossings_in_time;
     }

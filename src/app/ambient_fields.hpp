@@ -12,8 +12,8 @@ void keep_ambient_fields(Problem& problem);
 ///
 /// Nothing else holds the pressure at a subsonic outflow. Under a wall's friction it would rise until the flow stops,
 /// and a steady state could have any. In those cases the side gets the initial pressure as the ambient one.
-/// Otherwise a plasma that has a prescribed side gets all of the initial state as the ambient one: the ripples that a
-/// lasting flow carries out would make it drift without end.
+/// Unless that is held, a plasma that has a prescribed side gets all of the initial state as the ambient one: the
+/// ripples that a lasting flow carries out would make it drift without end.
 void keep_ambient_fluids(Problem& problem);
 
 }  // namespace larmor

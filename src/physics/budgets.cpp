@@ -79,25 +79,20 @@ Budgets::Budgets(const Model& model, LayoutPtr layout, const Plasma& plasma, boo
     std::copy_if(term.cell.begin(), term.cell.end(), std::back_inserter(part.cell),
                  [&](const Node& node) { return gives_mass_or_energy(node, fluids_); });
   }
-  add_account({"sides", {}, {}, true, true}, model, fluxes);
-  add_account({"sides", {}, {}, true}, model, viscous);
-  add_account({"sources", {}, {}, true}, model, sources);
+  add_account({"sides", true, true}, fluxes);
+  add_account({"sides", true}, viscous);
+  add_account({"sources", true}, sources);
   if (!accounts_.empty()) volumes_ = to_device("node volumes", node_volumes(*model.domain));
   if (!plasma.maxwell) return;
   cells_ = make_layout(make_field(quantity::cell_sum, std::make_shared<Space>(model.domain, Family::l2, 0)));
-  Model with_powers = model;
-  for (const auto& [entry, term] : field_powers(with_powers, *plasma.maxwell))
-    add_account({entry, {}, {}}, with_powers, {term});
+  for (const auto& [entry, term] : field_powers(model_, *plasma.maxwell)) add_account({entry}, {term});
 }
 
-void Budgets::add_account(Account account, const Model& model, const std::vector<Term>& terms) {
-  const LayoutPtr& outputs = account.is_of_fluids ? layout_ : cells_;
-  for (const Term& term : terms) {
-    if (!term.cell.empty() || !term.boundary.empty())
-      account.forms.emplace(term.name, Form("budget of " + term.name, model, {term}, layout_, outputs));
-  }
-  if (account.forms.empty()) return;
-  account.given = outputs->make_array();
+void Budgets::add_account(Account account, const std::vector<Term>& terms) {
+  std::copy_if(terms.begin(), terms.end(), std::back_inserter(account.terms),
+               [](const Term& term) { return !term.cell.empty() || !term.boundary.empty(); });
+  if (account.terms.empty()) return;
+  account.given = (account.is_of_fluids ? layout_ : cells_)->make_array();
   accounts_.push_back(std::move(account));
 }
 
@@ -106,10 +101,19 @@ void Budgets::begin() {
 }
 
 void Budgets::note_stage(const StageShare& stage, const TermTest& acts) {
-  for (const Account& account : accounts_) {
-    for (const auto& [term, form] : account.forms) {
-      if (acts(term)) form.add({stage.time, stage.weight}, *column_of(stage.state, 0), *account.given);
+  for (Account& account : accounts_) {
+    std::vector<bool> acting(account.terms.size());
+    std::transform(account.terms.begin(), account.terms.end(), acting.begin(),
+                   [&](const Term& term) { return acts(term.name); });
+    if (std::count(acting.begin(), acting.end(), true) == 0) continue;
+    if (account.forms.count(acting) == 0) {
+      std::vector<Term> terms;
+      std::copy_if(account.terms.begin(), account.terms.end(), std::back_inserter(terms),
+                   [&](const Term& term) { return acts(term.name); });
+      account.forms.try_emplace(acting, "budget of " + account.entry, model_, terms, layout_,
+                                account.is_of_fluids ? layout_ : cells_);
     }
+    account.forms.at(acting).add({stage.time, stage.weight}, *column_of(stage.state, 0), *account.given);
   }
 }
 

@@ -34,20 +34,22 @@ class Budgets {
  private:
   /// What some terms have given during a step.
   struct Account {
-    std::string entry;                  ///< The end of its columns' names.
-    std::map<std::string, Form> forms;  ///< By term.
-    ArrayPtr given;
+    std::string entry;          ///< The end of its columns' names.
     bool is_of_fluids = false;  ///< Then it has the shape of a state, and otherwise it holds energy by cell.
     bool is_captured = false;   ///< Whether sub-cells take its terms over in troubled cells.
+    std::vector<Term> terms{};
+    /// By which terms act in a stage. Those share one form, since at a side each flux may read every fluid.
+    std::map<std::vector<bool>, Form> forms{};
+    ArrayPtr given{};
   };
 
-  void add_account(Account account, const Model& model, const std::vector<Term>& terms);
+  void add_account(Account account, const std::vector<Term>& terms);
   void book(const std::string& entry, const Array& given, State& state) const;
   /// The sum so far, with what floors have added among the sources.
   double entered(const State& state, const std::string& budget, const std::string& entry) const;
   double explained(const State& state, const std::string& budget) const;
 
-  const Model& model_;
+  Model model_;  ///< A copy, which also defines what the fields' powers read.
   LayoutPtr layout_, cells_;
   std::vector<FluidBlock> fluids_;
   Names budgets_, columns_;

@@ -4,6 +4,7 @@
 
 #include "larmor/detail/core/error.hpp"
 #include "larmor/detail/physics/fluid_closures.hpp"
+#include "larmor/detail/physics/joint_parts.hpp"
 #include "larmor/detail/physics/joint_sound.hpp"
 #include "mesh/cell_map.hpp"
 #include "physics/wiring.hpp"
@@ -30,8 +31,7 @@ bool all_charged(const Plasma& plasma, int side, bool (*is_of_sort)(const Condit
   });
 }
 
-/// The parts that the fluids play in the joint sound. Light ones give it their pressure and keep the plasma neutral.
-/// Heavy ones give it their inertia: the other charged fluids, and the neutral ones that collide with those.
+/// Which fluids are light. The heavy ones are the other charged fluids, and the neutral ones that collide with those.
 class Roles {
  public:
   explicit Roles(const Plasma& plasma) : plasma_(plasma) {
@@ -67,172 +67,141 @@ class Roles {
   double light_ratio_ = 0, ion_ratio_ = 0;
 };
 
-/// Defines quantities on some sides.
-class SideFormulas {
- public:
-  SideFormulas(Model& model, std::vector<int> sides) : model_(model), sides_(std::move(sides)) {}
+std::string joint(const std::string& what) { return "joint sound: " + what; }
 
-  static std::string name_of(const std::string& what) { return "joint sound: " + what; }
-
-  void add(const Node& node) { model_.boundary_states.push_back({sides_, node}); }
-
-  std::string define(const std::string& what, const std::string& formula, const Names& inputs = {},
-                     const Constants& constants = {}) {
-    add(formula_node(name_of(what), Expression::over(formula, inputs, constants)));
-    return name_of(what);
-  }
-
-  /// Adds k times a formula in a and b to the quantity that `sum` names, and renames that.
-  void add_to(std::string& sum, double k, const std::string& formula, const std::string& a, const std::string& b) {
-    sum = define(text("sum ", ++sums_), "c + k*(" + formula + ")", {a, b, sum}, {{"k", k}});
-  }
-
- private:
-  Model& model_;
-  std::vector<int> sides_;
-  int sums_ = 0;
-};
-
-/// The names of sums over the charged fluids, of the means of both sides.
-struct ChargeSums {
-  std::string light_charge, light_stiffness, unsigned_heavy_charge;
-  std::string light_kinetic_energy;  ///< Inside.
-  std::string net_jump;              ///< The net charge inside, less that outside.
-};
-
-ChargeSums sum_charges(SideFormulas& formulas, const Plasma& plasma, const Roles& roles, const std::string& zero) {
-  ChargeSums sums{zero, zero, zero, zero, zero};
-  for (const FluidBlock& fluid : plasma.fluids) {
-    if (fluid.charge == 0) continue;
-    const FluidNames is(fluid.name);
-    const auto add = [&](std::string& sum, double k, const std::string& formula, const std::string& value) {
-      formulas.add_to(sum, k, formula, value, outside(value));
-    };
-    const double ratio = fluid.charge / fluid.mass;
-    add(sums.net_jump, ratio, "a - b", is.density);
-    if (roles.is_light(fluid)) {
-      add(sums.light_charge, ratio, "(a + b)/2", is.density);
-      add(sums.light_stiffness, fluid.gamma, "(a + b)/2", is.p);
-      formulas.add_to(sums.light_kinetic_energy, 1, "a", is.energy, is.p);
-      formulas.add_to(sums.light_kinetic_energy, -1 / (fluid.gamma - 1), "b", is.energy, is.p);
-    } else {
-      add(sums.unsigned_heavy_charge, std::abs(ratio), "(a + b)/2", is.density);
-    }
-  }
-  return sums;
-}
-
-/// 1, but for where there is no joint sound: without heavy charges, where the Debye length nears the size of the
-/// domain, and where the light fluids near their own speed of sound.
-std::string share_tied(SideFormulas& formulas, const Model& model, const Plasma& plasma, const ChargeSums& sums) {
-  const std::string debye_length =
-      formulas.define("Debye length", "sqrt(a*b)/abs(c)",
-                      {sums.light_stiffness, of(plasma.maxwell.value().name, "permittivity"), sums.light_charge});
-  const std::string squared_mach =
-      formulas.define("squared Mach number", "2*a/b", {sums.light_kinetic_energy, sums.light_stiffness});
-  return formulas.define("tied", "max(0, min(min(1, 10*a/abs(b)), min(2 - 2*c/length, 2 - 4*d)))",
-                         {sums.unsigned_heavy_charge, sums.light_charge, debye_length, squared_mach},
-                         {{"length", extent(model.domain->mesh)}});
-}
-
-/// Free heavy fluids move as their q / m, and locked ones alike. They count as locked by nu tau / (1 + nu tau), where
-/// tau is the time in which sound crosses a cell.
-std::string heavy_polarisation(SideFormulas& formulas, const Plasma& plasma, const Roles& roles,
-                               const FluidBlock& fluid, const ChargeSums& sums, std::string friction) {
-  const FluidNames is(fluid.name);
-  for (const CollisionBlock* block : roles.locks_of(fluid)) {
-    formulas.add_to(friction, 1, "a*b", of(block->name, "frequency"),
-                    FluidNames(plasma.fluids[block->species[0]].name).density);
-  }
-  return formulas.define(
-      "Z of " + fluid.name, "free + (1 - free)*a/(a + b*c*sqrt(abs(ions*d/e) + gamma*f/b))",
-      {friction, is.density, quantity::inverse_width, sums.light_stiffness, sums.light_charge, is.p},
-      {{"free", fluid.charge / fluid.mass / roles.ion_ratio()}, {"ions", roles.ion_ratio()}, {"gamma", fluid.gamma}});
+template <template <class> class Kind>
+ChargeSums<Kind> charge_sums(const Wiring& wire) {
+  const auto sum = [&](const char* what) { return wire(joint(what)); };
+  return {sum("light charge"), sum("light stiffness"), sum("light momentum flux"),
+          sum("heavy charge"), sum("heavy stiffness"), sum("net jump")};
 }
 
 template <template <class> class Kind>
 JointSums<Kind> joint_sums(const Wiring& wire) {
-  const auto sum = [&](const char* what) { return wire(SideFormulas::name_of(what)); };
+  const auto sum = [&](const char* what) { return wire(joint(what)); };
   return {sum("stiffness"), sum("inertia"),    sum("pressure jump"), sum("velocity jump"),
           sum("mean flow"), sum("outer flow"), sum("entropy jump"),  sum("screening")};
 }
 
-/// The names of what is one fluid's own in the joint sound.
-struct Part {
-  std::string polarisation, charged_jump, tied;
-};
-
-void add_to_sums(SideFormulas& formulas, const FluidBlock& fluid, const Part& part) {
-  formulas.add(build_node(SideFormulas::name_of(fluid.name), [part, name = fluid.name, gamma = fluid.gamma,
-                                                              ratio = fluid.charge / fluid.mass](const Wiring& wire) {
-    return AddToJointSums{gamma,
-                          ratio,
-                          wire(quantity::normal),
-                          wire(part.polarisation),
-                          wire(part.charged_jump),
-                          FluidNames(name).state(wire),
-                          FluidNames(outside(name)).state(wire),
-                          joint_sums<Sum>(wire)};
-  }));
-}
-
 template <template <class> class Kind>
 AmbientSums<Kind> ambient_sums(const Wiring& wire) {
-  const auto sum = [&](const std::string& what) { return wire(SideFormulas::name_of("ambient " + what)); };
-  return {sum("stiffness"), sum("inertia"), sum("pressure excess"), sum("velocity excess")};
+  const auto sum = [&](const std::string& what) { return wire(joint("ambient " + what)); };
+  return {sum("pressure"), sum("stiffness"), sum("inertia"), sum("pressure excess"), sum("velocity excess")};
 }
 
-void add_to_ambient_sums(Model& model, const FluidBlock& fluid, const Condition& condition, const Part& part) {
-  const std::string n = define_scalar(model, fluid.name, condition, "initial n");
-  const std::string u = define_vector(model, fluid.name, condition, "initial u");
-  const std::string p = define_scalar(model, fluid.name, condition, "initial p");
-  SideFormulas(model, condition.sides)
-      .add(build_node(SideFormulas::name_of("ambient " + fluid.name),
-                      [=, name = fluid.name, gamma = fluid.gamma, mass = fluid.mass](const Wiring& wire) {
-                        return AddToAmbientSums{gamma,
-                                                mass,
-                                                wire(quantity::normal),
-                                                wire(part.polarisation),
-                                                FluidNames(outside(name)).state(wire),
-                                                {wire(n), wire(u), wire(p)},
-                                                ambient_sums<Sum>(wire)};
-                      }));
-}
+/// What the nodes of one fluid are wired with.
+struct Part {
+  Part(const FluidBlock& fluid, const Roles& roles)
+      : gamma(fluid.gamma),
+        mass(fluid.mass),
+        charge_to_mass(fluid.charge / fluid.mass),
+        is_light(roles.is_light(fluid) ? 1 : 0),
+        name(fluid.name),
+        polarisation(joint(roles.is_light(fluid) ? "light Z" : "Z of " + fluid.name)) {}
 
-/// It is 0 but at those sides where every charged fluid has an ambient state.
-void add_lacking_pressure(Model& model, const Plasma& plasma, const std::set<int>& sides) {
-  const std::string name = SideFormulas::name_of("lacking pressure");
-  const auto is_charged = [](const FluidBlock& fluid) { return fluid.charge != 0; };
-  const double gamma = std::find_if(plasma.fluids.begin(), plasma.fluids.end(), is_charged)->gamma;
-  const Node of_ambient = build_node(name, [=](const Wiring& wire) {
-    return LackingPressure{gamma, ambient_sums<In>(wire), wire(name)};
+  FluidState inside(const Wiring& wire) const { return FluidNames(name).state(wire); }
+  FluidState beyond(const Wiring& wire) const { return FluidNames(outside(name)).state(wire); }
+
+  double gamma, mass, charge_to_mass, is_light;
+  std::string name, polarisation;
+};
+
+Node add_to_charge_sums(const Part& part) {
+  return build_node(joint("charge of " + part.name), [part](const Wiring& wire) {
+    return AddToChargeSums{part.gamma,        part.charge_to_mass, part.is_light,
+                           part.inside(wire), part.beyond(wire),   charge_sums<Sum>(wire)};
   });
-  for (const int side : sides)
-    SideFormulas(model, {side})
-        .add(all_charged(plasma, side, has_ambient_state) ? of_ambient : formula_node(name, Expression{}));
 }
 
-void add_met_state(Model& model, const FluidBlock& fluid, const Condition& condition, const std::vector<int>& sides,
-                   const Part& part) {
-  const FluidNames met(met_by(fluid));
-  const Vec<double> axes = condition.kind == "outflow" ? Vec<double>{1, 1, 1} : given_axes(condition, "u");
-  const double ratio = fluid.charge / fluid.mass;
-  SideFormulas there(model, sides);
-  there.add(build_node(met.density, [=, name = fluid.name, gamma = fluid.gamma](const Wiring& wire) {
-    return BehindJointSound{gamma,
-                            ratio,
+std::vector<Node> heavy_polarisation(const Plasma& plasma, const Roles& roles, const FluidBlock& fluid) {
+  std::string friction = joint("friction of " + fluid.name);
+  std::vector<Node> nodes{formula_node(friction, Expression{})};
+  for (const CollisionBlock* block : roles.locks_of(fluid)) {
+    const Names inputs{friction, of(block->name, "frequency"),
+                       FluidNames(plasma.fluids[block->species[0]].name).density};
+    friction = joint(text("friction of ", fluid.name, " up to ", block->name));
+    nodes.push_back(formula_node(friction, Expression::over("a + b*c", inputs)));
+  }
+  const Part part(fluid, roles);
+  nodes.push_back(build_node(part.polarisation, [=, ion_ratio = roles.ion_ratio()](const Wiring& wire) {
+    return HeavyPolarisation{part.gamma,
+                             part.charge_to_mass,
+                             ion_ratio,
+                             wire(friction),
+                             wire(quantity::inverse_width),
+                             part.inside(wire),
+                             part.beyond(wire),
+                             charge_sums<In>(wire),
+                             wire(part.polarisation),
+                             wire(joint("moved charge"))};
+  }));
+  return nodes;
+}
 
+Node light_polarisation(const std::string& permittivity, double length) {
+  return build_node(joint("light Z"), [=](const Wiring& wire) {
+    return LightPolarisation{length,
+                             wire(permittivity),
+                             wire(joint("moved charge")),
+                             charge_sums<In>(wire),
+                             wire(joint("light Z")),
+                             wire(joint("charged jump")),
+                             wire(joint("tied"))};
+  });
+}
+
+Node add_to_joint_sums(const Part& part) {
+  return build_node(joint("wave in " + part.name), [part](const Wiring& wire) {
+    return AddToJointSums{part.gamma,
+                          part.charge_to_mass,
+                          part.is_light,
+                          wire(quantity::normal),
+                          wire(part.polarisation),
+                          wire(joint("charged jump")),
+                          part.inside(wire),
+                          part.beyond(wire),
+                          joint_sums<Sum>(wire)};
+  });
+}
+
+Node add_to_ambient_sums(Model& model, const Part& part, const Condition& condition) {
+  const std::string n = define_scalar(model, part.name, condition, "initial n");
+  const std::string u = define_vector(model, part.name, condition, "initial u");
+  const std::string p = define_scalar(model, part.name, condition, "initial p");
+  return build_node(joint("ambient " + part.name), [=](const Wiring& wire) {
+    return AddToAmbientSums{part.gamma,
+                            part.mass,
+                            wire(quantity::normal),
+                            wire(part.polarisation),
+                            part.beyond(wire),
+                            {wire(n), wire(u), wire(p)},
+                            ambient_sums<Sum>(wire)};
+  });
+}
+
+Node lacking_pressure(bool has_ambient) {
+  const std::string name = joint("lacking pressure");
+  if (!has_ambient) return formula_node(name, Expression{});
+  return build_node(name, [=](const Wiring& wire) { return LackingPressure{ambient_sums<In>(wire), wire(name)}; });
+}
+
+std::vector<Node> met_state(const Part& part, const FluidNames& met, const Condition& condition) {
+  const Vec<double> axes = condition.kind == "outflow" ? Vec<double>{1, 1, 1} : given_axes(condition, "u");
+  const auto build = [=](const Wiring& wire) {
+    return BehindJointSound{part.gamma,
+                            part.charge_to_mass,
                             axes,
                             wire(quantity::normal),
                             wire(part.polarisation),
-                            wire(part.tied),
-                            wire(SideFormulas::name_of("lacking pressure")),
-                            FluidNames(name).state(wire),
-                            FluidNames(outside(name)).state(wire),
+                            wire(joint("tied")),
+                            wire(joint("lacking pressure")),
+                            part.inside(wire),
+                            part.beyond(wire),
                             joint_sums<In>(wire),
                             met.conserved<Out>(wire)};
-  }));
-  there.add(make_node<VelocityAndPressure>(met.p, fluid.gamma, met.density, met.momentum, met.energy, met.u, met.p));
+  };
+  return {build_node(met.density, build),
+          make_node<VelocityAndPressure>(met.p, part.gamma, met.density, met.momentum, met.energy, met.u, met.p)};
 }
 
 }  // namespace
@@ -255,35 +224,24 @@ void add_joint_sound(Model& model, const Plasma& plasma) {
     }
   }
   if (all_sides.empty()) return;
+  const auto define_on = [&](const std::vector<int>& sides, const std::vector<Node>& nodes) {
+    for (const Node& node : nodes) model.boundary_states.push_back({sides, node});
+  };
+  const std::vector<int> sides(all_sides.begin(), all_sides.end());
   const Roles roles(plasma);
-  SideFormulas formulas(model, {all_sides.begin(), all_sides.end()});
-  const std::string zero = formulas.define("nothing", "0");
-  const ChargeSums sums = sum_charges(formulas, plasma, roles, zero);
-  const std::string charged_jump = formulas.define("charged jump", "a/b", {sums.net_jump, sums.light_charge});
-  const std::string tied = share_tied(formulas, model, plasma, sums);
-
-  const std::string of_light = SideFormulas::name_of("Z of the light fluids");
-  std::string moved_charge = zero;
+  define_on(sides, {light_polarisation(of(plasma.maxwell.value().name, "permittivity"), extent(model.domain->mesh))});
+  for (const int side : sides) define_on({side}, {lacking_pressure(all_charged(plasma, side, has_ambient_state))});
   for (const FluidBlock& fluid : plasma.fluids) {
     if (!roles.takes_part(fluid)) continue;
-    const double ratio = fluid.charge / fluid.mass;
-    const bool is_light = roles.is_light(fluid);
-    const std::string z = is_light ? of_light : heavy_polarisation(formulas, plasma, roles, fluid, sums, zero);
-    if (!is_light) {
-      const std::string density = FluidNames(fluid.name).density;
-      const std::string mean = formulas.define("mean " + density, "(a + b)/2", {density, outside(density)});
-      formulas.add_to(moved_charge, ratio, "a*b", z, mean);
-    }
-    const Part part{z, is_light ? charged_jump : zero,
-                    fluid.charge != 0 ? tied : formulas.define("tied " + fluid.name, "a*b", {tied, z})};
-    add_to_sums(formulas, fluid, part);
+    const Part part(fluid, roles);
+    if (fluid.charge != 0) define_on(sides, {add_to_charge_sums(part)});
+    if (!roles.is_light(fluid)) define_on(sides, heavy_polarisation(plasma, roles, fluid));
+    define_on(sides, {add_to_joint_sums(part)});
     for (const Condition& condition : fluid.conditions) {
-      add_met_state(model, fluid, condition, sides_of_joint_sound(plasma, fluid, condition), part);
-      if (has_ambient_state(condition)) add_to_ambient_sums(model, fluid, condition, part);
+      define_on(sides_of_joint_sound(plasma, fluid, condition), met_state(part, FluidNames(met_by(fluid)), condition));
+      if (has_ambient_state(condition)) define_on(condition.sides, {add_to_ambient_sums(model, part, condition)});
     }
   }
-  add_lacking_pressure(model, plasma, all_sides);
-  formulas.add(formula_node(of_light, Expression::over("-a/b", {moved_charge, sums.light_charge})));
 }
 
 }  // namespace larmor

@@ -7,6 +7,7 @@
 #include "larmor/detail/physics/euler_flux.hpp"
 #include "larmor/detail/physics/fluid_boundaries.hpp"
 #include "larmor/detail/physics/fluid_closures.hpp"
+#include "larmor/detail/physics/joint_parts.hpp"
 #include "larmor/detail/physics/joint_sound.hpp"
 #include "larmor/detail/physics/jump_sensor.hpp"
 #include "larmor/detail/physics/lorentz_force.hpp"
@@ -21,8 +22,10 @@ namespace larmor {
 using BuiltinNodes = TypeList<
     // Flow
     VelocityAndPressure, AddKineticEnergy, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature, SlipWall, Outflow,
-    PartlyGiven, FluxAtGivenSide, AddToJointSums, AddToAmbientSums, LackingPressure, BehindJointSound, FanIntoVacuum,
-    OutsideFlux, FromPrimitives, BoundaryJump,
+    PartlyGiven, FluxAtGivenSide, FanIntoVacuum, OutsideFlux, FromPrimitives, BoundaryJump,
+    // Open sides of a plasma
+    AddToChargeSums, HeavyPolarisation, LightPolarisation, AddToJointSums, AddToAmbientSums, LackingPressure,
+    BehindJointSound,
     // Fields
     ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside,
     // Sources

@@ -24,10 +24,9 @@ struct JointSums {
 };
 
 struct AddToJointSums {
-  double gamma, charge_to_mass;
+  double gamma, charge_to_mass, is_light;
   In<Vector> normal;
-  In<Scalar> polarisation;
-  In<Scalar> charged_jump;  ///< The part of [n] / n that only changes the net charge.
+  In<Scalar> polarisation, charged_jump;
   FluidState inside, outside;
   JointSums<Sum> sums;
 
@@ -41,7 +40,7 @@ struct AddToJointSums {
     const Real u_in = dot(at[inside.velocity], at[normal]), u_out = dot(at[outside.velocity], at[normal]);
     at[sums.stiffness] += z * z * stiffness;
     at[sums.inertia] += z * z * density;
-    at[sums.pressure_jump] += z * (pressure_jump - stiffness * at[charged_jump]);
+    at[sums.pressure_jump] += z * (pressure_jump - is_light * stiffness * at[charged_jump]);
     at[sums.velocity_jump] += z * density * (u_in - u_out);
     at[sums.mean_flow] += 0.5 * z * z * (at[inside.density] * u_in + at[outside.density] * u_out);
     at[sums.outer_flow] += z * z * density * u_out;
@@ -55,7 +54,7 @@ struct AddToJointSums {
 /// The same sums for the ambient state, and what the cell has over that.
 template <template <class> class Kind>
 struct AmbientSums {
-  Kind<Scalar> stiffness, inertia, pressure_excess, velocity_excess;
+  Kind<Scalar> pressure, stiffness, inertia, pressure_excess, velocity_excess;
 };
 
 struct AddToAmbientSums {
@@ -69,6 +68,7 @@ struct AddToAmbientSums {
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     const typename Point::Real z = at[polarisation], density = mass * at[ambient.number];
+    at[sums.pressure] += z * z * at[ambient.pressure];
     at[sums.stiffness] += z * z * gamma * at[ambient.pressure];
     at[sums.inertia] += z * z * density;
     at[sums.pressure_excess] += z * (at[outside.pressure] - at[ambient.pressure]);
@@ -79,14 +79,14 @@ struct AddToAmbientSums {
 /// The pressure that the cell lacks, against that behind the shock or rarefaction which its flow drives into the
 /// ambient state.
 struct LackingPressure {
-  double gamma;
   AmbientSums<In> sums;
   Out<Scalar> lacking;
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
-    const GasAtSide<Real> ambient{gamma, at[sums.inertia], {}, at[sums.stiffness] / gamma};
+    const GasAtSide<Real, Real> ambient{
+        at[sums.stiffness] / at[sums.pressure], at[sums.inertia], {}, at[sums.pressure]};
     const Real ratio = ambient.ratio_for(at[sums.velocity_excess] / at[sums.inertia]);
     at[lacking] = (ratio - 1.0) * ambient.pressure - at[sums.pressure_excess];
   }
@@ -142,7 +142,8 @@ struct BehindJointSound {
     gas.density += leaves * (swept_density - gas.density);
 
     gas = gas.towards(within, leaves * within_0_and_1<Real>(20.0 * (mach - 1.0)));
-    beyond.towards(gas, crosses(given_axes, n) * at[tied]).put(at, met);
+    const Real share = charge_to_mass != 0 ? Real(at[tied]) : Real(at[tied] * at[polarisation]);
+    beyond.towards(gas, crosses(given_axes, n) * share).put(at, met);
   }
 };
 

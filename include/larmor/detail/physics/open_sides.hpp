@@ -14,9 +14,9 @@ KOKKOS_FORCEINLINE_FUNCTION Real within_0_and_1(const Real& x) {
 }
 
 /// A gas at a side, and what a shock or a rarefaction that comes in from there makes of it.
-template <class Real>
+template <class Real, class Gamma = double>
 struct GasAtSide {
-  double gamma;
+  Gamma gamma;
   Real density;
   Vec<Real> velocity;
   Real pressure;
