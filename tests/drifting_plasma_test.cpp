@@ -73,6 +73,18 @@ TEST(DriftingPlasma, ABeamLeavesThroughAnOutflow) {
   EXPECT_LT(final_value(deck, "heat"), 1e-6);
 }
 
+TEST(DriftingPlasma, OneThatOutrunsItsAlfvenWavesStaysQuietOnCellsOfManySkinDepths) {
+  const std::string deck = drift + periodic_box(1, 12) + R"(Physics/electron/Mass=1.6726e-27/25; Definitions/U=8e4
+      Definitions/crossings=8; Definitions/B=U/2*sqrt(1.2566e-6*n*1.6726e-27); Initial Conditions/ion.n=n
+      Initial Conditions/ion.u_y=a*U*exp(-64*(x - 0.5)^2); Initial Conditions/electron.u_y=ion.u_y
+      Output/Maxima/across=sqrt(ion.u_y^2 + ion.u_z^2)/(a*U);)";
+  const std::string along = "Initial Conditions/em.B_x=B;";
+  for (const std::string& more :
+       {along + "Definitions/n=1e20", along + "Definitions/n=1e23; Physics/Order=1",
+        std::string("Definitions/n=1e22; Initial Conditions/em.B_z=B; Initial Conditions/em.E_y=U*B")})
+    EXPECT_LT(final_value(deck + more, "across"), 1) << more;
+}
+
 TEST(DriftingPlasma, ItsSensitivitiesAreThoseOfItsResults) {
   const std::string deck =
       drift + past_electron_sound + periodic_box(1, 8) + tight + R"(Definitions/a=1e-2; Definitions/crossings=0.3

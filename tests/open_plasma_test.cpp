@@ -80,6 +80,16 @@ TEST(OpenPlasma, LongTwoEqualStreamsMeetAtHalfTheSpeed) {
     EXPECT_LT(final_value(deck + mach, "error"), 0.04) << mach;
 }
 
+TEST(OpenPlasma, AnInletThatAWaveHasLeftThroughFeedsItsOwnEntropy) {
+  const std::string deck =
+      duct + given("in") + outflow("out") + R"(Definitions/M=0.3; Definitions/crossings=3; Mesh/Cells={8}
+      Output/Maxima/entropy=(x < 0.5)*abs(ion.p/(n*Ti)/(ion.n/n)^(5/3) - 1); Output/Maxima/density=abs(ion.n/n - 1.097);)" +
+      with_values("in", {"ion.n=1.2*n", "electron.n=1.2*n", "ion.p=n*Ti*1.2^(5/3)", "electron.p=n*Te*1.2^(5/3)"});
+  const Table history = run(deck).history();
+  EXPECT_LT(history.at("entropy").back(), 0.02);
+  EXPECT_LT(history.at("density").back(), 0.005);  // The sound speeds of both sides have their mean between them.
+}
+
 TEST(OpenPlasma, WarmIonsLetOutWhatIsShorterThanTheDebyeLength) {
   const std::string deck = duct + pulse + given("in") + outflow("out") + R"(Definitions/M=0; Definitions/Ti=10*e
       Definitions/n=1e10; Initial Conditions/electron.n=n; Initial Conditions/electron.p=n*Te; Initial Conditions/electron.u_x=0

@@ -77,7 +77,7 @@ void describe_problem(const Problem& problem, const Simulation& simulation, cons
                                                 problem.time.end, ", first step ", first_step(problem, simulation)))
               << "\n";
   if (problem.physics.maxwell && !problem.physics.maxwell->reduced_coupling && equations.has_reduced_coupling())
-    console.out << "Coupling is reduced, as cells are many skin depths wide\n";
+    console.out << "Coupling is reduced, as cells are wider than the skin depth\n";
   for (const std::string& remark : mesh.remarks) console.warn(mesh.where + ": " + remark);
 }
 

@@ -89,7 +89,7 @@ Equations Equations::in_full(const Problem& problem, const Communicator& comm) {
   }
   Equations equations(problem, domain);
   const auto& maxwell = problem.physics.maxwell;
-  if (maxwell && !maxwell->reduced_coupling && full_coupling_locks(problem, equations.model, equations.layout))
+  if (maxwell && !maxwell->reduced_coupling && needs_reduced_coupling(problem, equations.model, equations.layout))
     return {problem, domain, true};
   return equations;
 }

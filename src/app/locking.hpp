@@ -4,8 +4,9 @@
 
 namespace larmor {
 
-/// Whether a magnetised plasma starts with cells many skin depths wide for every species. The full quadrature of the
-/// Lorentz force then holds E.B at zero in more points than E has unknowns. Collective.
-bool full_coupling_locks(const Problem& problem, Model model, const LayoutPtr& layout);
+/// Whether a magnetised plasma starts with cells too wide for the full quadrature of the Lorentz force. From ten skin
+/// depths on, that holds E.B at zero in more points than E has unknowns. From one on, it makes a flow unstable that
+/// nears the Alfven speed. Collective.
+bool needs_reduced_coupling(const Problem& problem, Model model, const LayoutPtr& layout);
 
 }  // namespace larmor

@@ -199,6 +199,7 @@ Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& li
   problem.solver = read_solver(checked(root.list("Solver"), "Solver"), problem.time);
   problem.output = read_output(checked(root.list("Output"), "Output"), vocabulary, problem);
   apply_term_rules(problem);
+  find_joint_sides(problem.physics);
   find_time_scales(vocabulary.graph(), vertices_of(of_equations), vertices_of(vocabulary.take_roots()), problem);
   Names fields = problem.physics.outputs();
   for (const std::string& name : problem.physics.derived()) fields.push_back(name);

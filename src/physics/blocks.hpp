@@ -19,6 +19,8 @@ struct Condition {
   Names given_components{};  ///< Of the vectors, such as "B_z".
   /// At an outflow whose "p" is the ambient pressure: how soon that is restored, in crossings of the domain by sound.
   double crossings_to_ambient = HUGE_VAL;
+  /// Of a fluid: those of the sides through which it lets the plasma's joint sound out.
+  std::vector<int> joint_sides{};
 
   bool gives(const std::string& value) const { return scalars.count(value) + vectors.count(value) > 0; }
 };

@@ -44,12 +44,15 @@ inline std::array<std::string, 2> floor_columns(const FluidBlock& fluid) {
   return {quantity::of(fluid.name, "floor_mass"), quantity::of(fluid.name, "floor_energy")};
 }
 
+/// Sets the `joint_sides` of the fluids' conditions: those at which every charged fluid lets waves out.
+void find_joint_sides(Plasma& plasma);
+
 /// The term whose sources are the fluids' conserved variables, given the initial n, u and p.
 Term initial_fluids(const Plasma& plasma);
 
 /// The term whose cell sum is not 0 where one of the fluids has a strong jump at the boundary.
 Term boundary_jumps(const std::vector<FluidBlock>& fluids);
-/// The term whose sources, on prescribed sides, are the fluids' conserved variables outside.
+/// The term whose sources, on prescribed sides, are the fluids' conserved variables in the state that they meet there.
 Term prescribed_states(const std::vector<FluidBlock>& fluids);
 /// The sides on which electric flux can end.
 std::vector<int> grounded_sides(const Plasma& plasma);

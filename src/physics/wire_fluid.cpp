@@ -175,8 +175,12 @@ Term prescribed_states(const std::vector<FluidBlock>& fluids) {
     const FluidNames is(fluid.name);
     for (const Condition& condition : fluid.conditions) {
       if (condition.kind != "prescribed") continue;
-      for (const auto& [variable, width] : {Variable{is.density, 1}, {is.momentum, 3}, {is.energy, 1}})
-        term.boundary.push_back({condition.sides, supply_node(term.name, outside(variable), variable, width)});
+      for (const auto& [other, sides] : sides_by_state(fluid, condition)) {
+        const FluidNames beyond(other);
+        term.boundary.insert(term.boundary.end(), {{sides, supply_node(term.name, beyond.density, is.density, 1)},
+                                                   {sides, supply_node(term.name, beyond.momentum, is.momentum, 3)},
+                                                   {sides, supply_node(term.name, beyond.energy, is.energy, 1)}});
+      }
     }
   }
   term.reads_boundary_states = true;
@@ -186,13 +190,16 @@ Term prescribed_states(const std::vector<FluidBlock>& fluids) {
 Term boundary_jumps(const std::vector<FluidBlock>& fluids) {
   Term term{"jumps at the boundary"};
   for (const FluidBlock& fluid : fluids) {
-    const Node jump = build_node(term.name, [is = FluidNames(fluid.name), beyond = FluidNames(outside(fluid.name)),
-                                             gamma = fluid.gamma](const Wiring& wire) {
-      return BoundaryJump{gamma, is.state(wire), beyond.state(wire), wire(quantity::cell_sum)};
-    });
     for (const Condition& condition : fluid.conditions) {
       // What is outside an outflow is made of the cell's own state.
-      if (condition.kind != "outflow") term.boundary.push_back({condition.sides, jump});
+      if (condition.kind == "outflow") continue;
+      for (const auto& [other, sides] : sides_by_state(fluid, condition)) {
+        const auto build = [is = FluidNames(fluid.name), beyond = FluidNames(other),
+                            gamma = fluid.gamma](const Wiring& wire) {
+          return BoundaryJump{gamma, is.state(wire), beyond.state(wire), wire(quantity::cell_sum)};
+        };
+        term.boundary.push_back({sides, build_node(term.name, build)});
+      }
     }
   }
   term.reads_boundary_states = true;

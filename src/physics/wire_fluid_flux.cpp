@@ -1,6 +1,4 @@
 // A fluid's flux in the cells, between them, and at each kind of side.
-#include <algorithm>
-
 #include "larmor/detail/physics/open_sides.hpp"
 #include "physics/wiring.hpp"
 
@@ -66,12 +64,8 @@ Term fluid_flux(const Plasma& plasma, const FluidBlock& fluid) {
   (is_reduced ? term.reduced : term.cell).push_back(make_node<Carry>(term.name + " (mass)", is.momentum, is.density));
   term.interior_face = {chosen_face_flux(fluid)};
   for (const Condition& condition : fluid.conditions) {
-    const std::vector<int> joint = sides_of_joint_sound(plasma, fluid, condition);
-    std::vector<int> others;
-    std::copy_if(condition.sides.begin(), condition.sides.end(), std::back_inserter(others),
-                 [&](int side) { return std::count(joint.begin(), joint.end(), side) == 0; });
-    if (!joint.empty()) term.boundary.push_back({joint, flux_at_joint_side(fluid, condition)});
-    if (!others.empty()) term.boundary.push_back({others, flux_at_side(fluid, condition)});
+    for (const auto& [other, sides] : sides_by_state(fluid, condition))
+      term.boundary.push_back({sides, (other == met_by(fluid) ? flux_at_joint_side : flux_at_side)(fluid, condition)});
   }
   term.nature = Nature::flow;
   term.carried = fluid.name;

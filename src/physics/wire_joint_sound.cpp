@@ -206,22 +206,32 @@ std::vector<Node> met_state(const Part& part, const FluidNames& met, const Condi
 
 }  // namespace
 
-std::vector<int> sides_of_joint_sound(const Plasma& plasma, const FluidBlock& fluid, const Condition& condition) {
-  if (!plasma.maxwell || !lets_waves_out(condition)) return {};
+void find_joint_sides(Plasma& plasma) {
   const Roles roles(plasma);
-  if (roles.ion_ratio() == 0 || !roles.takes_part(fluid)) return {};
-  std::vector<int> sides;
-  std::copy_if(condition.sides.begin(), condition.sides.end(), std::back_inserter(sides),
-               [&](int side) { return all_charged(plasma, side, lets_waves_out); });
+  if (roles.ion_ratio() == 0) return;
+  for (FluidBlock& fluid : plasma.fluids) {
+    for (Condition& condition : fluid.conditions) {
+      if (!lets_waves_out(condition) || !roles.takes_part(fluid)) continue;
+      std::copy_if(condition.sides.begin(), condition.sides.end(), std::back_inserter(condition.joint_sides),
+                   [&](int side) { return all_charged(plasma, side, lets_waves_out); });
+    }
+  }
+}
+
+std::map<std::string, std::vector<int>> sides_by_state(const FluidBlock& fluid, const Condition& condition) {
+  std::map<std::string, std::vector<int>> sides;
+  for (const int side : condition.sides) {
+    const bool is_joint = std::count(condition.joint_sides.begin(), condition.joint_sides.end(), side) > 0;
+    sides[is_joint ? met_by(fluid) : outside(fluid.name)].push_back(side);
+  }
   return sides;
 }
 
 void add_joint_sound(Model& model, const Plasma& plasma) {
   std::set<int> all_sides;
   for (const FluidBlock& fluid : plasma.fluids) {
-    for (const Condition& condition : fluid.conditions) {
-      for (const int side : sides_of_joint_sound(plasma, fluid, condition)) all_sides.insert(side);
-    }
+    for (const Condition& condition : fluid.conditions)
+      all_sides.insert(condition.joint_sides.begin(), condition.joint_sides.end());
   }
   if (all_sides.empty()) return;
   const auto define_on = [&](const std::vector<int>& sides, const std::vector<Node>& nodes) {
@@ -238,7 +248,7 @@ void add_joint_sound(Model& model, const Plasma& plasma) {
     if (!roles.is_light(fluid)) define_on(sides, heavy_polarisation(plasma, roles, fluid));
     define_on(sides, {add_to_joint_sums(part)});
     for (const Condition& condition : fluid.conditions) {
-      define_on(sides_of_joint_sound(plasma, fluid, condition), met_state(part, FluidNames(met_by(fluid)), condition));
+      define_on(condition.joint_sides, met_state(part, FluidNames(met_by(fluid)), condition));
       if (has_ambient_state(condition)) define_on(condition.sides, {add_to_ambient_sums(model, part, condition)});
     }
   }

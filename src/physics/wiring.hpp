@@ -40,12 +40,12 @@ std::string define_vector(Model& model, const std::string& block, const Conditio
 /// 1 for each component of a vector that a condition gives, and else 0.
 Vec<double> given_axes(const Condition& condition, const std::string& value);
 
-/// Those of a condition's sides at which every charged fluid lets waves out, if this fluid shares in their joint sound.
-std::vector<int> sides_of_joint_sound(const Plasma& plasma, const FluidBlock& fluid, const Condition& condition);
-/// The prefix of the state that the fluid's flux meets at those sides.
+/// The prefix of the state that a fluid meets at its joint sides. At the others it meets that outside.
 inline std::string met_by(const FluidBlock& fluid) { return "met by " + fluid.name; }
 /// Defines those states. Collective.
 void add_joint_sound(Model& model, const Plasma& plasma);
+/// A condition's sides, by the prefix of the state that the fluid meets there.
+std::map<std::string, std::vector<int>> sides_by_state(const FluidBlock& fluid, const Condition& condition);
 
 Term fluid_flux(const Plasma& plasma, const FluidBlock& fluid);
 void add_fluid(Model& model, const Plasma& plasma, const FluidBlock& fluid, const SpacePtr& space);

@@ -111,8 +111,9 @@ struct BehindJointSound {
     const Real linear =
         0.5 * (at[sums.pressure_jump] / at[sums.stiffness] + at[sums.velocity_jump] / impedance) * at[polarisation];
     const Real margin = 1.0 + at[sums.outer_flow] / impedance;
-    const Real leaving =
-        margin > 0.0 ? larger<Real>(linear, -0.75 * margin) : larger<Real>(linear + 1.5 * margin, Real(0.0));
+    if (margin > 0.0) return within_one(larger<Real>(linear, -0.75 * margin));
+    // A shock moves out at c (margin + linear / 2).
+    const Real leaving = larger<Real>(-larger<Real>(-linear, -12.0 * (margin + 0.5 * linear)), Real(0.0));
     return within_one(leaving);
   }
 
