@@ -43,16 +43,15 @@ double skin_depths(const Physics& physics, Model model, const LayoutPtr& layout)
   return least;
 }
 
-/// Whether flows stay well under the Alfven speed: nothing drives them, and the initial flow, the range of the pressure
-/// and that of B hold together under a tenth of the least B^2 / mu.
-bool stays_slow(const Problem& problem, Model model, const LayoutPtr& layout) {
+/// Whether the initial B is known to be everywhere over a tenth of its largest, and flows may near the Alfven speed.
+/// They do not if nothing drives them, and the initial flow, the range of the pressure and that of B hold together
+/// under a tenth of the least B^2 / mu.
+bool may_outrun_alfven_waves(const Problem& problem, Model model, const LayoutPtr& layout) {
   const MaxwellBlock& maxwell = problem.physics.maxwell.value();
   const auto is_potential = [&](const Given<Expression>& given) {
     return matches(quantity::of(maxwell.name, "A_*"), given.name);
   };
-  if (!is_passive(problem.physics) || maxwell.external_field ||
-      std::any_of(problem.initial.begin(), problem.initial.end(), is_potential))
-    return false;
+  if (maxwell.external_field || std::any_of(problem.initial.begin(), problem.initial.end(), is_potential)) return false;
   const std::string permeability = quantity::of(maxwell.name, "permeability");
   const Names b{initial(maxwell.name, "B_x"), initial(maxwell.name, "B_y"), initial(maxwell.name, "B_z")};
   std::string flow = model.define("no flow", Expression{}), pressure = flow;
@@ -75,7 +74,9 @@ bool stays_slow(const Problem& problem, Model model, const LayoutPtr& layout) {
   };
   double free_energy = monitor(flow, Summary::largest) + range(pressure);
   for (const std::string& part : b) free_energy += range(part) * range(part) / monitor(permeability, Summary::smallest);
-  return free_energy < 0.1 * monitor(tension, Summary::smallest);
+  const double least_tension = monitor(tension, Summary::smallest);
+  return least_tension > 0.01 * monitor(tension, Summary::largest) &&
+         (!is_passive(problem.physics) || free_energy >= 0.1 * least_tension);
 }
 
 }  // namespace
@@ -87,7 +88,7 @@ bool needs_reduced_coupling(const Problem& problem, Model model, const LayoutPtr
     model.closures.push_back(formula_node(quantity::initial(given.name), given.value));
   const double width = skin_depths(problem.physics, model, layout);
   if (width >= locks_above && model.domain->mesh.dimension() > 1) return true;
-  return width >= unstable_above && !stays_slow(problem, model, layout);
+  return width >= unstable_above && may_outrun_alfven_waves(problem, model, layout);
 }
 
 }  // namespace larmor
