@@ -92,6 +92,7 @@ def pinch(programs: Path) -> None:
 
 def splits(programs: Path) -> None:
     """Each split's time for the whole problem, from at most 200 of its steps, over that of the best."""
+    problems: dict[str, tuple[Path, list[str]]]
     problems = {"tube": (TUBE, ["Mesh/Cells={64}"]),
                 "tube, c = 1000": (TUBE, ["Mesh/Cells={64}", "Definitions/c=1000"]),
                 "wave in 1D, hydrogen": (WAVE, ["Mesh/Cells={64}", "Mesh/Periodic={x}", "Definitions/m_e=1/1836",
@@ -112,6 +113,7 @@ def iterations(programs: Path) -> None:
     """GMRES iterations a solve with every flux implicit, on one rank and on eight."""
     cube = ["Mesh/Cells={cells,cells,cells}", "Mesh/Periodic={x,y,z}"]
     row("cells", "default", "Schwarz, full coupling", "Schwarz, reduced coupling")
+    choices: list[list[str]]
     choices = [[], *(["Solver/Preconditioner=Schwarz", f"Physics/em/Coupling={kind}"] for kind in ("full", "reduced"))]
 
     def on_ranks(*settings: str) -> str:

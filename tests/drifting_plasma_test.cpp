@@ -109,6 +109,24 @@ TEST(DriftingPlasma, ItsSensitivitiesAreThoseOfItsResults) {
   EXPECT_NEAR(found / (difference / 200), 1, 1e-4);
 }
 
+TEST(DriftingPlasma, LongAtomsThatItUsesUpStayPositiveUnderReducedCoupling) {
+  std::string deck = periodic_box(1, 19) + order(4) + R"(Definitions/dense=(x - 0.576)^2 < 0.09
+      Definitions/n=dense ? 1 : 0.0035; Definitions/p=dense ? 1 : 0.00885; Physics/em/Type=Maxwell; Physics/em/Permittivity=1e-6
+      Physics/em/Coupling=reduced; Initial Conditions/em.B_x=1.18; Initial Conditions/em.B_y=-2.15; Time/CFL=0.8; Time/Final Time=0.004
+      Physics/ionisation/Type=Reaction; Physics/ionisation/Reactants={electron, atom}; Physics/ionisation/Rate=12817
+      Physics/ionisation/Products={electron, electron, ion})";
+  for (const auto& [name, mass, charge, n, p] : {std::tuple{"electron", "1/1836", -45.3, 1.0, 1.0},
+                                                 {"ion", "1", 45.3, 1.0, 0.055},
+                                                 {"atom", "1 + 1/1836", 0.0, 0.2, 0.011}}) {
+    const std::string block = text("; Physics/", name, "/"), initial = text("; Initial Conditions/", name, ".");
+    deck += text(block, "Type=Fluid", block, "Mass=", mass, block, "Charge=", charge, initial, "n=n*", n, initial,
+                 "p=p*", p, initial, "u_x=-0.4*dense", initial, "u_y=0.49*dense");
+  }
+  const Table history = run(deck).history();
+  EXPECT_LT(history.at("atom.mass").back(), 0.01 * history.at("atom.mass").front());
+  EXPECT_LT(std::abs(history.at("atom.mass.remainder").back()), 1e-6 * history.at("atom.mass").front());
+}
+
 TEST(SolvedElectronFlux, StepsFollowTheWavesThatColdIonsCarry) {
   const std::string wave = hydrogen_in_si + periodic_box(1, 32) + R"(Definitions/Ti=1e-3*e; Definitions/B=0
       Definitions/s=1 + 1e-3*sin(2*pi*x); Initial Conditions/ion.n=n*s; Initial Conditions/em.B_z=B*s

@@ -14,6 +14,9 @@ constexpr double remnant_energy = 1e-6;
 /// Relative to the densest fluid. It is far under any trace that matters, and its cube is still a number.
 constexpr double least_density = 1e-50;
 
+/// A solve errs by more than this share of a remnant's bounds, so under it a sign means nothing.
+constexpr double noise = 1e-3;
+
 struct Nodes {
   Moments* state;
   Range range;
@@ -52,14 +55,19 @@ void add_to_peaks(const Communicator& comm, bool is_neutral, Nodes& nodes, Peaks
            std::max(peaks.specific_energy, energies[1])};
 }
 
-/// No remnant keeps more energy for each mass than any fluid has elsewhere, so none limits the step.
+/// No remnant keeps more energy for each mass than any fluid has elsewhere, so none limits the step. One that
+/// noise has made negative is mirrored.
 void tame(const Nodes& nodes, const Peaks& peaks) {
   Moments* state = nodes.state;
   const double thin = nodes.thin, faint = remnant_energy * peaks.energy, thinnest = least_density * peaks.density;
   Kokkos::parallel_for(
       "larmor::tame remnants", nodes.range, KOKKOS_LAMBDA(std::ptrdiff_t node) {
         Moments& u = state[node];
-        if (!u.is_admissible()) return;
+        if (!u.is_admissible()) {
+          if (!(std::fabs(u.density) < noise * thin && std::fabs(u.energy) < noise * faint)) return;
+          const double density = larger(std::fabs(u.density), thinnest);
+          u = {density, {}, larger(std::fabs(u.energy), remnant_energy * peaks.specific_energy * density)};
+        }
         if (u.density < thinnest) u.add(thinnest / u.density - 1, Moments{u});
         const double allowed = peaks.specific_energy * u.density;
         if (u.density < thin && u.energy < faint && u.energy > allowed)
