@@ -40,7 +40,7 @@ set_source_files_properties(core/runtime.cpp PROPERTIES COMPILE_DEFINITIONS LARM
 # The files that include a heavy package stay apart, as does the check of the processor, which only programs link.
 set_target_properties(larmor_engine PROPERTIES UNITY_BUILD ${LARMOR_UNITY} UNITY_BUILD_MODE GROUP)
 set(heavy linear_algebra runtime line_basis intrepid partition dag_order builtin_kernel algebraic krylov trilinos_bridge
-          arguments processor_check klu_factors sparse_lu)
+          arguments processor_check klu_factors sparse_lu matrix_products)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   cmake_path(GET source PARENT_PATH folder)

@@ -150,6 +150,7 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
   std::map<std::string, CellTable> tables;
   for (const auto& parameter : problem.parameters) description["parameters"].push_back(parameter.name);
   for (const FieldPtr& field : layout.fields()) {
+    if (field->is_cellwise()) continue;
     for (int k = 0; k < column_count(*now.unknowns); ++k)
       tables[table_of(*field, problem, k)] = {field->per_cell(), layout.by_cell(*field, *column_of(*now.unknowns, k))};
     if (!memory.fields.is_null())
@@ -189,6 +190,7 @@ Snapshot Checkpoint::read(const Equations& equations) {
   const ArrayPtr fields =
       snapshot.memory&& has_remembered_fields_ ? snapshot.memory->fields = layout.make_array() : ArrayPtr();
   for (const FieldPtr& field : layout.fields()) {
+    if (field->is_cellwise()) continue;
     if (!fields.is_null())
       layout.set_by_cell(*field, file_.table(table_of(remembered, *field), field->per_cell()), *fields);
     for (int k = 0; k < column_count(*snapshot.unknowns); ++k)

@@ -76,8 +76,8 @@ void describe_problem(const Problem& problem, const Simulation& simulation, cons
                                          : text(problem.time.tableau.name, " from t = ", simulation.time(), " to ",
                                                 problem.time.end, ", first step ", first_step(problem, simulation)))
               << "\n";
-  if (problem.physics.maxwell && !problem.physics.maxwell->reduced_coupling && equations.has_reduced_coupling())
-    console.out << "Coupling is reduced, as cells are wider than the skin depth\n";
+  if (coupling_of(equations.model) != CouplingRule::full && !problem.physics.maxwell.value().coupling)
+    console.out << "Coupling is " << equations.name_of_coupling() << ", as cells are wider than the skin depth\n";
   for (const std::string& remark : mesh.remarks) console.warn(mesh.where + ": " + remark);
 }
 

@@ -60,8 +60,10 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
       floors(equations.model, equations.layout, problem.physics.fluids),
       fronts(equations.model, equations.layout, captures_of(problem, equations, mass), least_roughness(problem)),
       budgets(equations.model, equations.layout, problem.physics, problem.time.is_steady),
-      scaling(equations.model, equations.layout) {
-  if (!equations.model.constraints.empty())
+      scaling(equations.model, equations.layout),
+      cell_constraints(CellConstraints::of(equations.model, equations.layout)) {
+  const auto needs_solver = [](const FieldPtr& field) { return field->algebraic && !field->is_cellwise(); };
+  if (std::any_of(model.fields.begin(), model.fields.end(), needs_solver))
     constraints =
         std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
@@ -69,8 +71,14 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
     closed_current.emplace(equations.model, equations.layout, problem.physics, *given);
 }
 
+void Machinery::find_cellwise_fields(double time, Array& u) {
+  if (!cell_constraints) return;
+  const Timed timed(work.seconds, "cell_constraints");
+  cell_constraints->solve(time, u);
+}
+
 bool Machinery::select_filtered_cells(const Array& u, bool spares_troubled) {
-  if (!has_supersonic_charges(model, *layout, plasma, u)) return false;
+  if (!may_need_charge_filter(model, *layout, plasma, u)) return false;
   const Timed timed(work.seconds, "charge_filter");
   const Array* troubled = nullptr;
   for (const FluidBlock& fluid : plasma.fluids) {
@@ -176,6 +184,7 @@ void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Ar
 }
 
 void DiscreteSystem::constrain(double time, Array& u) {
+  machinery_.find_cellwise_fields(time, u);
   if (!machinery_.constraints) return;
   const ArrayPtr b = zeros_like(u);
   prescribe(time, u, nullptr);

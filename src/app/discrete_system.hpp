@@ -8,6 +8,7 @@
 #include "physics/plasma/charge_filter.hpp"
 #include "physics/plasma/closed_current.hpp"
 #include "physics/plasma/gauss_law.hpp"
+#include "solvers/linear/cell_constraints.hpp"
 #include "solvers/linear/mass_solver.hpp"
 #include "solvers/nonlinear/stage_solver.hpp"
 #include "timeint/stage_log.hpp"
@@ -20,6 +21,9 @@ struct Machinery {
 
   /// Returns whether the charge filter has any cells to act in, in this state. Collective.
   bool select_filtered_cells(const Array& u, bool spares_troubled);
+
+  /// Collective.
+  void find_cellwise_fields(double time, Array& u);
 
   const Model& model;
   LayoutPtr layout;
@@ -35,8 +39,9 @@ struct Machinery {
   Budgets budgets;
   StageLog stages;
   Scaling scaling;
-  std::unique_ptr<StageSolver> constraints;  ///< Null if there are none.
-  Sizes sizes;                               ///< What Newton's method scales its residuals by.
+  std::unique_ptr<CellConstraints> cell_constraints;  ///< Null if there are none.
+  std::unique_ptr<StageSolver> constraints;           ///< Null if there are no others.
+  Sizes sizes;                                        ///< What Newton's method scales its residuals by.
 };
 
 /// The equations, split as they are now, as the time stepper sees them.

@@ -1,6 +1,6 @@
 #include "app/equations.hpp"
 
-#include "app/locking.hpp"
+#include "app/choose_coupling.hpp"
 #include "app/memory_estimate.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
 #include "larmor/detail/core/error.hpp"
@@ -38,15 +38,23 @@ std::vector<Treatment> choose_treatments(const Problem& problem, const std::vect
   return treatments;
 }
 
-Physics with_coupling(Physics physics, bool is_reduced) {
-  if (physics.maxwell && !physics.maxwell->reduced_coupling) physics.maxwell->reduced_coupling = is_reduced;
+Physics with_coupling(const Problem& problem, CouplingRule coupling) {
+  Physics physics = problem.physics;
+  if (!physics.maxwell) return physics;
+  physics.maxwell->coupling = physics.maxwell->coupling.value_or(coupling);
+  for (const FluidBlock& fluid : physics.fluids) {
+    const bool is_explicit = !problem.time.tableau.implicit_part ||
+                             problem.rule_for(quantity::of(fluid.name, "electric")) == Treatment::explicitly;
+    if (fluid.charge != 0 && is_explicit && !problem.time.is_steady)
+      physics.maxwell->explicit_fluids.push_back(fluid.name);
+  }
   return physics;
 }
 
 }  // namespace
 
-Equations::Equations(const Problem& problem, const DomainPtr& domain, bool would_lock)
-    : model(make_model(with_coupling(problem.physics, would_lock), domain)),
+Equations::Equations(const Problem& problem, const DomainPtr& domain, CouplingRule coupling)
+    : model(make_model(with_coupling(problem, coupling), domain)),
       layout(std::make_shared<Layout>(model.domain, model.fields)),
       requested(choose_treatments(problem, model.terms)),
       treatments(requested) {
@@ -88,14 +96,10 @@ Equations Equations::in_full(const Problem& problem, const Communicator& comm) {
     throw InputError(problem.mesh.where + ": " + error.what());
   }
   Equations equations(problem, domain);
-  const auto& maxwell = problem.physics.maxwell;
-  if (maxwell && !maxwell->reduced_coupling && needs_reduced_coupling(problem, equations.model, equations.layout))
-    return {problem, domain, true};
-  return equations;
-}
-
-bool Equations::has_reduced_coupling() const {
-  return std::any_of(model.terms.begin(), model.terms.end(), [](const Term& term) { return !term.reduced.empty(); });
+  if (!problem.physics.maxwell || problem.physics.maxwell->coupling) return equations;
+  const CouplingRule coupling = choose_coupling(problem, equations.model, equations.layout);
+  if (coupling == CouplingRule::full) return equations;
+  return {problem, domain, coupling};
 }
 
 std::vector<Term> Equations::terms(Treatment treatment) const {

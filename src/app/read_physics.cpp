@@ -56,8 +56,8 @@ class BlockReader {
     maxwell.conductivity = coefficient_if_given(block, "Conductivity", Dependence::state, Bound::not_negative);
     maxwell.current = vocabulary_.read_vector(block, "Current", Dependence::state);
     maxwell.external_field = vocabulary_.read_vector(block, "External B", Dependence::place);
-    const std::string coupling = block.choice("Coupling", {"auto", "full", "reduced"});
-    if (coupling != "auto") maxwell.reduced_coupling = coupling == "reduced";
+    const std::string coupling = block.choice("Coupling", {"auto", "full", "reduced", "upwind"});
+    if (const auto place = place_among(coupling_names, coupling)) maxwell.coupling = CouplingRule(*place);
   }
 
   void read(CollisionBlock& collisions) const {

@@ -150,7 +150,7 @@ void Results::write_summary(const Ending& ending, double setup_seconds, double t
   summary["backend"] = backend_name();
   summary["jacobian"] = problem_.solver.assembled_jacobian ? "assembled" : "matrix-free";
   summary["preconditioners"] = work.preconditioners;
-  if (problem_.physics.maxwell) summary["coupling"] = equations.has_reduced_coupling() ? "reduced" : "full";
+  if (problem_.physics.maxwell) summary["coupling"] = equations.name_of_coupling();
   for (std::size_t i = 0; i < equations.treatments.size(); ++i) {
     summary["terms"][equations.model.terms[i].name] = treatment_names.at(static_cast<int>(equations.treatments[i]));
   }

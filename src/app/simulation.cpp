@@ -62,6 +62,7 @@ bool Simulation::load(const Snapshot& snapshot, const Console& console) {
 void Simulation::begin(const std::optional<Snapshot>& saved, const Console& console) {
   const bool is_new = !saved || load(*saved, console);
   if (!saved) machinery_.floors.apply(state_);
+  machinery_.find_cellwise_fields(time_, *state_.unknowns);
   diagnostics_.measure(time_, state_);
   if (!saved) refuse_vanishing_sizes();
   for (State* state : {&state_, &next_}) machinery_.fronts.sense(time_, *state);
@@ -158,6 +159,7 @@ void Simulation::set_state(double time, const Array& u) {
   copy(u, *next_.fields);
   next_.copy_auxiliaries(state_);
   next_.scalars.erase(EnergyGuard::known_energy);
+  machinery_.find_cellwise_fields(time, *next_.unknowns);
   diagnostics_.measure(time, next_);
   machinery_.fronts.sense(time, next_);
   std::swap(state_, next_);
@@ -223,6 +225,7 @@ StepStatus Simulation::try_step(const StepController::Plan& plan) {
     status = stepping_.value().whole().attempt(state_, plan.inner_start, plan.inner_dt, next_);
     if (!status.has_failed()) controller_.note_error(plan.dt, status, steps_ == 0);
     if (!status.stands()) return status;
+    machinery_.find_cellwise_fields(plan.end, *next_.unknowns);
     {
       const Timed timed(work().seconds, "diagnostics");
       diagnostics_.measure(plan.end, next_);

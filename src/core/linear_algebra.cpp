@@ -274,6 +274,8 @@ MatrixPtr make_matrix(const MapPtr& range, const MapPtr& domain, const MapPtr& c
   return matrix;
 }
 
+int local_rows(const Matrix& matrix) { return static_cast<int>(local_size(*matrix.getRowMap())); }
+
 MatrixEntries entries(Matrix& matrix) {
   const auto local = matrix.getLocalMatrixDevice();
   return {local.graph.row_map.data(), local.graph.entries.data(), local.values.data()};

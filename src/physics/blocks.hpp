@@ -54,10 +54,15 @@ inline bool is_fluid_wall(const Condition& condition) {
   return condition.kind == "slip" || condition.kind == "no-slip";
 }
 
+/// How the fluids and the fields act on each other within a cell.
+enum class CouplingRule { full, reduced, upwind };
+inline const Names coupling_names{"full", "reduced", "upwind"};
+
 struct MaxwellBlock {
   std::string name;
   Expression permittivity{}, permeability{}, background_charge{};
-  std::optional<bool> reduced_coupling{};  ///< If not given, the problem decides.
+  std::optional<CouplingRule> coupling{};  ///< If not given, the problem decides.
+  Names explicit_fluids{};                 ///< Those whose electric force cannot be implicit.
   std::optional<Expression> conductivity{};
   std::optional<VectorExpression> current{}, external_field{};
   std::vector<Condition> conditions{};

@@ -56,6 +56,8 @@ Model make_model(const Physics& physics, const DomainPtr& domain) {
   const auto is_charged = [](const FluidBlock& fluid) { return fluid.charge != 0; };
   if (physics.maxwell)
     add_maxwell(model, *physics.maxwell, std::any_of(physics.fluids.begin(), physics.fluids.end(), is_charged));
+  if (has_moving_charges(physics) && physics.maxwell.value().coupling == CouplingRule::upwind)
+    add_upwind_coupling(model, physics);
   for (const CollisionBlock& block : physics.collisions) add_collisions(model, block, physics.fluids);
   add_joint_sound(model, physics);
   for (const ReactionBlock& block : physics.reactions) add_reaction(model, block, physics.fluids);

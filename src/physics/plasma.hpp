@@ -44,6 +44,8 @@ inline std::array<std::string, 2> floor_columns(const FluidBlock& fluid) {
   return {quantity::of(fluid.name, "floor_mass"), quantity::of(fluid.name, "floor_energy")};
 }
 
+CouplingRule coupling_of(const Model& model);
+
 /// Sets the `joint_sides` of the fluids' conditions: those at which every charged fluid lets waves out.
 void find_joint_sides(Plasma& plasma);
 

@@ -60,7 +60,7 @@ Term fluid_flux(const Plasma& plasma, const FluidBlock& fluid) {
   term.cell = {build_node(term.name, [is](const Wiring& wire) {
     return EulerFlux{is.state(wire), wire(is.momentum), wire(is.energy)};
   })};
-  const bool is_reduced = fluid.charge != 0 && plasma.maxwell.value().reduced_coupling == true;
+  const bool is_reduced = fluid.charge != 0 && plasma.maxwell.value().coupling == CouplingRule::reduced;
   (is_reduced ? term.reduced : term.cell).push_back(make_node<Carry>(term.name + " (mass)", is.momentum, is.density));
   term.interior_face = {chosen_face_flux(fluid)};
   for (const Condition& condition : fluid.conditions) {

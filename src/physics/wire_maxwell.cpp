@@ -126,10 +126,11 @@ void add_lorentz_force(Model& model, const FluidBlock& fluid, const MaxwellBlock
   const FluidNames is(fluid.name);
   const double ratio = fluid.charge / fluid.mass;
   const std::string e = of(maxwell.name, "E");
-  const auto nodes = maxwell.reduced_coupling == true ? &Term::reduced : &Term::cell;
+  const auto nodes = maxwell.coupling == CouplingRule::reduced ? &Term::reduced : &Term::cell;
   Term electric{of(fluid.name, "electric")};
   electric.*
       nodes = {make_node<ElectricForce>(electric.name, ratio, is.density, is.momentum, e, is.momentum, is.energy, e)};
+  if (maxwell.coupling == CouplingRule::upwind) electric.cell.push_back(resistive_force(fluid, maxwell));
   Term magnetic{of(fluid.name, "magnetic")};
   for (const char* field : {"B", "external B"}) {
     (magnetic.*nodes)

@@ -53,6 +53,9 @@ void add_viscosity(Model& model, const FluidBlock& fluid);
 /// Fields that `move_fluids` are measured against the energy of everything, and others against their own.
 void add_maxwell(Model& model, const MaxwellBlock& maxwell, bool move_fluids);
 void add_lorentz_force(Model& model, const FluidBlock& fluid, const MaxwellBlock& maxwell);
+/// The smooth drift, and the resistive field that the charged fluids feel besides E.
+void add_upwind_coupling(Model& model, const Plasma& plasma);
+Node resistive_force(const FluidBlock& fluid, const MaxwellBlock& maxwell);
 void add_collisions(Model& model, const CollisionBlock& block, const std::vector<FluidBlock>& fluids);
 void add_reaction(Model& model, const ReactionBlock& block, const std::vector<FluidBlock>& fluids);
 void add_solid(Model& model, const SolidBlock& block, const std::vector<FluidBlock>& fluids);

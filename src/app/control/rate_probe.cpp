@@ -28,8 +28,9 @@ const RateProbe::Probed& RateProbe::form_of(const Names& terms) {
   for (const std::string& name : terms) chosen.push_back(equations_.model.term(name));
   Form form("rate of terms", equations_.model, chosen, equations_.layout, equations_.layout);
   const std::set<Coupling> couplings = form.couplings();
-  const bool reads_algebraic = std::any_of(couplings.begin(), couplings.end(),
-                                           [](const Coupling& entry) { return entry.from.operand.field->algebraic; });
+  const bool reads_algebraic = std::any_of(couplings.begin(), couplings.end(), [](const Coupling& entry) {
+    return entry.from.operand.field->algebraic && !entry.from.operand.field->is_cellwise();
+  });
   return forms_.emplace(terms, Probed{std::move(form), !couplings.empty(), reads_algebraic}).first->second;
 }
 

@@ -18,7 +18,8 @@ struct Moment {
 /// Numbers that a part of the step control keeps from one step to the next, by topic.
 using Notes = std::map<std::string, Sizes>;
 
-/// Asks A = M^-1 J, the linearisation of the sum of some terms, how fast it is. Algebraic fields follow the others.
+/// Asks A = M^-1 J, the linearisation of the sum of some terms, how fast it is. Algebraic fields follow the others,
+/// but cellwise ones stay, which can only make a resistive term faster.
 /// Its answers depend on the question alone, and all are collective.
 class RateProbe {
  public:

@@ -128,8 +128,9 @@ void subtract_average(const FilteredCells& cells, const SharedSums& sums, const 
 
 }  // namespace
 
-bool has_supersonic_charges(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u) {
+bool may_need_charge_filter(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u) {
   if (!has_moving_charges(plasma)) return false;
+  if (coupling_of(model) == CouplingRule::upwind) return true;
   const int nodes = model.domain->mesh.owned_cells * model.domain->quadrature.size();
   const bool has_here = std::any_of(plasma.fluids.begin(), plasma.fluids.end(), [&](const FluidBlock& fluid) {
     return fluid.charge != 0 && count_supersonic(fluid_at_nodes(model, layout, fluid, u), nodes) > 0;
@@ -164,7 +165,7 @@ ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& p
 bool ChargeFilter::select(const Array& u, const Array* troubled) {
   constexpr double most_net_charge = 0.05;  // Of the most mobile fluid's, which must be able to spare the unseen part.
   const int nodes = model_.domain->quadrature.size();
-  Kokkos::deep_copy(volumes_, 0.0);
+  Kokkos::deep_copy(volumes_, coupling_of(model_) == CouplingRule::upwind ? 1.0 : 0.0);
   for (const FluidBlock& fluid : fluids_) {
     if (fluid.charge != 0) mark_supersonic(fluid_at_nodes(model_, *layout_, fluid, u), nodes, volumes_);
   }

@@ -6,13 +6,15 @@
 
 namespace larmor {
 
-/// Whether a charged fluid crosses some cell at nearly its own speed of sound, or faster. Collective.
-bool has_supersonic_charges(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u);
+/// Whether the coupling is upwind, or a charged fluid crosses some cell at nearly its own speed of sound, or faster.
+/// Collective.
+bool may_need_charge_filter(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u);
 
 /// Gauss's law ties E to the charge that continuous functions see. The rest feels no field of its own, and where a
 /// supersonic fluid carries it through cells wider than the Debye length it grows within a few cells: the finite-grid
-/// instability. This takes that rest from the most mobile fluid, at constant velocity and pressure, which keeps its
-/// mass and Gauss's law. Everything is collective.
+/// instability. In a magnetised flow the motional field pushes it, and in cells of many skin depths it then grows at
+/// any speed. This takes that rest from the most mobile fluid, at constant velocity and pressure, which keeps its mass
+/// and Gauss's law. Everything is collective.
 class ChargeFilter {
  public:
   /// There must be fields and a charged fluid. The model must outlive it.

@@ -47,7 +47,7 @@ PlasmaFronts::PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const s
       maxwell_(plasma.maxwell.value()),
       b_moves_(b_moves),
       electric_term_(quantity::of(fluids.front().name, "electric")),
-      has_reduced_coupling_(!work.model.term(electric_term_).reduced.empty()),
+      has_reduced_coupling_(coupling_of(work.model) == CouplingRule::reduced),
       electric_form_("electric work", work.model, terms_of(work.model, fluids, {"electric"}), work.layout, work.layout),
       lorentz_form_("Lorentz force", work.model, terms_of(work.model, fluids, {"electric", "magnetic"}), work.layout,
                     work.layout),

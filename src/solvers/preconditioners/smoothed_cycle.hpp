@@ -11,9 +11,9 @@ namespace larmor {
 /// too.
 class SmoothedCycle {
  public:
-  /// `matrix` is that of the point matrices.
+  /// `matrix` is that of the point matrices if it `is_theirs`, and else a Schur complement of theirs.
   SmoothedCycle(const KernelPtr& kernel, LayoutPtr layout, const std::vector<PointMatrices>& matrices,
-                const MatrixPtr& matrix, int sweeps);
+                const MatrixPtr& matrix, int sweeps, bool is_theirs = true);
 
   /// If the operator `is_local`, its mass term rules in every direction.
   void update(bool is_local = false);

@@ -13,11 +13,28 @@ constexpr int sweeps = 3;
 struct BlockRows {
   int rows[9];
 
-  BlockRows(const PointMatrices::Stage& stage, const Operand& operand) : rows{} {
+  BlockRows(const PointMatrices::Stage& stage, const Operand& to, const Operand& from) : rows{} {
     for (int e = 0; e < 9; ++e) {
-      const auto found = stage.rows.find({{operand, e / 3}, {operand, e % 3}});
+      const auto found = to.field && from.field ? stage.rows.find({{to, e / 3}, {from, e % 3}}) : stage.rows.end();
       rows[e] = found == stage.rows.end() ? -1 : found->second;
     }
+  }
+  BlockRows(const PointMatrices::Stage& stage, const Operand& operand) : BlockRows(stage, operand, operand) {}
+
+  KOKKOS_INLINE_FUNCTION double entry(const double* point, int e) const {
+    return rows[e] < 0 ? 0.0 : point[std::ptrdiff_t{rows[e]} * lanes];
+  }
+  KOKKOS_INLINE_FUNCTION Vec<double> row(const double* point, int i) const {
+    return {entry(point, 3 * i), entry(point, 3 * i + 1), entry(point, 3 * i + 2)};
+  }
+
+  /// Frobenius's norm of the inverse, or 0 without entries.
+  KOKKOS_INLINE_FUNCTION double norm_of_inverse(const double* point) const {
+    if (rows[0] < 0) return 0;
+    const double scale = norm(point);
+    const Vec<double> a = row(point, 0) / scale, b = row(point, 1) / scale, c = row(point, 2) / scale;
+    const Vec<double> bc = cross(b, c), ca = cross(c, a), ab = cross(a, b);
+    return std::sqrt(dot(bc, bc) + dot(ca, ca) + dot(ab, ab)) / std::fabs(scale * dot(a, bc));
   }
 
   /// The largest sum of magnitudes along a row.
@@ -25,8 +42,7 @@ struct BlockRows {
     double largest = 0;
     for (int i = 0; i < 3; ++i) {
       double sum = 0;
-      for (int e = 3 * i; e < 3 * i + 3; ++e)
-        sum += rows[e] < 0 ? 0.0 : std::fabs(point[std::ptrdiff_t{rows[e]} * lanes]);
+      for (int e = 3 * i; e < 3 * i + 3; ++e) sum += std::fabs(entry(point, e));
       largest = sum > largest ? sum : largest;
     }
     return largest;
@@ -36,6 +52,7 @@ struct BlockRows {
 /// Fills the rows of norms, and finds the largest ratio of the differential term to the mass term across a cell.
 struct TakeNorms {
   BlockRows mass, curl, reduced_mass;
+  BlockRows from_cellwise, cellwise, to_cellwise;  ///< Its elimination adds to sigma.
   const double* matrices;
   int matrix_rows, points, reduced_points;
   double regularisation;
@@ -48,8 +65,10 @@ struct TakeNorms {
     double reduced = 0;
     for (std::ptrdiff_t q = 0; q < reduced_points; ++q) reduced += reduced_mass.norm(from + q * lanes) / reduced_points;
     for (std::ptrdiff_t q = 0; q < points; ++q) {
-      const double sigma = to[q * lanes] = mass.norm(from + q * lanes) + reduced;
-      const double nu = to[(points + q) * lanes] = curl.norm(from + q * lanes);
+      const double* point = from + q * lanes;
+      const double eliminated = from_cellwise.norm(point) * cellwise.norm_of_inverse(point) * to_cellwise.norm(point);
+      const double sigma = to[q * lanes] = mass.norm(point) + reduced + eliminated;
+      const double nu = to[(points + q) * lanes] = curl.norm(point);
       to[(points + points + q) * lanes] = regularisation * sigma;
       const double ratio = nu * inverse_widths[cell] / sigma;
       stiffest = ratio > stiffest ? ratio : stiffest;
@@ -145,31 +164,39 @@ class VectorMultigrid::Auxiliary {
 };
 
 VectorMultigrid::VectorMultigrid(const KernelPtr& kernel, const FieldPtr& field,
-                                 const std::vector<PointMatrices>& matrices, PassThrough muelu, bool is_potential)
+                                 const std::vector<PointMatrices>& matrices, PassThrough muelu, bool is_potential,
+                                 const FieldPtr& cellwise)
     : kernel_(kernel),
       layout_(make_layout(field)),
+      cellwise_(cellwise ? make_layout(cellwise) : nullptr),
       cell_matrices_(matrices.front()),
       muelu_(std::move(muelu)),
       is_potential_(is_potential),
       form_(kernel, matrices, layout_, layout_),
-      cycle_(kernel, layout_, matrices, form_.matrix(), sweeps),
+      cycle_(kernel, layout_, matrices, form_.matrix(), sweeps, cellwise == nullptr),
       norms_{cell_matrices_.cells.count},
       inverse_widths_(to_device("inverse widths", inverse_square_widths(layout_->domain()->mesh))) {
   norms_.allocate(3 * layout_->domain()->quadrature.size());
+  if (cellwise) elimination_.emplace(kernel, matrices, layout_, cellwise_);
 }
 
 VectorMultigrid::~VectorMultigrid() = default;
 
 void VectorMultigrid::update() {
   form_.update();
+  if (elimination_) elimination_->update(*form_.matrix());
   const Domain& domain = *layout_->domain();
   const FieldPtr& field = layout_->fields().front();
+  const FieldPtr cellwise = cellwise_ ? cellwise_->fields().front() : nullptr;
   const PointMatrices::Stage& stage = cell_matrices_.stages.front();
   const PointMatrices::Stage& last = cell_matrices_.stages.back();
   const TakeNorms take_norms{
       {stage, {field}},
       {stage, {field, field->space->family() == Family::hcurl ? Derivative::curl : Derivative::divergence}},
       {last, {field}},
+      {stage, {field}, {cellwise}},
+      {stage, {cellwise}},
+      {stage, {cellwise}, {field}},
       cell_matrices_.cells.stored.data(),
       cell_matrices_.cells.stored_rows,
       domain.quadrature.size(),

@@ -109,6 +109,7 @@ struct MatrixEntries {
   }
 };
 
+int local_rows(const Matrix& matrix);
 MatrixEntries entries(Matrix& matrix);
 void fill(Matrix& matrix, double value);
 /// The square root of the size of each diagonal entry, or 1 where that is 0.

@@ -33,6 +33,8 @@ struct Field {
   int copies() const;
   int per_cell() const { return copies() * element().size(); }
   bool is_l2() const { return space->family() == Family::l2; }
+  /// Whether its constraints can be solved cell by cell. They must be linear in it.
+  bool is_cellwise() const { return algebraic && is_l2(); }
   const Element& element() const { return space->element(); }
 };
 

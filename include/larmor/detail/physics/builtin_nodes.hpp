@@ -15,6 +15,7 @@
 #include "larmor/detail/physics/open_sides.hpp"
 #include "larmor/detail/physics/scalar.hpp"
 #include "larmor/detail/physics/totals.hpp"
+#include "larmor/detail/physics/upwind_coupling.hpp"
 #include "larmor/detail/physics/viscosity.hpp"
 
 namespace larmor {
@@ -27,7 +28,8 @@ using BuiltinNodes = TypeList<
     AddToChargeSums, HeavyPolarisation, LightPolarisation, AddToJointSums, AddToAmbientSums, LackingPressure,
     BehindJointSound,
     // Fields
-    ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside,
+    ElectricForce, MagneticForce, Ampere, Faraday, OhmsLaw, AmpereCurrent, FieldOutside, AddToChargedSums,
+    MeshResistivity, ResistiveField, ResistiveForce,
     // Sources
     CollisionalExchange, Conversion, Acceleration, SolidPenalty,
     // Diffusion
