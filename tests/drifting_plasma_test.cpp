@@ -85,19 +85,6 @@ TEST(DriftingPlasma, OneThatOutrunsItsAlfvenWavesStaysQuietOnCellsOfManySkinDept
     EXPECT_LT(final_value(deck + more, "across"), 1) << more;
 }
 
-TEST(DriftingPlasma, AFieldThatIsPushedIntoItLeavesWhatIsAheadAtRest) {
-  const std::string deck =
-      hydrogen_in_si + box(1, 24) + R"(Definitions/n=1e20; Definitions/B=0.1; Definitions/U=1e6; Definitions/p=400
-      Mesh/Map_x=50*x; Physics/electron/Mass=1.6726e-27/25; Time/Final Time=8/U; Initial Conditions/ion.n=n
-      Initial Conditions/ion.p=p; Initial Conditions/electron.p=p; Boundary Conditions/in/Sides={xmin}
-      Boundary Conditions/in/em=prescribed; Boundary Conditions/in/em.E_y=U*B
-      Boundary Conditions/in/ion=prescribed; Boundary Conditions/in/ion.n=n; Boundary Conditions/in/ion.p=p; Boundary Conditions/in/ion.u_x=U
-      Boundary Conditions/in/electron=prescribed; Boundary Conditions/in/electron.n=n; Boundary Conditions/in/electron.p=p
-      Boundary Conditions/in/electron.u_x=U; Boundary Conditions/end/Sides={xmax}; Boundary Conditions/end/em=conductor
-      Boundary Conditions/end/ion=slip; Boundary Conditions/end/electron=slip; Output/Maxima/ahead=(x > 25)*abs(ion.u_x)/U)";
-  EXPECT_LT(final_value(deck, "ahead"), 1e-3);
-}
-
 TEST(DriftingPlasma, ItsSensitivitiesAreThoseOfItsResults) {
   const std::string deck =
       drift + past_electron_sound + periodic_box(1, 8) + tight + R"(Definitions/a=1e-2; Definitions/crossings=0.3

@@ -64,6 +64,12 @@ TEST(Jacobian, IsExactForTransportSourcesAndOpenSides) {
   }
 }
 
+TEST(Jacobian, IsExactUnderUpwindCoupling) {
+  const std::string deck = stirred_plasma + box(2, 3) + bent(2) + all_sides(2) + plasma_walls +
+                           "Physics/em/Coupling=upwind; Physics/em/External B_x=swirl;";
+  for (const std::string& more : {order(1), order(3), simplices}) check_every_term(deck + more);
+}
+
 TEST(Jacobian, IsExactForTheEquationsOfADeck) {
   for (const std::string& cells : {std::string(), simplices}) {
     check_every_term(stirred_plasma + cells + box(2, 3) + bent(2) + all_sides(2) + plasma_walls +

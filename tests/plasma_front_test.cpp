@@ -52,7 +52,7 @@ TEST(PlasmaFronts, KeepTheirLawsUnderAnySplitMethodAndCoupling) {
   for (const char* choice :
        {"Terms/*=implicit; Time/CFL=; Time/Time Step=0.01", "Terms/*=auto; Time/CFL=; Time/Tolerance=1e-4",
         "Terms/*=implicit; Time/CFL=; Time/Time Step=0.01; Time/Method=ARS222", "Physics/em/Coupling=reduced",
-        "Terms/*=explicit; Time/Method=SSPRK33; Definitions/q=3; Time/Final Time=0.003",
+        "Physics/em/Coupling=upwind", "Terms/*=explicit; Time/Method=SSPRK33; Definitions/q=3; Time/Final Time=0.003",
         "Physics/c/Type=Collisions; Physics/c/Species={e, i}; Physics/c/Frequency=1e6*i.n*e.T^-1.5"}) {
     SCOPED_TRACE(choice);
     expect_laws(run(closed(1, 12) + oblique_field + "Time/Final Time=0.02;" + choice).history(), 1e-2);

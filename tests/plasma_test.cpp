@@ -89,14 +89,16 @@ TEST_P(Plasma, AllRanksTogetherGiveTheAnswerOfOne) {
   }
 }
 
-TEST_P(Plasma, ReducedCouplingKeepsEnergyAndGaussLaw) {
+TEST_P(Plasma, EveryCouplingKeepsEnergyAndGaussLaw) {
   for (const std::string& mesh : walled_meshes) {
-    SCOPED_TRACE(mesh);
-    const Table history =
-        run_split(stirred_plasma + mesh + plasma_walls + tight + steps(10, 0.01) + "Physics/em/Coupling=reduced")
-            .history();
-    EXPECT_LT(drift(history.at("energy")), 1e-9);
-    EXPECT_LT(largest(history.at("gauss")), 1e-11);
+    for (const char* coupling : {"reduced", "upwind"}) {
+      SCOPED_TRACE(mesh + coupling);
+      const Table history =
+          run_split(stirred_plasma + mesh + plasma_walls + tight + steps(10, 0.01) + "Physics/em/Coupling=" + coupling)
+              .history();
+      EXPECT_LT(drift(history.at("energy")), 1e-9);
+      EXPECT_LT(largest(history.at("gauss")), 1e-11);
+    }
   }
 }
 

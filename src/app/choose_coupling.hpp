@@ -1,12 +1,12 @@
 #pragma once
 
-#include "app/problem.hpp"
+#include "app/equations.hpp"
 
 namespace larmor {
 
 /// The Coupling for a deck that leaves it open, from the initial data. In magnetised cells that are wider than the skin
 /// depth the full rule locks, and is unstable in flows that near the Alfven speed. The reduced rule is the most
 /// accurate one for small waves, but unstable in any lasting flow. Collective.
-CouplingRule choose_coupling(const Problem& problem, Model model, const LayoutPtr& layout);
+CouplingRule choose_coupling(const Problem& problem, const Equations& equations);
 
 }  // namespace larmor

@@ -97,7 +97,7 @@ Equations Equations::in_full(const Problem& problem, const Communicator& comm) {
   }
   Equations equations(problem, domain);
   if (!problem.physics.maxwell || problem.physics.maxwell->coupling) return equations;
-  const CouplingRule coupling = choose_coupling(problem, equations.model, equations.layout);
+  const CouplingRule coupling = choose_coupling(problem, equations);
   if (coupling == CouplingRule::full) return equations;
   return {problem, domain, coupling};
 }

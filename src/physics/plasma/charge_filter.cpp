@@ -54,6 +54,21 @@ void mark_supersonic(const FluidAtNodes& fluid, int nodes, const DeviceArray<dou
       });
 }
 
+/// Marks where the fluid's Mach number times the cell's width in its skin depths is over 2. Modes grow from about 10
+/// on.
+void mark_magnetised_flows(const FluidAtNodes& fluid, double charge_to_mass, int nodes, const Array& permeabilities,
+                           const DeviceArray<double>& widths, const DeviceArray<double>& marks) {
+  const double* permeability = read(permeabilities);
+  Kokkos::parallel_for(
+      "larmor::mark magnetised flows", range_over(marks), KOKKOS_LAMBDA(int cell) {
+        const double width = charge_to_mass * widths(cell);
+        for (int node = cell * nodes; node < (cell + 1) * nodes; ++node) {
+          const double squared_depths = width * width * permeability[node] * fluid.states[node].density;
+          if (squared_depths * fluid.squared_speed(node) > 4 * fluid.squared_sound(node)) marks(cell) = 1;
+        }
+      });
+}
+
 /// The integral of q^2 n / m over the marked cells of this rank.
 double mobility_of(const FluidAtNodes& fluid, double charge_to_mass, int nodes, const DeviceArray<double>& marks,
                    const DeviceArray<double>& node_volumes) {
@@ -147,6 +162,7 @@ ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& p
       fluids_(plasma.fluids),
       charge_form_(nodal_form(model, layout_, {quantity::charge}, nodes_)),
       permittivities_(nodes_->make_array()),
+      permeabilities_(nodes_->make_array()),
       charge_(nodes_->make_array()),
       charge_derivative_(nodes_->make_array()),
       seen_(nodes_->make_array()),
@@ -155,8 +171,10 @@ ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& p
       node_volumes_(to_device("node volumes", node_volumes(*model.domain))),
       volumes_around_(potentials_),
       sums_(potentials_) {
-  nodal_form(model, layout_, {quantity::of(plasma.maxwell.value().name, "permittivity")}, nodes_)
-      .add({}, *layout_->make_array(), *permittivities_);
+  for (const auto& [name, values] : {std::pair{"permittivity", permittivities_}, {"permeability", permeabilities_}}) {
+    nodal_form(model, layout_, {quantity::of(plasma.maxwell.value().name, name)}, nodes_)
+        .add({}, *layout_->make_array(), *values);
+  }
   const Table at_nodes = potentials_->fields().front()->element().dense(Derivative::value, model.domain->quadrature);
   at_nodes_ = to_device("HGrad at the nodes", at_nodes.transposed().values);
   dual_ = to_device("dual basis", at_nodes.inverse().values);
@@ -165,9 +183,13 @@ ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& p
 bool ChargeFilter::select(const Array& u, const Array* troubled) {
   constexpr double most_net_charge = 0.05;  // Of the most mobile fluid's, which must be able to spare the unseen part.
   const int nodes = model_.domain->quadrature.size();
-  Kokkos::deep_copy(volumes_, coupling_of(model_) == CouplingRule::upwind ? 1.0 : 0.0);
+  Kokkos::deep_copy(volumes_, 0.0);
   for (const FluidBlock& fluid : fluids_) {
-    if (fluid.charge != 0) mark_supersonic(fluid_at_nodes(model_, *layout_, fluid, u), nodes, volumes_);
+    if (fluid.charge == 0) continue;
+    const FluidAtNodes at_nodes = fluid_at_nodes(model_, *layout_, fluid, u);
+    mark_supersonic(at_nodes, nodes, volumes_);
+    if (coupling_of(model_) == CouplingRule::upwind)
+      mark_magnetised_flows(at_nodes, fluid.charge / fluid.mass, nodes, *permeabilities_, widths_, volumes_);
   }
   fill(*charge_, 0);
   charge_form_.add({}, u, *charge_);

@@ -12,9 +12,9 @@ bool may_need_charge_filter(const Model& model, const Layout& layout, const Plas
 
 /// Gauss's law ties E to the charge that continuous functions see. The rest feels no field of its own, and where a
 /// supersonic fluid carries it through cells wider than the Debye length it grows within a few cells: the finite-grid
-/// instability. In a magnetised flow the motional field pushes it, and in cells of many skin depths it then grows at
-/// any speed. This takes that rest from the most mobile fluid, at constant velocity and pressure, which keeps its mass
-/// and Gauss's law. Everything is collective.
+/// instability. In a magnetised flow the motional field pushes it, and in cells of many skin depths it then grows in
+/// slow flows too. This takes that rest from the most mobile fluid, at constant velocity and pressure, which keeps its
+/// mass and Gauss's law. Everything is collective.
 class ChargeFilter {
  public:
   /// There must be fields and a charged fluid. The model must outlive it.
@@ -43,7 +43,7 @@ class ChargeFilter {
   std::vector<FluidBlock> fluids_;
   std::size_t most_mobile_ = 0;  ///< The place of the fluid with the highest plasma frequency, as last selected.
   Form charge_form_;
-  ArrayPtr permittivities_, charge_, charge_derivative_, seen_;
+  ArrayPtr permittivities_, permeabilities_, charge_, charge_derivative_, seen_;
   DeviceArray<double> widths_, volumes_, node_volumes_, at_nodes_, dual_;
   SharedSums volumes_around_, sums_;
   Cells selected_{};

@@ -1,0 +1,149 @@
+// Flows of a magnetised plasma on cells of many ion skin depths, where it should behave as ideal MHD.
+
+#include <cmath>
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+/// In the unit box with rho = mu = 1. The ion skin depth is 1 / q.
+const std::string ideal_plasma = R"(Definitions/q=5000; Definitions/p=0.1; Time/CFL=0.8
+    Physics/em/Type=Maxwell; Physics/em/Permittivity=1e-6
+    Physics/e/Type=Fluid; Physics/e/Mass=0.04; Physics/e/Charge=-q; Physics/i/Type=Fluid; Physics/i/Mass=0.96; Physics/i/Charge=q
+    Initial Conditions/i.n=1; Initial Conditions/e.n=i.n; Initial Conditions/i.p=p/2; Initial Conditions/e.p=i.p
+    Initial Conditions/i.u_x=0; Initial Conditions/i.u_y=0; Initial Conditions/i.u_z=0
+    Initial Conditions/e.u_x=i.u_x; Initial Conditions/e.u_y=i.u_y; Initial Conditions/e.u_z=i.u_z
+    Initial Conditions/em.B_x=0; Initial Conditions/em.B_y=0; Initial Conditions/em.B_z=1
+    Initial Conditions/em.E_x=i.u_z*em.B_y - i.u_y*em.B_z; Initial Conditions/em.E_y=i.u_x*em.B_z - i.u_z*em.B_x
+    Initial Conditions/em.E_z=i.u_y*em.B_x - i.u_x*em.B_y;)";
+
+std::string inlet(double speed) {
+  std::string deck = text(R"(Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/em=absorbing
+      Boundary Conditions/wall/Sides={xmax}; Boundary Conditions/wall/em=conductor; Boundary Conditions/in/em.B_z=1
+      Boundary Conditions/in/em.E_y=)",
+                          speed, ";");
+  for (const char* fluid : {"e", "i"}) {
+    const std::string in = text("Boundary Conditions/in/", fluid);
+    deck += text(in, "=prescribed;", in, ".n=1;", in, ".p=p/2;", in, ".u_x=", speed, "; Boundary Conditions/wall/",
+                 fluid, "=slip;");
+  }
+  return deck;
+}
+
+/// The compression r of a perpendicular shock that stops a flow of this speed, for gamma = 5/3 and B = 1 ahead.
+double compression(double speed, double pressure) {
+  double low = 1, high = 4;
+  while (high - low > 1e-9) {
+    const double r = (low + high) / 2, inflow = speed * r / (r - 1);
+    const double behind = pressure + inflow * speed + (1 - r * r) / 2;
+    const double gain = 2.5 * (behind / r - pressure) + (r - 1) - inflow * inflow * (1 - 1 / (r * r)) / 2;
+    (gain > 0 ? low : high) = r;
+  }
+  return low;
+}
+
+TEST(MagnetisedFlow, StreamsThatCollideAreUndisturbedAheadOfTheirShocks) {
+  const std::string deck = ideal_plasma + periodic_box(1, 48) + R"(Initial Conditions/i.u_x=x < 0.5 ? 10 : -10
+      Time/Final Time=0.01; Output/Maxima/ahead=(abs(abs(x - 0.5) - 0.2) < 0.05)*abs((e.p + i.p)/p - 1);)";
+  for (const char* more : {"Physics/Order=1", "Physics/Order=3", "Definitions/q=100", "Initial Conditions/em.B_x=1"})
+    EXPECT_LT(largest(run(deck + more).history().at("ahead")), 2e-3) << more;
+}
+
+TEST(MagnetisedFlow, OneThatAWallStopsHasTheJumpsOfRankineAndHugoniot) {
+  const Table history = run(ideal_plasma + box(1, 32) + inlet(3) + R"(Initial Conditions/i.u_x=3; Time/Final Time=0.3
+      Output/Maxima/ahead=(x < 0.3)*abs(i.u_x/3 - 1); Output/Integrals/n=8*(abs(x - 0.8125) < 0.0625)*i.n
+      Output/Integrals/B=8*(abs(x - 0.8125) < 0.0625)*em.B_z)")
+                            .history();
+  EXPECT_LT(largest(history.at("ahead")), 1e-6);
+  for (const char* column : {"n", "B"}) EXPECT_NEAR(history.at(column).back() / compression(3, 0.1), 1, 0.01) << column;
+}
+
+TEST(MagnetisedFlow, AFieldThatFlowsInLeavesWhatIsAheadAtRest) {
+  const std::string deck = ideal_plasma + box(1, 24) + inlet(5) + R"(Initial Conditions/em.B_z=0; Time/Final Time=0.05
+      Output/Maxima/ahead=(x > 0.6)*(abs(i.u_x) + abs(em.B_z)))";
+  EXPECT_LT(final_value(deck, "ahead"), 1e-6);
+}
+
+TEST(MagnetisedFlow, LongARippleInADriftDoesNotGrow) {
+  const std::string deck = ideal_plasma + periodic_box(2, 4) + "Initial Conditions/i.p=p/2*(1 + 1e-6*" + rough + R"()
+      Definitions/U=2; Initial Conditions/i.u_x=U; Initial Conditions/i.u_y=U/2; Time/Final Time=3/U
+      Output/Maxima/ripple=abs((e.p + i.p)/p - 1);)";
+  for (const std::string& more : {std::string(), order(1), order(3), simplices + "Initial Conditions/em.B_x=0.7",
+                                  std::string("Definitions/q=1e5; Definitions/U=0.2; Definitions/p=0.5")})
+    EXPECT_LT(final_value(deck + more, "ripple"), 1e-6) << more;
+}
+
+/// An oblique Alfven wave that a flow of (1.5, 0.5) carries: its phase x + y moves at 2 + 1.
+const std::string carried_wave = ideal_plasma + R"(Definitions/q=1e5; Definitions/a=1e-4; Time/Final Time=0.1
+    Initial Conditions/em.B_x=0.6; Initial Conditions/em.B_y=0.4; Initial Conditions/em.B_z=a*sin(2*pi*(x + y))
+    Initial Conditions/i.u_x=1.5; Initial Conditions/i.u_y=0.5; Initial Conditions/i.u_z=-em.B_z
+    Output/Integrals/error=(em.B_z/a - sin(2*pi*(x + y - 3*t)))^2 + (i.u_z/a + sin(2*pi*(x + y - 3*t)))^2;)";
+
+TEST(MagnetisedFlow, LongAWaveInAFastFlowConvergesAtItsOrder) {
+  for (const auto& [degree, cells, mesh] :
+       {std::tuple{1, 16, std::string()}, {2, 6, std::string()}, {3, 4, std::string()}, {2, 5, simplices}}) {
+    const auto error = [&, deck = carried_wave + order(degree) + mesh](int count) {
+      return std::sqrt(final_value(deck + periodic_box(2, count), "error"));
+    };
+    EXPECT_GT(std::log2(error(cells) / error(2 * cells)), degree - 0.25) << degree << mesh;
+  }
+}
+
+TEST(MagnetisedFlow, EveryPreconditionerGivesTheSameWave) {
+  const std::string deck = carried_wave + periodic_box(2, 4) + tight + "Definitions/q=100; Time/Final Time=0.02;";
+  const Table exact = run(deck + preconditioned_by("LU"), Communicator(MPI_COMM_SELF)).last();
+  for (const char* name : {"condensed LU", "condensed multigrid", "condensed GMRES", "Schwarz"})
+    EXPECT_LT(difference(run(deck + preconditioned_by(name)).last(), exact), 1e-8) << name;
+}
+
+TEST(MagnetisedFlow, TheSmoothDriftIsEliminatedExactly) {
+  const std::string deck = carried_wave + periodic_box(2, 4) + preconditioned_by("condensed GMRES") +
+                           "Definitions/q=1000; Definitions/a=0.01; Time/Final Time=0.005;";
+  for (const int degree : {1, 2, 3}) EXPECT_LT(iterations_per_solve(deck + order(degree)), 4) << degree;
+}
+
+TEST(MagnetisedFlow, ItsSensitivitiesAreThoseOfItsResults) {
+  const std::string deck = carried_wave + periodic_box(2, 3) + tight + steps(8, 0.02) + R"(Time/CFL=; Definitions/q=300
+      Definitions/U=1.5; Initial Conditions/i.u_x=U; Output/Integrals/phase=em.B_z/a*cos(2*pi*(x + y));)";
+  const double found = final_value(deck + "Output/Sensitivities={U}", "d(phase)/d(U)");
+  const double difference =
+      final_value(deck + "Definitions/U=1.501", "phase") - final_value(deck + "Definitions/U=1.499", "phase");
+  EXPECT_NEAR(found / (difference / 0.002), 1, 1e-4);
+}
+
+TEST(MagnetisedFlow, ARestartGoesOnAsIfUnbrokenAndUnderAnyCoupling) {
+  const std::string deck =
+      carried_wave + periodic_box(2, 4) + tight + "Time/CFL=; Time/Time Step=0.002; Output/Checkpoint Interval=0.01;";
+  const std::string half = "Time/Final Time=0.01;", whole = "Time/Final Time=0.02;";
+  const Table unbroken = run(deck + whole).last();
+  EXPECT_LT(difference(again(run(deck + half), deck + whole).last(), unbroken), 1e-9);
+  const Outcome changed = again(run(deck + half + "Physics/em/Coupling=reduced"), deck + whole);
+  EXPECT_EQ(changed.summary("/coupling"), "\"upwind\"");
+  EXPECT_LT(difference(changed.last(), unbroken), 1e-4);
+}
+
+TEST(MagnetisedFlow, AnExplicitResistivityAtMostHalvesTheStep) {
+  const std::string deck = carried_wave + periodic_box(2, 4) + order(1) +
+                           "Terms/*=explicit; Physics/em/Permittivity=1e-2; Definitions/q=1000; Time/Final Time=0.002;";
+  const Outcome upwind = run(deck);
+  EXPECT_EQ(upwind.summary("/coupling"), "\"upwind\"");
+  EXPECT_LT(upwind.count("steps"), 2 * run(deck + "Physics/em/Coupling=full").count("steps"));
+}
+
+TEST(MagnetisedFlow, TheDefaultCouplingFollowsFromTheFlowsThatMayArise) {
+  const auto coupling = [](const std::string& change) {
+    return run(ideal_plasma + periodic_box(2, 3) + order(1) + "Time/Final Time=1e-2;" + change).summary("/coupling");
+  };
+  const std::string potential = "Initial Conditions/em.B_z=0; Initial Conditions/em.A_y=x;";
+  const std::string external = "Initial Conditions/em.B_z=0; Physics/em/External B_z=1;";
+  for (const std::string& quiet : {std::string(), potential, external}) EXPECT_EQ(coupling(quiet), "\"reduced\"");
+  for (const char* flow : {"Initial Conditions/i.u_x=0.5", "Initial Conditions/i.u_x=0.2; Time/Final Time=1",
+                           "Physics/i/Sources/push/Acceleration_x=1", "Initial Conditions/em.B_z=sin(2*pi*x)"})
+    EXPECT_EQ(coupling(flow), "\"upwind\"") << flow;
+  for (const char* narrow : {"Definitions/q=2; Initial Conditions/i.u_x=2", "Definitions/q=15"})
+    EXPECT_EQ(coupling(narrow), "\"full\"") << narrow;
+}
+
+}  // namespace
+}  // namespace larmor::test
