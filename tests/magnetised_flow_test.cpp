@@ -113,8 +113,8 @@ TEST(MagnetisedFlow, ItsSensitivitiesAreThoseOfItsResults) {
 }
 
 TEST(MagnetisedFlow, ARestartGoesOnAsIfUnbrokenAndUnderAnyCoupling) {
-  const std::string deck =
-      carried_wave + periodic_box(2, 4) + tight + "Time/CFL=; Time/Time Step=0.002; Output/Checkpoint Interval=0.01;";
+  const std::string deck = carried_wave + periodic_box(2, 4) + tight +
+                           "Definitions/q=1000; Time/CFL=; Time/Time Step=0.002; Output/Checkpoint Interval=0.01;";
   const std::string half = "Time/Final Time=0.01;", whole = "Time/Final Time=0.02;";
   const Table unbroken = run(deck + whole).last();
   EXPECT_LT(difference(again(run(deck + half), deck + whole).last(), unbroken), 1e-9);

@@ -58,6 +58,16 @@ class Splitting {
  private:
   using Sides = std::vector<Treatment>;
 
+  /// The share of the stable step that is safe with measured rates, which are a few percent low.
+  static constexpr double safety = 0.9;
+  /// Measured rates that differ by less count as equal.
+  static constexpr double scatter = 1.1;
+  /// A step may be this many times the stable one of its own result.
+  static constexpr double most_overrun = 1.25, most_overrun_at_front = 3;
+
+  static bool has_speed(const Term& term) { return !term.crossing_rate.empty(); }
+  static bool has_tame_rate(const Term& term) { return term.nature == Nature::oscillation || term.has_fixed_rate; }
+
   /// All that is measured.
   struct Rates {
     std::vector<double> measured, bounds;  ///< By term, as in a Placement.
