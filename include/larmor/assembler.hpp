@@ -52,7 +52,8 @@ class Jacobian {
   /// Without a matrix.
   Teuchos::RCP<const Tpetra::Operator<double>> product() const;
   Teuchos::RCP<const Tpetra::CrsMatrix<double>> matrix() const;
-  /// An approximate inverse. Fluids, B and scalars in L2 need a weight on the mass.
+  /// An approximate inverse. Fluids, B and scalars in L2 need a weight on the mass, and algebraic fields one on the
+  /// terms.
   Teuchos::RCP<const Tpetra::Operator<double>> preconditioner() const;
 
  private:

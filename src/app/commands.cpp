@@ -212,7 +212,7 @@ void check(const Problem& problem, const Communicator& comm, const Console& cons
   Simulation simulation(problem, comm, console);
   const Results results(problem, simulation);
   describe_problem(problem, simulation, console);
-  const MemoryEstimate memory = estimate_memory(problem, comm.size());
+  const MemoryEstimate memory = estimate_memory(problem, coupling_of(simulation.equations().model), comm.size());
   console.out << "about " << std::ceil((memory.state + memory.samples) * comm.size() / 1e6)
               << " MB of memory for the problem's data"
               << (memory.fronts > 0

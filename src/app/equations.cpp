@@ -78,17 +78,17 @@ Equations::Equations(const Problem& problem, const DomainPtr& domain, CouplingRu
   }
 }
 
-Equations Equations::in_miniature(const Problem& problem) {
+Equations Equations::in_miniature(const Problem& problem, CouplingRule coupling) {
   Box box{std::vector<int>(problem.mesh.shape.dimension, 1)};
   box.periodic = {true, true, true};
   box.simplex = problem.mesh.shape.simplex;
   Mesh mesh = make_box_mesh(Communicator(MPI_COMM_SELF), box);
   mesh.side_parts = problem.mesh.sides;
-  return {problem, std::make_shared<Domain>(std::move(mesh), problem.order)};
+  return {problem, std::make_shared<Domain>(std::move(mesh), problem.order), coupling};
 }
 
 Equations Equations::in_full(const Problem& problem, const Communicator& comm) {
-  refuse_if_too_large(problem, comm);
+  refuse_if_too_large(problem, CouplingRule::full, comm);
   DomainPtr domain;
   try {
     domain = std::make_shared<Domain>(problem.mesh.build(comm), problem.order);
@@ -99,6 +99,7 @@ Equations Equations::in_full(const Problem& problem, const Communicator& comm) {
   if (!problem.physics.maxwell || problem.physics.maxwell->coupling) return equations;
   const CouplingRule coupling = choose_coupling(problem, equations);
   if (coupling == CouplingRule::full) return equations;
+  refuse_if_too_large(problem, coupling, comm);
   return {problem, domain, coupling};
 }
 

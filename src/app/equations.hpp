@@ -10,7 +10,7 @@ struct Equations {
   Equations(const Problem& problem, const DomainPtr& domain, CouplingRule coupling = CouplingRule::full);
 
   /// On one periodic brick, on each rank by itself: cheap, and enough to know the terms and what a cell costs.
-  static Equations in_miniature(const Problem& problem);
+  static Equations in_miniature(const Problem& problem, CouplingRule coupling = CouplingRule::full);
   /// On the problem's mesh. Throws an InputError before building any of it if it cannot fit.
   static Equations in_full(const Problem& problem, const Communicator& comm);
 

@@ -76,9 +76,7 @@ const std::vector<KeyList> key_lists{
       {"External B_x..z", "none", "A static field that acts on the fluids besides `B`, and has no current or energy."},
       {"Background Charge", "`0`", "A fixed charge density. It may depend on the place."},
       {"Coupling", "`auto`",
-       "Or `full`, `reduced` or `upwind`. `auto` leaves `full` where magnetised cells are wider than the ion skin "
-       "depth "
-       "and need another."}}},
+       "Or `full`, `reduced` or `upwind`. `auto` may take the last two on cells wider than the skin depth."}}},
     {"Collisions",
      "Term `exchange`.",
      {{"Type", "required", "`Collisions`"},

@@ -72,15 +72,15 @@ double bytes_of_samples(const Problem& problem, const Equations& few) {
 
 }  // namespace
 
-MemoryEstimate estimate_memory(const Problem& problem, int ranks) {
-  const Equations few = Equations::in_miniature(problem);
+MemoryEstimate estimate_memory(const Problem& problem, CouplingRule coupling, int ranks) {
+  const Equations few = Equations::in_miniature(problem, coupling);
   return {problem.mesh.cells * bytes_per_cell(problem, few) / ranks, bytes_of_samples(problem, few),
           problem.mesh.cells * bytes_of_fronts_per_cell(problem, few) / ranks};
 }
 
-void refuse_if_too_large(const Problem& problem, const Communicator& comm) {
+void refuse_if_too_large(const Problem& problem, CouplingRule coupling, const Communicator& comm) {
   constexpr double most_unknowns_per_rank = 2e8;  // Dof packs an index and its flags into an int.
-  const auto [state, samples, fronts] = estimate_memory(problem, comm.size());
+  const auto [state, samples, fronts] = estimate_memory(problem, coupling, comm.size());
   const auto expect_room = [&](double needed, const MemoryLimit& limit, const std::string& what, const char* advice) {
     const std::string lack = comm.first_of(
         needed <= limit.bytes ? ""
@@ -94,7 +94,8 @@ void refuse_if_too_large(const Problem& problem, const Communicator& comm) {
                    problem.parameters.empty() ? "" : " with these Sensitivities"),
               "Use fewer cells or more nodes");
   expect_room(samples + (on_gpu ? 0 : state), host, "Output/Samples: the mesh and the samples", "Use fewer points");
-  if (problem.mesh.cells * unknowns_per_cell(Equations::in_miniature(problem)) / comm.size() > most_unknowns_per_rank) {
+  if (problem.mesh.cells * unknowns_per_cell(Equations::in_miniature(problem, coupling)) / comm.size() >
+      most_unknowns_per_rank) {
     throw InputError(
         text(problem.mesh.where_size, ": a rank can hold ", most_unknowns_per_rank, " unknowns. Use more ranks"));
   }

@@ -11,9 +11,10 @@ struct MemoryEstimate {
   double fronts;   ///< What the state gains if a front comes. A run is not refused for it.
 };
 
-MemoryEstimate estimate_memory(const Problem& problem, int ranks);
+/// The `coupling` counts if the deck leaves it open.
+MemoryEstimate estimate_memory(const Problem& problem, CouplingRule coupling, int ranks);
 
 /// Collective. Throws an InputError if the estimate does not fit, or a rank would have too many unknowns.
-void refuse_if_too_large(const Problem& problem, const Communicator& comm);
+void refuse_if_too_large(const Problem& problem, CouplingRule coupling, const Communicator& comm);
 
 }  // namespace larmor

@@ -19,8 +19,6 @@ struct Values {
   }
 };
 
-KOKKOS_FORCEINLINE_FUNCTION double smaller(double a, double b) { return -larger(-a, -b); }
-
 // For a number or a pack, without a branch. Unlike `larger` and `smaller` they may drop a NaN.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real least(const Real& a, const Real& b) {

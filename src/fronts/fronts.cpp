@@ -35,7 +35,7 @@ double raise_marks(const Array& roughness, double least, Array& marks) {
       "larmor::raise marks", Range(0, local_size(marks)),
       KOKKOS_LAMBDA(std::ptrdiff_t i, double& count) {
         count += values[i] == 0 && found[i] == Sensor::inadmissible ? 1 : 0;
-        values[i] = larger(larger(values[i], least), smaller(found[i], 1));
+        values[i] = larger(larger(values[i], least), smaller(found[i], 1.0));
       },
       missed);
   return missed;

@@ -37,7 +37,7 @@ class FaceTables {
     /// field's jumps fall faster with the cells' size than its variation does; those of a front do not.
     KOKKOS_FORCEINLINE_FUNCTION double roughness_of(double jump, double variation) const {
       constexpr double strong_jump = 0.2;
-      return jump > least_jump && jump > least_share * variation ? smaller(jump / strong_jump, 1) : 0;
+      return jump > least_jump && jump > least_share * variation ? smaller(jump / strong_jump, 1.0) : 0;
     }
 
     /// Calls `body(face, the cell beyond, its face)` for the interior faces of a cell.

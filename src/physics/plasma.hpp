@@ -29,6 +29,8 @@ inline const std::string charge = "total charge";
 inline const std::string unsigned_charge = "total unsigned charge";
 inline const std::string magnetic_field_squared = "squared B";
 inline const std::string divergence_squared = "squared div B over the inverse cell width";
+/// The field that only upwind coupling has.
+inline const std::string smooth_drift = "smooth drift";
 /// The field that Gauss's law is tested with.
 inline const std::string potential = "scalar potential";
 

@@ -14,7 +14,7 @@ struct UpwindNames {
         momentum(of(block, "momentum of charged fluids")),
         current(of(block, "current of fluids")),
         magnetic_field(of(block, "whole B")),
-        drift(of(block, "smooth drift")),
+        drift(quantity::smooth_drift),
         field(of(block, "resistive field")),
         heat(of(block, "resistive heat")),
         misfit(of(block, "misfit of the smooth drift")) {}
@@ -95,8 +95,8 @@ Node resistive_force(const FluidBlock& fluid, const MaxwellBlock& maxwell) {
 }
 
 CouplingRule coupling_of(const Model& model) {
-  if (std::any_of(model.fields.begin(), model.fields.end(), [](const FieldPtr& field) { return field->is_cellwise(); }))
-    return CouplingRule::upwind;
+  const auto is_drift = [](const FieldPtr& field) { return field->name == quantity::smooth_drift; };
+  if (std::any_of(model.fields.begin(), model.fields.end(), is_drift)) return CouplingRule::upwind;
   const auto is_reduced = [](const Term& term) { return !term.reduced.empty(); };
   return std::any_of(model.terms.begin(), model.terms.end(), is_reduced) ? CouplingRule::reduced : CouplingRule::full;
 }

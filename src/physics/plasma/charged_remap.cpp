@@ -156,7 +156,7 @@ void ChargedVolumes::remap(const FrontData& data, const Entries<double>& potenti
         double heat = first_heat;
         if (data.troubled.has_node(node)) {
           const Vec<double> impulse = parcels[node].open_impulse;
-          heat += smaller(data.dt * outer_rates[node].density, 0) / result.density * first_heat;
+          heat += smaller(data.dt * outer_rates[node].density, 0.0) / result.density * first_heat;
           result.add(data.dt, outer_rates[node]);
           result.add(1, {0, impulse, dot(parcels[node].mean_velocity, impulse)});
         }

@@ -12,7 +12,7 @@ void invert_blocks(Matrix& matrix) {
         const int size = static_cast<int>(all.offsets[first + 1] - all.offsets[first]);
         for (int k = 0; k < size; ++k) {
           double* pivot_row = all.values + all.offsets[rows[k]];
-          const double inverse = 1 / pivot_row[k];
+          const double inverse = pivot_row[k] == 0 ? 1 : 1 / pivot_row[k];
           pivot_row[k] = 1;
           for (int j = 0; j < size; ++j) pivot_row[j] *= inverse;
           for (int i = 0; i < size; ++i) {

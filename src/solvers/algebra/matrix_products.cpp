@@ -20,7 +20,9 @@ void subtract(Matrix& part, Matrix& from) {
       "larmor::subtract a matrix", Range(0, local_rows(from)), KOKKOS_LAMBDA(int row) {
         for (std::size_t k = source.offsets[row]; k < source.offsets[row + 1]; ++k) {
           const int column = target_columns.getLocalElement(source_columns.getGlobalElement(source.columns[k]));
-          *target.find(row, column) -= source.values[k];
+          double* entry = target.find(row, column);
+          if (entry == nullptr) Kokkos::abort("a matrix lacks an entry that is to be subtracted from it");
+          *entry -= source.values[k];
         }
       });
 }

@@ -7,7 +7,8 @@ namespace larmor {
 
 CellwiseElimination::CellwiseElimination(const KernelPtr& kernel, const std::vector<PointMatrices>& matrices,
                                          const LayoutPtr& kept, const LayoutPtr& eliminated)
-    : ew_(kernel, matrices, eliminated, kept),
+    : eliminated_(eliminated),
+      ew_(kernel, matrices, eliminated, kept),
       we_(kernel, matrices, kept, eliminated),
       ww_(kernel, matrices, eliminated, eliminated) {}
 

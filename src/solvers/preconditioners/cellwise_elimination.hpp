@@ -11,6 +11,8 @@ class CellwiseElimination {
   CellwiseElimination(const KernelPtr& kernel, const std::vector<PointMatrices>& matrices, const LayoutPtr& kept,
                       const LayoutPtr& eliminated);
 
+  const Layout& eliminated() const { return *eliminated_; }
+
   /// Takes the point matrices as they are now, and turns A_ee into the Schur complement.
   void update(Matrix& kept);
   /// b_e -= A_ew x_w with x_w = A_ww^-1 b_w.
@@ -19,6 +21,7 @@ class CellwiseElimination {
   void substitute_back(const Array& x_e, Array& x_w) const;
 
  private:
+  LayoutPtr eliminated_;
   AssembledForm ew_, we_, ww_;
   MatrixPtr response_;  ///< A_ww^-1 A_we
 };

@@ -31,8 +31,8 @@ std::vector<std::vector<FieldPtr>> weak_groups(const Layout& layout, const Point
       const auto links = [&](const Coupling& c) {
         return std::minmax(c.to.operand.field, c.from.operand.field) == std::minmax(field, other);
       };
-      const bool are_scalars = field->space->family() == Family::hgrad && other->space->family() == Family::hgrad;
-      return (are_scalars || (field->is_cellwise() && other->space->family() == Family::hcurl)) &&
+      if (field->is_cellwise()) return other->space->family() == Family::hcurl;
+      return field->space->family() == Family::hgrad && other->space->family() == Family::hgrad &&
              !cells.only(links).stages.empty();
     };
     for (auto group = groups.begin(); group != groups.end();) {

@@ -72,28 +72,34 @@ class NestedGmres final : public OneCycle {
   ArrayPtr weights_, unweighted_;
 };
 
-/// For a field in HCurl together with a cellwise one, around a solver that has eliminated the latter.
+std::unique_ptr<SchurSolver> iterated(SchurMethod method, std::unique_ptr<Multigrid> multigrid) {
+  if (method == SchurMethod::gmres) return std::make_unique<NestedGmres>(std::move(multigrid));
+  return std::make_unique<OneCycle>(std::move(multigrid));
+}
+
+/// For a field in HCurl and a cellwise one, which is eliminated before the former gets its multigrid.
 class AroundElimination final : public SchurSolver {
  public:
-  /// `multigrid` belongs to `inner`.
-  AroundElimination(LayoutPtr layout, const VectorMultigrid& multigrid, std::unique_ptr<SchurSolver> inner)
-      : layout_(std::move(layout)),
-        multigrid_(multigrid),
-        inner_(std::move(inner)),
+  AroundElimination(SchurMethod method, const KernelPtr& kernel, const FieldPtr& kept, const FieldPtr& cellwise,
+                    const std::vector<PointMatrices>& matrices, const PassThrough& muelu)
+      : layout_(layout_of({kept, cellwise})),
+        elimination_(kernel, matrices, make_layout(kept), make_layout(cellwise)),
+        inner_(
+            iterated(method, std::make_unique<VectorMultigrid>(kernel, kept, matrices, muelu, false, &elimination_))),
         kept_b_(inner_->layout()->make_array()),
         kept_x_(zeros_like(*kept_b_)),
-        cellwise_b_(multigrid.cellwise_layout()->make_array()),
+        cellwise_b_(elimination_.eliminated().make_array()),
         cellwise_x_(zeros_like(*cellwise_b_)) {}
 
   const LayoutPtr& layout() const override { return layout_; }
   void update() override { inner_->update(); }
   int solve(Array& b, Array& x) override {
-    const Layout &kept = *inner_->layout(), &cellwise = *multigrid_.cellwise_layout();
+    const Layout &kept = *inner_->layout(), &cellwise = elimination_.eliminated();
     kept.copy_fields(*layout_, b, *kept_b_);
     cellwise.copy_fields(*layout_, b, *cellwise_b_);
-    multigrid_.elimination().reduce(*cellwise_b_, *kept_b_, *cellwise_x_);
+    elimination_.reduce(*cellwise_b_, *kept_b_, *cellwise_x_);
     const int cycles = inner_->solve(*kept_b_, *kept_x_);
-    multigrid_.elimination().substitute_back(*kept_x_, *cellwise_x_);
+    elimination_.substitute_back(*kept_x_, *cellwise_x_);
     layout_->copy_fields(kept, *kept_x_, x);
     layout_->copy_fields(cellwise, *cellwise_x_, x);
     return cycles;
@@ -102,15 +108,10 @@ class AroundElimination final : public SchurSolver {
 
  private:
   LayoutPtr layout_;
-  const VectorMultigrid& multigrid_;
+  CellwiseElimination elimination_;
   std::unique_ptr<SchurSolver> inner_;
   ArrayPtr kept_b_, kept_x_, cellwise_b_, cellwise_x_;
 };
-
-std::unique_ptr<SchurSolver> iterated(SchurMethod method, std::unique_ptr<Multigrid> multigrid) {
-  if (method == SchurMethod::gmres) return std::make_unique<NestedGmres>(std::move(multigrid));
-  return std::make_unique<OneCycle>(std::move(multigrid));
-}
 
 class SchurLu final : public SchurSolver {
  public:
@@ -146,9 +147,7 @@ std::unique_ptr<SchurSolver> make_schur_solver(SchurMethod method, const KernelP
                                                const std::vector<PointMatrices>& matrices, const PassThrough& muelu) {
   if (method == SchurMethod::lu) return std::make_unique<SchurLu>(kernel, layout_of(fields), matrices);
   if (!fields.back()->is_cellwise()) return iterated(method, multigrid_for(kernel, fields, matrices, muelu));
-  auto multigrid = std::make_unique<VectorMultigrid>(kernel, fields.front(), matrices, muelu, false, fields.back());
-  const VectorMultigrid& eliminating = *multigrid;
-  return std::make_unique<AroundElimination>(layout_of(fields), eliminating, iterated(method, std::move(multigrid)));
+  return std::make_unique<AroundElimination>(method, kernel, fields.at(0), fields.at(1), matrices, muelu);
 }
 
 }  // namespace larmor

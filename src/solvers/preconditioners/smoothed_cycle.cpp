@@ -5,7 +5,7 @@
 namespace larmor {
 
 SmoothedCycle::SmoothedCycle(const KernelPtr& kernel, LayoutPtr layout, const std::vector<PointMatrices>& matrices,
-                             const MatrixPtr& matrix, int sweeps, bool is_theirs)
+                             const MatrixPtr& matrix, int sweeps, bool is_schur_complement)
     : layout_(std::move(layout)),
       cells_(matrices.front()),
       matrix_(matrix),
@@ -13,7 +13,7 @@ SmoothedCycle::SmoothedCycle(const KernelPtr& kernel, LayoutPtr layout, const st
       sweeps_(sweeps),
       residual_(layout_->make_array()),
       probe_(layout_->make_array()) {
-  if (layout_->domain()->order == 1 || !is_theirs) return;
+  if (layout_->domain()->order == 1 || is_schur_complement) return;
   for (const PointMatrices& sweep : matrices) {
     const PointMatrices own = sweep.only([&](const Coupling& entry) {
       return layout_->has(*entry.to.operand.field) && layout_->has(*entry.from.operand.field);

@@ -11,9 +11,9 @@ namespace larmor {
 /// too.
 class SmoothedCycle {
  public:
-  /// `matrix` is that of the point matrices if it `is_theirs`, and else a Schur complement of theirs.
+  /// `matrix` is that of the point matrices, or a Schur complement of it.
   SmoothedCycle(const KernelPtr& kernel, LayoutPtr layout, const std::vector<PointMatrices>& matrices,
-                const MatrixPtr& matrix, int sweeps, bool is_theirs = true);
+                const MatrixPtr& matrix, int sweeps, bool is_schur_complement = false);
 
   /// If the operator `is_local`, its mass term rules in every direction.
   void update(bool is_local = false);

@@ -165,29 +165,28 @@ class VectorMultigrid::Auxiliary {
 
 VectorMultigrid::VectorMultigrid(const KernelPtr& kernel, const FieldPtr& field,
                                  const std::vector<PointMatrices>& matrices, PassThrough muelu, bool is_potential,
-                                 const FieldPtr& cellwise)
+                                 CellwiseElimination* elimination)
     : kernel_(kernel),
       layout_(make_layout(field)),
-      cellwise_(cellwise ? make_layout(cellwise) : nullptr),
       cell_matrices_(matrices.front()),
       muelu_(std::move(muelu)),
       is_potential_(is_potential),
       form_(kernel, matrices, layout_, layout_),
-      cycle_(kernel, layout_, matrices, form_.matrix(), sweeps, cellwise == nullptr),
+      elimination_(elimination),
+      cycle_(kernel, layout_, matrices, form_.matrix(), sweeps, elimination != nullptr),
       norms_{cell_matrices_.cells.count},
       inverse_widths_(to_device("inverse widths", inverse_square_widths(layout_->domain()->mesh))) {
   norms_.allocate(3 * layout_->domain()->quadrature.size());
-  if (cellwise) elimination_.emplace(kernel, matrices, layout_, cellwise_);
 }
 
 VectorMultigrid::~VectorMultigrid() = default;
 
 void VectorMultigrid::update() {
   form_.update();
-  if (elimination_) elimination_->update(*form_.matrix());
+  if (elimination_ != nullptr) elimination_->update(*form_.matrix());
   const Domain& domain = *layout_->domain();
   const FieldPtr& field = layout_->fields().front();
-  const FieldPtr cellwise = cellwise_ ? cellwise_->fields().front() : nullptr;
+  const FieldPtr cellwise = elimination_ != nullptr ? elimination_->eliminated().fields().front() : nullptr;
   const PointMatrices::Stage& stage = cell_matrices_.stages.front();
   const PointMatrices::Stage& last = cell_matrices_.stages.back();
   const TakeNorms take_norms{

@@ -12,9 +12,9 @@ namespace larmor {
 class VectorMultigrid final : public Multigrid {
  public:
   /// Takes the entries between `field` and itself; the first of `matrices` is that of the cells. A field that is itself
-  /// a potential needs no potentials of its own. A `cellwise` field, if there is one, is eliminated first.
+  /// a potential needs no potentials of its own. An `elimination` amends the matrix, and must outlive it.
   VectorMultigrid(const KernelPtr& kernel, const FieldPtr& field, const std::vector<PointMatrices>& matrices,
-                  PassThrough muelu, bool is_potential = false, const FieldPtr& cellwise = nullptr);
+                  PassThrough muelu, bool is_potential = false, CellwiseElimination* elimination = nullptr);
   ~VectorMultigrid() override;
 
   const LayoutPtr& layout() const override { return layout_; }
@@ -22,19 +22,17 @@ class VectorMultigrid final : public Multigrid {
   void update() override;
   void apply(const Array& b, Array& x) const override;
   bool is_local() const override { return corrections_.empty(); }
-  const LayoutPtr& cellwise_layout() const { return cellwise_; }
-  const CellwiseElimination& elimination() const { return elimination_.value(); }
 
  private:
   class Auxiliary;
 
   KernelPtr kernel_;
-  LayoutPtr layout_, cellwise_;
+  LayoutPtr layout_;
   PointMatrices cell_matrices_;
   PassThrough muelu_;
   bool is_potential_;
   AssembledForm form_;
-  std::optional<CellwiseElimination> elimination_;
+  CellwiseElimination* elimination_;
   SmoothedCycle cycle_;
   Workset norms_;                       ///< Rows of sigma, of nu, and of sigma times the regularisation.
   DeviceArray<double> inverse_widths_;  ///< The sum of 1 / h^2 over each cell's axes.

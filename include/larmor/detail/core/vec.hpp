@@ -10,6 +10,11 @@ KOKKOS_FORCEINLINE_FUNCTION T larger(const T& a, const T& b) {
   return a > b || a != a ? a : b;  // NOLINT(misc-redundant-expression): the test for NaN, for any scalar
 }
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T smaller(const T& a, const T& b) {
+  return a < b || a != a ? a : b;  // NOLINT(misc-redundant-expression): as above
+}
+
 /// Three components. With vectors as components it is a tensor, row by row.
 template <class T>
 struct Vec {

@@ -102,7 +102,7 @@ struct HllcFlux {
       at[rate.energy] -= carried * at[side.energy] + share * p * u + push * (rho * contact + p / (wave - u));
     };
     const double from_inside = contact >= 0.0 ? 1 : 0;
-    add(inside, from_inside, u_in, inward, -larger<Real>(-inward, 0.0));
+    add(inside, from_inside, u_in, inward, smaller<Real>(inward, 0.0));
     add(outside, 1 - from_inside, u_out, outward, larger<Real>(outward, 0.0));
   }
 };

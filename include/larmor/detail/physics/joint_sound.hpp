@@ -95,6 +95,10 @@ struct LackingPressure {
 /// What a fluid meets at the side: the state outside, once all that leaves has passed into it. That is the joint wave,
 /// and unless the flow enters, the potential and the entropy. A flow that outruns the wave meets its own state.
 struct BehindJointSound {
+  /// A wave that turns round fades over one part in so many of the speed of sound, so that Newton's method meets no
+  /// jump.
+  static constexpr double joint_ramp = 20, own_ramp = 10, shock_ramp = 12;
+
   double gamma, charge_to_mass;
   Vec<double> given_axes;  ///< A side that leaves the normal velocity free holds the pressure instead.
   In<Vector> normal;
@@ -113,7 +117,7 @@ struct BehindJointSound {
     const Real margin = 1.0 + at[sums.outer_flow] / impedance;
     if (margin > 0.0) return within_one(larger<Real>(linear, -0.75 * margin));
     // A shock moves out at c (margin + linear / 2).
-    const Real leaving = larger<Real>(-larger<Real>(-linear, -12.0 * (margin + 0.5 * linear)), Real(0.0));
+    const Real leaving = larger<Real>(smaller<Real>(linear, shock_ramp * (margin + 0.5 * linear)), Real(0.0));
     return within_one(leaving);
   }
 
@@ -133,16 +137,15 @@ struct BehindJointSound {
     GasAtSide<Real> gas{gamma, beyond.density * exp(a + b), beyond.velocity + Real(sound * (a - b)) * n,
                         beyond.pressure * exp(gamma * (a + b))};
 
-    const Real potential = within_0_and_1<Real>(1.0 + 20.0 * mach) * at[sums.entropy_jump] / at[sums.screening];
+    const Real potential = within_0_and_1<Real>(1.0 + joint_ramp * mach) * at[sums.entropy_jump] / at[sums.screening];
     const Real charge = charge_to_mass * 0.5 * (within.density + beyond.density);
-    gas.pressure =
-        larger<Real>(gas.pressure + charge * potential, -0.1 * larger<Real>(-within.pressure, -gas.pressure));
+    gas.pressure = larger<Real>(gas.pressure + charge * potential, 0.1 * smaller<Real>(within.pressure, gas.pressure));
 
-    const Real leaves = within_0_and_1<Real>(1.0 + 10.0 * dot(within.velocity, n) / within.sound());
+    const Real leaves = within_0_and_1<Real>(1.0 + own_ramp * dot(within.velocity, n) / within.sound());
     const Real swept_density = within.density * pow(gas.pressure / within.pressure, 1 / gamma);
     gas.density += leaves * (swept_density - gas.density);
 
-    gas = gas.towards(within, leaves * within_0_and_1<Real>(20.0 * (mach - 1.0)));
+    gas = gas.towards(within, leaves * within_0_and_1<Real>(joint_ramp * (mach - 1.0)));
     const Real share = charge_to_mass != 0 ? Real(at[tied]) : Real(at[tied] * at[polarisation]);
     beyond.towards(gas, crosses(given_axes, n) * share).put(at, met);
   }
