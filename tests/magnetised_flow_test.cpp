@@ -74,6 +74,58 @@ TEST(MagnetisedFlow, LongARippleInADriftDoesNotGrow) {
     EXPECT_LT(final_value(deck + more, "ripple"), 1e-6) << more;
 }
 
+/// With the real ratio of masses, on cells of 10,000 skin depths.
+const std::string widest_cells =
+    ideal_plasma + "Physics/e/Mass=1/1837; Physics/i/Mass=1836/1837; Physics/em/Permittivity=5e-7;";
+const std::string along_x = "Initial Conditions/em.B_x=1; Initial Conditions/em.B_z=0;";
+
+TEST(MagnetisedFlow, AContactIsOnlyCarriedAlongOrAcrossB) {
+  const std::string deck =
+      widest_cells + periodic_box(1, 24) + R"(Definitions/q=2.4e5; Definitions/p=0.05; Time/Final Time=0.1
+      Initial Conditions/i.n=1 + 0.1*(abs(x - 0.5) < 0.1); Initial Conditions/i.u_x=0.5
+      Output/Integrals/momentum=i.n*i.u_x; Output/Maxima/error=abs(i.u_x/0.5 - 1) + abs(i.u_y);)";
+  for (const std::string& field : {std::string(), along_x}) {
+    const Table history = run(deck + field).history();
+    EXPECT_LT(history.at("error").back(), 0.02) << field;
+    EXPECT_LT(drift(history.at("momentum")), 1e-3) << field;
+  }
+}
+
+TEST(MagnetisedFlow, AJumpOfDensityAtAnInletLeavesNoCharge) {
+  const std::string deck = widest_cells + box(1, 24) + inlet(3) + R"(Definitions/q=2400; Initial Conditions/i.u_x=3
+      Boundary Conditions/in/e.n=1 + 0.2*(t > 0.01); Boundary Conditions/in/i.n=1 + 0.2*(t > 0.01); Time/Final Time=0.04
+      Output/Maxima/heat=(x < 0.3)*abs((e.p + i.p)/p - 1))";
+  EXPECT_LT(final_value(deck, "heat"), 0.02);
+}
+
+TEST(MagnetisedFlow, AForceFreeFieldStays) {
+  const std::string deck =
+      widest_cells + periodic_box(1, 16) + R"(Definitions/q=1.6e5; Definitions/p=0.5; Time/Final Time=0.1
+      Initial Conditions/em.B_y=sin(2*pi*x); Initial Conditions/em.B_z=cos(2*pi*x); Output/Integrals/B=em.B_y^2 + em.B_z^2)";
+  EXPECT_LT(drift(run(deck).history().at("B")), 2e-4);
+}
+
+TEST(MagnetisedFlow, ACircularAlfvenWaveKeepsItsFlowInOneDimension) {
+  const std::string deck = widest_cells + along_x + periodic_box(1, 16) + R"(Definitions/q=1.6e5; Time/Final Time=0.5
+      Initial Conditions/em.B_y=0.1*sin(2*pi*x); Initial Conditions/em.B_z=0.1*cos(2*pi*x)
+      Initial Conditions/i.u_y=-em.B_y; Initial Conditions/i.u_z=-em.B_z; Output/Integrals/flow=i.u_y^2 + i.u_z^2;)";
+  EXPECT_LT(drift(run(deck).history().at("flow")), 5e-3);
+  EXPECT_LT(drift(run(deck + order(1)).history().at("flow")), 0.1);
+}
+
+TEST(MagnetisedFlow, ASheetOfCurrentPushesAColdPlasmaAtOnce) {
+  const std::string deck = ideal_plasma + box(1, 24) + ends("e=slip; i=slip; em=prescribed; em.B_z=x < 0.5") + R"(
+      Definitions/p=1e-3; Initial Conditions/em.B_z=0; Time/Final Time=0.2; Output/Integrals/momentum=i.n*i.u_x;)";
+  for (const int degree : {1, 2}) EXPECT_NEAR(final_value(deck + order(degree), "momentum"), 0.5 * 0.2, 0.02) << degree;
+}
+
+TEST(MagnetisedFlow, ToleranceFollowsASupersonicPlasmaOscillation) {
+  const std::string deck = widest_cells + along_x + periodic_box(1, 16) + R"(Definitions/q=1600; Definitions/p=0.01
+      Initial Conditions/e.u_x=30*sin(2*pi*x); Time/CFL=; Time/Tolerance=1e-5; Time/Final Time=6*pi/(q*sqrt(1838/5e-7))
+      Output/Integrals/amplitude=2*sin(2*pi*x)*e.u_x/30)";
+  EXPECT_NEAR(final_value(deck, "amplitude"), 1, 0.03);
+}
+
 /// An oblique Alfven wave that a flow of (1.5, 0.5) carries: its phase x + y moves at 2 + 1.
 const std::string carried_wave = ideal_plasma + R"(Definitions/q=1e5; Definitions/a=1e-4; Time/Final Time=0.1
     Initial Conditions/em.B_x=0.6; Initial Conditions/em.B_y=0.4; Initial Conditions/em.B_z=a*sin(2*pi*(x + y))
@@ -82,7 +134,7 @@ const std::string carried_wave = ideal_plasma + R"(Definitions/q=1e5; Definition
 
 TEST(MagnetisedFlow, LongAWaveInAFastFlowConvergesAtItsOrder) {
   for (const auto& [degree, cells, mesh] :
-       {std::tuple{1, 16, std::string()}, {2, 6, std::string()}, {3, 4, std::string()}, {2, 5, simplices}}) {
+       {std::tuple{1, 16, std::string()}, {2, 6, std::string()}, {3, 7, std::string()}, {2, 5, simplices}}) {
     const auto error = [&, deck = carried_wave + order(degree) + mesh](int count) {
       return std::sqrt(final_value(deck + periodic_box(2, count), "error"));
     };
@@ -125,10 +177,9 @@ TEST(MagnetisedFlow, ARestartGoesOnAsIfUnbrokenAndUnderAnyCoupling) {
 
 TEST(MagnetisedFlow, AnExplicitResistivityAtMostHalvesTheStep) {
   const std::string deck = carried_wave + periodic_box(2, 4) + order(1) +
-                           "Terms/*=explicit; Physics/em/Permittivity=1e-2; Definitions/q=1000; Time/Final Time=0.002;";
-  const Outcome upwind = run(deck);
-  EXPECT_EQ(upwind.summary("/coupling"), "\"upwind\"");
-  EXPECT_LT(upwind.count("steps"), 2 * run(deck + "Physics/em/Coupling=full").count("steps"));
+                           "Physics/em/Coupling=upwind; Terms/*=explicit; Physics/em/Permittivity=1e-2; "
+                           "Definitions/q=1000; Time/Final Time=0.002;";
+  EXPECT_LT(run(deck).count("steps"), 2 * run(deck + "Physics/em/Coupling=full").count("steps"));
 }
 
 TEST(MagnetisedFlow, TheDefaultCouplingFollowsFromTheFlowsThatMayArise) {

@@ -109,19 +109,22 @@ bool has_both_charges(const Physics& physics) {
 
 }  // namespace
 
+bool has_wide_magnetised_cells(const Problem& problem, const Equations& equations) {
+  return has_moving_charges(problem.physics) && may_be_magnetised(problem) && skin_depths(problem, equations) >= 1;
+}
+
 CouplingRule choose_coupling(const Problem& problem, const Equations& equations) {
-  constexpr double unstable_above = 1, locks_above = 10;  // Skin depths.
-  constexpr double slow = 0.3, few_cells = 1;
-  if (!has_moving_charges(problem.physics) || !may_be_magnetised(problem)) return CouplingRule::full;
-  const double width = skin_depths(problem, equations);
-  const bool locks = width >= locks_above && equations.model.domain->mesh.dimension() > 1;
+  constexpr double locking_depths = 10, slow = 0.3, few_cells = 1, no_cell = 0.03;
+  if (!has_wide_magnetised_cells(problem, equations)) return CouplingRule::full;
+  const bool locks = skin_depths(problem, equations) >= locking_depths;
+  const CouplingRule without_damping = locks ? CouplingRule::reduced : CouplingRule::full;
   // Charges on a fixed background have no Alfven waves, and the upwind rule would damp their whistlers.
-  if (!has_both_charges(problem.physics)) return locks ? CouplingRule::reduced : CouplingRule::full;
-  if (!(width >= unstable_above)) return CouplingRule::full;
+  if (!has_both_charges(problem.physics)) return without_damping;
   const Flows flows = bound_flows(problem, equations);
-  if (!(flows.alfven_mach_number < slow)) return CouplingRule::upwind;
-  if (!locks) return CouplingRule::full;
-  return flows.cells_crossed < few_cells ? CouplingRule::reduced : CouplingRule::upwind;
+  // So short a run may follow the plasma oscillation.
+  if (flows.cells_crossed < no_cell) return without_damping;
+  const bool is_quiet = flows.alfven_mach_number < slow && (!locks || flows.cells_crossed < few_cells);
+  return is_quiet ? without_damping : CouplingRule::upwind;
 }
 
 }  // namespace larmor

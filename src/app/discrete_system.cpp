@@ -1,5 +1,7 @@
 #include "app/discrete_system.hpp"
 
+#include "app/choose_coupling.hpp"
+
 namespace larmor {
 namespace {
 
@@ -55,6 +57,7 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
     : model(equations.model),
       layout(equations.layout),
       plasma(problem.physics),
+      has_wide_cells(has_wide_magnetised_cells(problem, equations)),
       mass(equations.model, equations.layout, work),
       boundary(equations.model, equations.layout),
       floors(equations.model, equations.layout, problem.physics.fluids),
@@ -67,6 +70,7 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
     constraints =
         std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
+  if (coupling_of(model) == CouplingRule::upwind) tied_current.emplace(model, layout, plasma);
   if (const auto given = currents_to_close(problem.physics, equations))
     closed_current.emplace(equations.model, equations.layout, problem.physics, *given);
 }
@@ -78,14 +82,14 @@ void Machinery::find_cellwise_fields(double time, Array& u) {
 }
 
 bool Machinery::select_filtered_cells(const Array& u, bool spares_troubled) {
-  if (!may_need_charge_filter(model, *layout, plasma, u)) return false;
+  if (!has_wide_cells && !has_supersonic_charges(model, *layout, plasma, u)) return false;
   const Timed timed(work.seconds, "charge_filter");
   const Array* troubled = nullptr;
   for (const FluidBlock& fluid : plasma.fluids) {
     if (spares_troubled && troubled == nullptr && fluid.charge != 0)
       troubled = fronts.marks_of(quantity::of(fluid.name, "flux"));
   }
-  if (!charge_filter) charge_filter.emplace(model, layout, plasma);
+  if (!charge_filter) charge_filter.emplace(model, layout, plasma, has_wide_cells);
   return charge_filter->select(u, troubled);
 }
 

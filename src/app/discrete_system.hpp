@@ -8,6 +8,7 @@
 #include "physics/plasma/charge_filter.hpp"
 #include "physics/plasma/closed_current.hpp"
 #include "physics/plasma/gauss_law.hpp"
+#include "physics/plasma/tied_current.hpp"
 #include "solvers/linear/cell_constraints.hpp"
 #include "solvers/linear/mass_solver.hpp"
 #include "solvers/nonlinear/stage_solver.hpp"
@@ -28,6 +29,7 @@ struct Machinery {
   const Model& model;
   LayoutPtr layout;
   const Plasma& plasma;
+  bool has_wide_cells;  ///< Magnetised ones of over a skin depth.
   Work work;
   MassSolver mass;
   BoundaryValues boundary;
@@ -36,6 +38,7 @@ struct Machinery {
   std::optional<GaussLaw> gauss;
   std::optional<ClosedCurrent> closed_current;
   std::optional<ChargeFilter> charge_filter;  ///< Made when it is first needed.
+  std::optional<TiedCurrent> tied_current;    ///< Under upwind coupling.
   Budgets budgets;
   StageLog stages;
   Scaling scaling;

@@ -23,6 +23,24 @@ void ImexStep::note_stage(const StageShare& stage, State& next) const {
   machinery_.fronts.note_stage(stage, is_on_side);
   machinery_.budgets.note_stage(stage, is_on_side);
   machinery_.stages.note(stage);
+  if (!machinery_.tied_current || !stage.implicit) return;
+  const auto is_tied = [&](const FluidBlock& fluid) {
+    return fluid.charge == 0 || is_on_side(quantity::of(fluid.name, "electric"));
+  };
+  const auto& fluids = machinery_.plasma.fluids;
+  if (std::all_of(fluids.begin(), fluids.end(), is_tied)) machinery_.tied_current->note(stage.state);
+}
+
+/// A front has the error of the mesh at any step. But a strong oscillation troubles its cells too, and must not be
+/// stepped over.
+void ImexStep::discount_fronts(Array& error) const {
+  constexpr double tolerance_at_fronts = 0.01;
+  if (!machinery_.fronts.has_troubled_cells()) return;
+  const double share = std::min(error_norm_->tolerance() / tolerance_at_fronts, 1.0);
+  const ArrayPtr smooth = zeros_like(error);
+  copy(error, *smooth);
+  machinery_.fronts.excuse(*smooth);
+  combine({{share, &error}, {1 - share, smooth.get()}}, error);
 }
 
 StepStatus ImexStep::attempt(const State& old, double time, double dt, State& next) {
@@ -33,7 +51,7 @@ StepStatus ImexStep::attempt(const State& old, double time, double dt, State& ne
     stepper_.step(time, dt, *old.unknowns, *next.unknowns, [&](const StageShare& stage) { note_stage(stage, next); });
     if (error_norm_ == nullptr) return {};
     stepper_.estimate_error(dt, *error_);
-    machinery_.fronts.excuse(*error_);
+    discount_fronts(*error_);
     // What is not finite is for the caller to find in the state, where it has a name and a place.
     const double error = error_norm_->of(*error_, {time, *old.unknowns, machinery_.sizes}, *next.unknowns, dt,
                                          [&](Array& x) { system_.damp(*next.fields, x); });

@@ -1,6 +1,7 @@
 #include "app/steps.hpp"
 
 #include "app/insulator_charge.hpp"
+#include "app/rebalanced_step.hpp"
 #include "physics/fluid/remnants.hpp"
 #include "physics/plasma/energy_guard.hpp"
 
@@ -61,6 +62,7 @@ std::shared_ptr<Step> Steps::guarded(std::shared_ptr<Step> step, double most_hea
   const Physics& physics = problem_.physics;
   if (InsulatorChargeStep::is_needed(problem_, equations_, machinery_))
     step = std::make_shared<InsulatorChargeStep>(std::move(step), problem_, equations_, machinery_);
+  if (machinery_.tied_current) step = std::make_shared<RebalancedStep>(std::move(step), machinery_);
   step = std::make_shared<BudgetedStep>(std::move(step), machinery_.budgets, machinery_.fronts);
   if (can_use_up_fluids(physics))
     step = std::make_shared<RemnantStep>(std::move(step), equations_.model, equations_.layout, physics.fluids);

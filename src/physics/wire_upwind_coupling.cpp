@@ -8,7 +8,8 @@ using quantity::of;
 
 struct UpwindNames {
   explicit UpwindNames(const std::string& block)
-      : mass(of(block, "mass of charged fluids")),
+      : pressure(of(block, "pressure of charged fluids")),
+        mass(of(block, "mass of charged fluids")),
         carriers(of(block, "carriers")),
         explicit_mobility(of(block, "explicit mobility")),
         momentum(of(block, "momentum of charged fluids")),
@@ -19,20 +20,22 @@ struct UpwindNames {
         heat(of(block, "resistive heat")),
         misfit(of(block, "misfit of the smooth drift")) {}
 
-  std::string mass, carriers, explicit_mobility, momentum, current, magnetic_field, drift, field, heat, misfit;
+  std::string pressure, mass, carriers, explicit_mobility, momentum, current, magnetic_field, drift, field, heat,
+      misfit;
 };
 
-/// Of |u| and of the Alfven speed.
+/// Of |u|, of the speed of waves, and of the Alfven speed of a sheet of current.
 struct SpeedShares {
-  double flow, waves;
+  double flow, waves, sheets;
 };
 
 std::string define_resistivity(Model& model, const MaxwellBlock& maxwell, const std::string& name, SpeedShares shares) {
   const UpwindNames is(maxwell.name);
   model.closures.push_back(make_node<MeshResistivity>(
-      name, shares.flow, shares.waves, static_cast<double>(model.domain->mesh.dimension()),
+      name, shares.flow, shares.waves, shares.sheets, static_cast<double>(model.domain->mesh.dimension()),
       maxwell.explicit_fluids.empty() ? 0.0 : 1.0, of(maxwell.name, "permittivity"), of(maxwell.name, "permeability"),
-      quantity::inverse_width, is.mass, is.explicit_mobility, is.momentum, is.magnetic_field, name));
+      quantity::inverse_width, is.pressure, is.mass, is.explicit_mobility, is.momentum, is.magnetic_field, is.current,
+      name));
   return name;
 }
 
@@ -60,16 +63,16 @@ void add_smooth_drift(Model& model, const Plasma& plasma) {
 void add_upwind_coupling(Model& model, const Plasma& plasma) {
   // The flow's shares give B about the damping of an upwind flux. Those of the waves are near the least error: a lower
   // one locks, and a higher one diffuses. At order 1 the smooth drift has the degree of B, so it is resisted too.
-  constexpr SpeedShares above_order_1{0.2, 0.05}, rough_at_order_1{3, 3}, whole_at_order_1{0.25, 0};
+  constexpr SpeedShares above_order_1{0.2, 0.05, 0.05}, rough_at_order_1{3, 3, 3}, whole_at_order_1{0.25, 0, 0.1};
   const MaxwellBlock& maxwell = plasma.maxwell.value();
   const UpwindNames is(maxwell.name);
   for (const FluidBlock& fluid : plasma.fluids) {
     if (fluid.charge == 0) continue;
     const FluidNames its(fluid.name);
-    model.closures.push_back(
-        make_node<AddToChargedSums>(of(fluid.name, "share in the plasma"), fluid.charge / fluid.mass,
-                                    contains(maxwell.explicit_fluids, fluid.name) ? 1.0 : 0.0, its.density,
-                                    its.momentum, is.mass, is.carriers, is.explicit_mobility, is.momentum, is.current));
+    model.closures.push_back(make_node<AddToChargedSums>(
+        of(fluid.name, "share in the plasma"), fluid.charge / fluid.mass,
+        contains(maxwell.explicit_fluids, fluid.name) ? 1.0 : 0.0, its.density, its.p, its.momentum, is.pressure,
+        is.mass, is.carriers, is.explicit_mobility, is.momentum, is.current));
   }
   model.closures.push_back(make_node<Share>(is.magnetic_field, 1.0, of(maxwell.name, "B"), is.magnetic_field));
   if (maxwell.external_field)
@@ -80,9 +83,8 @@ void add_upwind_coupling(Model& model, const Plasma& plasma) {
                                                is_lowest ? rough_at_order_1 : above_order_1);
   const std::string whole =
       is_lowest ? define_resistivity(model, maxwell, of(maxwell.name, "whole resistivity"), whole_at_order_1) : rough;
-  model.closures.push_back(make_node<ResistiveField>(is.field, is_lowest ? 1.0 : 0.0, rough, whole, is.mass,
-                                                     is.carriers, quantity::charge, is.momentum, is.current, is.drift,
-                                                     is.field, is.heat, is.misfit));
+  model.closures.push_back(make_node<ResistiveField>(is.field, is_lowest ? 1.0 : 0.0, rough, whole, is.carriers,
+                                                     is.current, is.drift, is.field, is.heat, is.misfit));
   add_smooth_drift(model, plasma);
 }
 
@@ -90,8 +92,7 @@ Node resistive_force(const FluidBlock& fluid, const MaxwellBlock& maxwell) {
   const UpwindNames is(maxwell.name);
   const FluidNames its(fluid.name);
   return make_node<ResistiveForce>(of(fluid.name, "electric (upwind)"), fluid.charge / fluid.mass, its.density,
-                                   its.momentum, is.mass, is.carriers, quantity::charge, is.heat, is.field,
-                                   its.momentum, its.energy);
+                                   its.momentum, is.carriers, is.heat, is.field, its.momentum, its.energy);
 }
 
 CouplingRule coupling_of(const Model& model) {

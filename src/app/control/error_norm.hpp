@@ -13,6 +13,8 @@ class ErrorNorm {
 
   ErrorNorm(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe);
 
+  double tolerance() const { return tolerance_; }
+
   void start(const Moment& now);
   void note_step(const Moment& now);
   /// The error of a step from `old` to `next`, over the tolerance. The array is overwritten.

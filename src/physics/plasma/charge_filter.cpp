@@ -54,17 +54,28 @@ void mark_supersonic(const FluidAtNodes& fluid, int nodes, const DeviceArray<dou
       });
 }
 
-/// Marks where the fluid's Mach number times the cell's width in its skin depths is over 2. Modes grow from about 10
-/// on.
-void mark_magnetised_flows(const FluidAtNodes& fluid, double charge_to_mass, int nodes, const Array& permeabilities,
-                           const DeviceArray<double>& widths, const DeviceArray<double>& marks) {
-  const double* permeability = read(permeabilities);
+/// |E| sum |q| n / (2 sum p), which times a width is the potential across it over the temperature.
+Form form_of_pushes(Model model, const LayoutPtr& layout, const Plasma& plasma, const LayoutPtr& nodes) {
+  const std::string field = quantity::of(plasma.maxwell.value().name, "E");
+  std::string pressure = model.define("no pressure", Expression{});
+  for (const FluidBlock& fluid : plasma.fluids) {
+    if (fluid.charge == 0) continue;
+    pressure = model.define("pressure up to " + fluid.name,
+                            Expression::over("a + b", {pressure, quantity::of(fluid.name, "p")}));
+  }
+  const Names inputs{component_name(field, 0), component_name(field, 1), component_name(field, 2),
+                     quantity::unsigned_charge, pressure};
+  return nodal_form(model, layout, {model.define("push", Expression::over("sqrt(a^2 + b^2 + c^2)*d/(2*e)", inputs))},
+                    nodes);
+}
+
+void mark_pushed(const Array& pushes, int nodes, const DeviceArray<double>& widths, const DeviceArray<double>& marks) {
+  constexpr double harmless = 2;  // Modes grow from about 10 on.
+  const double* push = read(pushes);
   Kokkos::parallel_for(
-      "larmor::mark magnetised flows", range_over(marks), KOKKOS_LAMBDA(int cell) {
-        const double width = charge_to_mass * widths(cell);
+      "larmor::mark pushed cells", range_over(marks), KOKKOS_LAMBDA(int cell) {
         for (int node = cell * nodes; node < (cell + 1) * nodes; ++node) {
-          const double squared_depths = width * width * permeability[node] * fluid.states[node].density;
-          if (squared_depths * fluid.squared_speed(node) > 4 * fluid.squared_sound(node)) marks(cell) = 1;
+          if (push[node] * widths(cell) > harmless) marks(cell) = 1;
         }
       });
 }
@@ -80,6 +91,31 @@ double mobility_of(const FluidAtNodes& fluid, double charge_to_mass, int nodes, 
       },
       mass);
   return charge_to_mass * charge_to_mass * mass;
+}
+
+/// Gauss's law is not tested on them, so a charge that an inlet leaves there is unseen too.
+std::vector<int> joint_sides_of(const Plasma& plasma) {
+  std::set<int> sides;
+  for (const FluidBlock& fluid : plasma.fluids) {
+    for (const Condition& condition : fluid.conditions) {
+      if (fluid.charge != 0) sides.insert(condition.joint_sides.begin(), condition.joint_sides.end());
+    }
+  }
+  return {sides.begin(), sides.end()};
+}
+
+/// The largest share of a fluid's mass that a nodal charge stands for, on this rank.
+double largest_share(const FilteredCells& cells, const Array& charge, double mass_to_charge, const Moments* states) {
+  const double* charges = read(charge);
+  double largest = 0;
+  Kokkos::parallel_reduce(
+      "larmor::largest share of charge", Range(0, local_size(charge)),
+      KOKKOS_LAMBDA(int node, double& most) {
+        if (cells.volumes[node / cells.nodes] > 0)
+          most = std::fmax(most, std::fabs(mass_to_charge * charges[node] / states[node].density));
+      },
+      Kokkos::Max<double>(largest));
+  return largest;
 }
 
 std::vector<double> largest_widths(const Mesh& mesh) {
@@ -110,7 +146,7 @@ void find_seen(const FilteredCells& cells, const SharedSums& sums, const Array& 
         double sum = 0;
         for (int k = 0; k < cells.nodes; ++k)
           sum += cells.at_nodes[a * cells.nodes + k] * cells.node_volumes[first + k] * from[first + k];
-        to_sums.add(cell, a, sum);
+        if (!to_sums.dof(cell, a).is_fixed()) to_sums.add(cell, a, sum);
       });
   const auto tested = sums.summed();
   double* to = write(seen);
@@ -143,9 +179,8 @@ void subtract_average(const FilteredCells& cells, const SharedSums& sums, const 
 
 }  // namespace
 
-bool may_need_charge_filter(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u) {
+bool has_supersonic_charges(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u) {
   if (!has_moving_charges(plasma)) return false;
-  if (coupling_of(model) == CouplingRule::upwind) return true;
   const int nodes = model.domain->mesh.owned_cells * model.domain->quadrature.size();
   const bool has_here = std::any_of(plasma.fluids.begin(), plasma.fluids.end(), [&](const FluidBlock& fluid) {
     return fluid.charge != 0 && count_supersonic(fluid_at_nodes(model, layout, fluid, u), nodes) > 0;
@@ -153,16 +188,15 @@ bool may_need_charge_filter(const Model& model, const Layout& layout, const Plas
   return model.domain->mesh.comm.max(has_here ? 1 : 0) > 0;
 }
 
-ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& plasma)
+ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& plasma, bool is_pushed)
     : model_(model),
       layout_(std::move(layout)),
       nodes_(make_layout(
           make_field("nodal value", std::make_shared<Space>(model.domain, Family::l2, model.domain->order), true))),
-      potentials_(potentials_for(model.domain, {})),
+      potentials_(potentials_for(model.domain, is_pushed ? joint_sides_of(plasma) : std::vector<int>())),
       fluids_(plasma.fluids),
       charge_form_(nodal_form(model, layout_, {quantity::charge}, nodes_)),
       permittivities_(nodes_->make_array()),
-      permeabilities_(nodes_->make_array()),
       charge_(nodes_->make_array()),
       charge_derivative_(nodes_->make_array()),
       seen_(nodes_->make_array()),
@@ -171,10 +205,9 @@ ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& p
       node_volumes_(to_device("node volumes", node_volumes(*model.domain))),
       volumes_around_(potentials_),
       sums_(potentials_) {
-  for (const auto& [name, values] : {std::pair{"permittivity", permittivities_}, {"permeability", permeabilities_}}) {
-    nodal_form(model, layout_, {quantity::of(plasma.maxwell.value().name, name)}, nodes_)
-        .add({}, *layout_->make_array(), *values);
-  }
+  nodal_form(model, layout_, {quantity::of(plasma.maxwell.value().name, "permittivity")}, nodes_)
+      .add({}, *layout_->make_array(), *permittivities_);
+  if (is_pushed) push_form_ = form_of_pushes(model, layout_, plasma, nodes_);
   const Table at_nodes = potentials_->fields().front()->element().dense(Derivative::value, model.domain->quadrature);
   at_nodes_ = to_device("HGrad at the nodes", at_nodes.transposed().values);
   dual_ = to_device("dual basis", at_nodes.inverse().values);
@@ -185,11 +218,12 @@ bool ChargeFilter::select(const Array& u, const Array* troubled) {
   const int nodes = model_.domain->quadrature.size();
   Kokkos::deep_copy(volumes_, 0.0);
   for (const FluidBlock& fluid : fluids_) {
-    if (fluid.charge == 0) continue;
-    const FluidAtNodes at_nodes = fluid_at_nodes(model_, *layout_, fluid, u);
-    mark_supersonic(at_nodes, nodes, volumes_);
-    if (coupling_of(model_) == CouplingRule::upwind)
-      mark_magnetised_flows(at_nodes, fluid.charge / fluid.mass, nodes, *permeabilities_, widths_, volumes_);
+    if (fluid.charge != 0) mark_supersonic(fluid_at_nodes(model_, *layout_, fluid, u), nodes, volumes_);
+  }
+  if (push_form_) {
+    fill(*charge_, 0);
+    push_form_->add({}, u, *charge_);
+    mark_pushed(*charge_, nodes, widths_, volumes_);
   }
   fill(*charge_, 0);
   charge_form_.add({}, u, *charge_);
@@ -246,8 +280,12 @@ void ChargeFilter::apply(const Array& near, Array& u) {
   fill(*charge_, 0);
   charge_form_.add({}, *fields, *charge_);
   keep_unseen(*charge_);
-  const double* unseen = read(*charge_);
   const Moments* states = column(near, 0);
+  // A thin cell gets its share of what is unseen in a dense neighbour.
+  constexpr double most_taken = 0.5;
+  const double share = model_.domain->mesh.comm.max(largest_share(selected_, *charge_, mass_to_charge, states));
+  if (share > most_taken) combine({{most_taken / share, charge_.get()}}, *charge_);
+  const double* unseen = read(*charge_);
   for (int k = 1; k < column_count(u); ++k) {
     fill(*charge_derivative_, 0);
     charge_form_.add_derivative(Instant{}.varying(k - 1), *fields, *column_of(u, k), *charge_derivative_);

@@ -6,19 +6,18 @@
 
 namespace larmor {
 
-/// Whether the coupling is upwind, or a charged fluid crosses some cell at nearly its own speed of sound, or faster.
-/// Collective.
-bool may_need_charge_filter(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u);
+/// Whether a charged fluid crosses some cell at nearly its own speed of sound, or faster. Collective.
+bool has_supersonic_charges(const Model& model, const Layout& layout, const Plasma& plasma, const Array& u);
 
 /// Gauss's law ties E to the charge that continuous functions see. The rest feels no field of its own, and where a
 /// supersonic fluid carries it through cells wider than the Debye length it grows within a few cells: the finite-grid
-/// instability. In a magnetised flow the motional field pushes it, and in cells of many skin depths it then grows in
-/// slow flows too. This takes that rest from the most mobile fluid, at constant velocity and pressure, which keeps its
-/// mass and Gauss's law. Everything is collective.
+/// instability. It also grows where E pushes it harder than its pressure spreads it, as the motional field does in
+/// cells of many skin depths. This takes that rest from the most mobile fluid, at constant velocity and pressure, which
+/// keeps its mass and Gauss's law. Everything is collective.
 class ChargeFilter {
  public:
-  /// There must be fields and a charged fluid. The model must outlive it.
-  ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& plasma);
+  /// There must be fields and a charged fluid. The model must outlive it. It looks at E only if that `is_pushed`.
+  ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& plasma, bool is_pushed);
 
   /// From now on it acts in those cells that need it in this state, and have no positive mark in `troubled`, which may
   /// be null. Returns whether there are any.
@@ -43,7 +42,8 @@ class ChargeFilter {
   std::vector<FluidBlock> fluids_;
   std::size_t most_mobile_ = 0;  ///< The place of the fluid with the highest plasma frequency, as last selected.
   Form charge_form_;
-  ArrayPtr permittivities_, permeabilities_, charge_, charge_derivative_, seen_;
+  std::optional<Form> push_form_;
+  ArrayPtr permittivities_, charge_, charge_derivative_, seen_;
   DeviceArray<double> widths_, volumes_, node_volumes_, at_nodes_, dual_;
   SharedSums volumes_around_, sums_;
   Cells selected_{};
