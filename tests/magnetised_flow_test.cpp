@@ -83,10 +83,10 @@ TEST(MagnetisedFlow, AContactIsOnlyCarriedAlongOrAcrossB) {
   const std::string deck =
       widest_cells + periodic_box(1, 24) + R"(Definitions/q=2.4e5; Definitions/p=0.05; Time/Final Time=0.1
       Initial Conditions/i.n=1 + 0.1*(abs(x - 0.5) < 0.1); Initial Conditions/i.u_x=0.5
-      Output/Integrals/momentum=i.n*i.u_x; Output/Maxima/error=abs(i.u_x/0.5 - 1) + abs(i.u_y);)";
+      Output/Integrals/momentum=i.n*i.u_x; Output/Maxima/along=abs(i.u_x/0.5 - 1); Output/Maxima/across=abs(i.u_y);)";
   for (const std::string& field : {std::string(), along_x}) {
     const Table history = run(deck + field).history();
-    EXPECT_LT(history.at("error").back(), 0.02) << field;
+    for (const char* error : {"along", "across"}) EXPECT_LT(history.at(error).back(), 0.02) << error << field;
     EXPECT_LT(drift(history.at("momentum")), 1e-3) << field;
   }
 }

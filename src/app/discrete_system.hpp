@@ -70,8 +70,8 @@ class DiscreteSystem final : public SplitSystem {
   void solve_stage(double time, double a, const Array& b, Array& u) override { solve(*stages_, {time, -a}, b, u); }
   void filter(const Array& near, Array& x) override;
 
-  /// For the steps from this state, with the cells that are troubled now.
-  void choose_filter(const Array& u) { is_filtered_ = machinery_.select_filtered_cells(u, true); }
+  /// For the steps from this state, with the cells that are troubled now. Upwind coupling filters those too.
+  void choose_filter(const Array& u) { is_filtered_ = machinery_.select_filtered_cells(u, !machinery_.tied_current); }
   void solve_stage(const Instant& instant, const Array& b, Array& u) { solve(*stages_, instant, b, u); }
   /// Whether a term is a drive that has been rid of its divergence at this time.
   bool leaves_no_charge(const std::string& term, double time) const;

@@ -25,9 +25,12 @@ class PlasmaFronts final : public SubcellScheme {
   void finish(const State& old, double time, double dt, State& next) override;
   void excuse(Array& error) const override;
 
-  // The parts of `finish`, which CUDA wants public.
+  // The parts of `begin` and `finish`, which CUDA wants public.
   const Entries<double>& find_potential(const State& old, const State& next);
   void settle_fields(double time, Array& u);
+
+  /// Changes the rates of the lightest fluid, at constant u and p, until those of all carry no charge.
+  void neutralise(const Array& u, Array& rates) const;
 
  private:
   const Entries<Medium>& measure(Distributed<Medium>& medium, const Array& u) const;
