@@ -84,10 +84,10 @@ TEST(MagnetisedFlow, AContactIsOnlyCarriedAlongOrAcrossB) {
       widest_cells + periodic_box(1, 24) + R"(Definitions/q=2.4e5; Definitions/p=0.05; Time/Final Time=0.1
       Initial Conditions/i.n=1 + 0.1*(abs(x - 0.5) < 0.1); Initial Conditions/i.u_x=0.5
       Output/Integrals/momentum=i.n*i.u_x; Output/Maxima/along=abs(i.u_x/0.5 - 1); Output/Maxima/across=abs(i.u_y);)";
-  for (const std::string& field : {std::string(), along_x}) {
+  for (const std::string& field : {std::string(), along_x, order(1), order(3)}) {
     const Table history = run(deck + field).history();
-    for (const char* error : {"along", "across"}) EXPECT_LT(history.at(error).back(), 0.02) << error << field;
-    EXPECT_LT(drift(history.at("momentum")), 1e-3) << field;
+    for (const char* error : {"along", "across"}) EXPECT_LT(history.at(error).back(), 1e-8) << error << field;
+    EXPECT_LT(drift(history.at("momentum")), 1e-9) << field;
   }
 }
 
@@ -95,7 +95,7 @@ TEST(MagnetisedFlow, AJumpOfDensityAtAnInletLeavesNoCharge) {
   const std::string deck = widest_cells + box(1, 24) + inlet(3) + R"(Definitions/q=2400; Initial Conditions/i.u_x=3
       Boundary Conditions/in/e.n=1 + 0.2*(t > 0.01); Boundary Conditions/in/i.n=1 + 0.2*(t > 0.01); Time/Final Time=0.04
       Output/Maxima/heat=(x < 0.3)*abs((e.p + i.p)/p - 1))";
-  EXPECT_LT(final_value(deck, "heat"), 0.02);
+  EXPECT_LT(final_value(deck, "heat"), 1e-4);
 }
 
 TEST(MagnetisedFlow, AForceFreeFieldStays) {

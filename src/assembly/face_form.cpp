@@ -1,11 +1,13 @@
 #include "assembly/face_form.hpp"
 
+#include <algorithm>
+
 #include "fem/subcells.hpp"
 
 namespace larmor {
 
 FaceForm::FaceForm(const std::string& name, const Model& model, const std::vector<Term>& terms, const LayoutPtr& layout,
-                   Place place)
+                   Place place, Tests tests)
     : layout_(layout) {
   const Subcells subcells(*model.domain);
   const auto add_program = [&](const Workset& cells, const Site& site, const Dag& dag) {
@@ -13,6 +15,13 @@ FaceForm::FaceForm(const std::string& name, const Model& model, const std::vecto
     Frame frame = planner.frame(site, place);
     frame.l2_tests = subcells.indicators(site);
     if (place == Place::boundary_face) frame.l2_values = frame.l2_tests;
+    if (tests == Tests::polynomials_less_subcells) {
+      const Table polynomials =
+          make_element(Family::l2, model.domain->order, model.domain->mesh.shape)->dense(Derivative::value, site);
+      std::vector<double>& values = frame.l2_tests->values;
+      std::transform(polynomials.values.begin(), polynomials.values.end(), values.begin(), values.begin(),
+                     std::minus());
+    }
     dag.plan_whole(planner, frame, false);
     programs_.emplace_back(cells, planner.scatter());
   };

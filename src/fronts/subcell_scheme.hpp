@@ -49,7 +49,7 @@ class SubcellScheme {
   /// Sets the forcing. It may change its fields in `start`, from which the stages then set out.
   virtual void begin(double time, double dt, Array& start) = 0;
   /// Overwrites the troubled cells' part of the rates that the fluxes of all cells give.
-  void replace_rates(double time, const Array& u, Array& rates) const;
+  virtual void replace_rates(double time, const Array& u, Array& rates) const;
   virtual void note_stage(const StageShare& /*stage*/, const TermTest& /*acts*/) {}
   /// Completes the result of the stages. Throws a Failure if it cannot.
   virtual void finish(const State& /*old*/, double /*time*/, double /*dt*/, State& /*next*/) {}

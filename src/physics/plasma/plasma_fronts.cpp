@@ -69,6 +69,7 @@ PlasmaFronts::PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const s
   for (const FluidBlock& fluid : fluids) {
     species_.emplace_back(work.mesh, fluid, fluids, troubled_, projection_.reach());
   }
+  if (coupling_of(work.model) == CouplingRule::upwind) interface_charge_.emplace(work, fluids, fluxes, troubled_);
 }
 
 const Entries<Medium>& PlasmaFronts::measure(Distributed<Medium>& medium, const Array& u) const {
@@ -84,26 +85,9 @@ double PlasmaFronts::longest_step(const Array& u) {
   return 1 / fastest;
 }
 
-/// Electrons diffuse over a face faster than ions. If the smooth cell alone had that charge during the stages, the
-/// filter could not tell it from a real one.
-void PlasmaFronts::neutralise(const Array& u, Array& rates) const {
-  const auto is_less_mobile = [](const ChargedVolumes& a, const ChargedVolumes& b) {
-    return std::abs(a.charge_to_mass()) < std::abs(b.charge_to_mass());
-  };
-  const std::size_t lightest = std::max_element(species_.begin(), species_.end(), is_less_mobile) - species_.begin();
-  const Moments* states = fluid_in(u, lightest);
-  Moments* own = fluid_in(rates, lightest);
-  const auto add = [&](double factor, const Moments* given) {
-    troubled_.for_nodes(
-        "larmor::neutralise rates", KOKKOS_LAMBDA(int node) {
-          const Vec<double> v = states[node].velocity();
-          own[node].add(factor * given[node].density, {1, v, 0.5 * dot(v, v)});
-        });
-  };
-  add(-1, own);
-  for (std::size_t s = 0; s < species_.size(); ++s) {
-    if (s != lightest) add(-species_[s].charge_to_mass() / species_[lightest].charge_to_mass(), fluid_in(rates, s));
-  }
+void PlasmaFronts::replace_rates(double time, const Array& u, Array& rates) const {
+  SubcellScheme::replace_rates(time, u, rates);
+  if (interface_charge_) interface_charge_->spread(time, data_.dt, u, rates);
 }
 
 void PlasmaFronts::begin(double time, double dt, Array& start) {
@@ -127,7 +111,10 @@ void PlasmaFronts::begin(double time, double dt, Array& start) {
   Array& outer_rates = *work_.rates;
   for (const FieldPtr& field : fields_) clear_troubled(*field, outer_rates);
   interface_.add({time}, start, outer_rates);
-  if (coupling_of(work_.model) == CouplingRule::upwind) neutralise(start, outer_rates);
+  if (interface_charge_) {
+    interface_charge_->follow(interface_);
+    interface_charge_->neutralise(start, outer_rates);
+  }
   combine_troubled(-1, outer_rates, 0, outer_rates, *work_.forcing);
   fill(*scratch_, 0);
   given_states_.add({time + dt / 2}, start, *scratch_);

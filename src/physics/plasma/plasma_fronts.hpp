@@ -5,6 +5,7 @@
 #include "physics/plasma/front_resistivity.hpp"
 #include "physics/plasma/gauss_projection.hpp"
 #include "physics/plasma/heat_sharing.hpp"
+#include "physics/plasma/interface_charge.hpp"
 
 namespace larmor {
 
@@ -21,16 +22,14 @@ class PlasmaFronts final : public SubcellScheme {
 
   double longest_step(const Array& u) override;
   void begin(double time, double dt, Array& start) override;
+  void replace_rates(double time, const Array& u, Array& rates) const override;
   void note_stage(const StageShare& stage, const TermTest& acts) override;
   void finish(const State& old, double time, double dt, State& next) override;
   void excuse(Array& error) const override;
 
-  // The parts of `begin` and `finish`, which CUDA wants public.
+  // The parts of `finish`, which CUDA wants public.
   const Entries<double>& find_potential(const State& old, const State& next);
   void settle_fields(double time, Array& u);
-
-  /// Changes the rates of the lightest fluid, at constant u and p, until those of all carry no charge.
-  void neutralise(const Array& u, Array& rates) const;
 
  private:
   const Entries<Medium>& measure(Distributed<Medium>& medium, const Array& u) const;
@@ -57,6 +56,7 @@ class PlasmaFronts final : public SubcellScheme {
   DeviceArray<double> unassigned_, cell_masses_;
   HeatSharing heat_sharing_;
   std::optional<FrontResistivity> resistivity_;
+  std::optional<InterfaceCharge> interface_charge_;  ///< Under upwind coupling.
   FrontData data_{};
 };
 
