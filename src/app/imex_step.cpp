@@ -23,9 +23,13 @@ void ImexStep::note_stage(const StageShare& stage, State& next) const {
   machinery_.fronts.note_stage(stage, is_on_side);
   machinery_.budgets.note_stage(stage, is_on_side);
   machinery_.stages.note(stage);
-  if (!machinery_.tied_current || !stage.implicit) return;
+}
+
+/// An earlier stage's current would be of the first order in time, which does for a front alone.
+void ImexStep::note_current(const StageShare& stage, bool ends_step) const {
+  if (!machinery_.tied_current || !stage.implicit || !(ends_step || machinery_.fronts.has_troubled_cells())) return;
   const auto is_tied = [&](const FluidBlock& fluid) {
-    return fluid.charge == 0 || is_on_side(quantity::of(fluid.name, "electric"));
+    return fluid.charge == 0 || equations_.treatment(quantity::of(fluid.name, "electric")) == Treatment::implicitly;
   };
   const auto& fluids = machinery_.plasma.fluids;
   if (std::all_of(fluids.begin(), fluids.end(), is_tied)) machinery_.tied_current->note(stage.state);
@@ -48,7 +52,10 @@ StepStatus ImexStep::attempt(const State& old, double time, double dt, State& ne
   machinery_.stages.begin();
   system_.choose_filter(*old.fields);
   try {
-    stepper_.step(time, dt, *old.unknowns, *next.unknowns, [&](const StageShare& stage) { note_stage(stage, next); });
+    stepper_.step(time, dt, *old.unknowns, *next.unknowns, [&](const StageShare& stage) {
+      note_stage(stage, next);
+      note_current(stage, stage.time > time + 0.999 * dt);
+    });
     if (error_norm_ == nullptr) return {};
     stepper_.estimate_error(dt, *error_);
     discount_fronts(*error_);

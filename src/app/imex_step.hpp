@@ -16,6 +16,7 @@ class ImexStep final : public Step {
   DiscreteSystem& system() { return system_; }
 
  private:
+  void note_current(const StageShare& stage, bool ends_step) const;
   void discount_fronts(Array& error) const;
   void note_stage(const StageShare& stage, State& next) const;
 

@@ -284,12 +284,14 @@ void ChargeFilter::apply(const Array& near, Array& u) {
   // A thin cell gets its share of what is unseen in a dense neighbour.
   constexpr double most_taken = 0.5;
   const double share = model_.domain->mesh.comm.max(largest_share(selected_, *charge_, mass_to_charge, states));
-  if (share > most_taken) combine({{most_taken / share, charge_.get()}}, *charge_);
+  const double factor = most_taken / std::max(share, most_taken);  // The derivatives take it as fixed.
+  combine({{factor, charge_.get()}}, *charge_);
   const double* unseen = read(*charge_);
   for (int k = 1; k < column_count(u); ++k) {
     fill(*charge_derivative_, 0);
     charge_form_.add_derivative(Instant{}.varying(k - 1), *fields, *column_of(u, k), *charge_derivative_);
     keep_unseen(*charge_derivative_);
+    combine({{factor, charge_derivative_.get()}}, *charge_derivative_);
     const double* unseen_derivative = read(*charge_derivative_);
     const Moments* derivatives = column(near, k);
     Moments* changed = nodes_of<Moments>(*layout_, field, *column_of(u, k));

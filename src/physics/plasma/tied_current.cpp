@@ -75,7 +75,8 @@ void TiedCurrent::note(const Array& stage) {
   is_noted_ = true;
 }
 
-/// The derivatives leave out the change of the densities, whose factor is as small as the step's error.
+/// The derivatives leave out those of the densities and velocities, whose factor, the kick, is as small as the step's
+/// error.
 void TiedCurrent::restore(double dt, Array& u) {
   if (!std::exchange(is_noted_, false)) return;
   add_currents(-1, u);
