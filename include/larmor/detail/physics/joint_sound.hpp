@@ -95,10 +95,6 @@ struct LackingPressure {
 /// What a fluid meets at the side: the state outside, once all that leaves has passed into it. That is the joint wave,
 /// and unless the flow enters, the potential and the entropy. A flow that outruns the wave meets its own state.
 struct BehindJointSound {
-  /// A wave that turns round fades over one part in so many of the speed of sound, so that Newton's method meets no
-  /// jump.
-  static constexpr double joint_ramp = 20, own_ramp = 10, shock_ramp = 12;
-
   double gamma, charge_to_mass;
   Vec<double> given_axes;  ///< A side that leaves the normal velocity free holds the pressure instead.
   In<Vector> normal;
@@ -116,7 +112,8 @@ struct BehindJointSound {
         0.5 * (at[sums.pressure_jump] / at[sums.stiffness] + at[sums.velocity_jump] / impedance) * at[polarisation];
     const Real margin = 1.0 + at[sums.outer_flow] / impedance;
     if (margin > 0.0) return within_one(larger<Real>(linear, -0.75 * margin));
-    // A shock moves out at c (margin + linear / 2).
+    // A shock moves out at c (margin + linear / 2), and fades as that falls to 0.
+    constexpr double shock_ramp = 12;
     const Real leaving = larger<Real>(smaller<Real>(linear, shock_ramp * (margin + 0.5 * linear)), Real(0.0));
     return within_one(leaving);
   }
@@ -125,6 +122,8 @@ struct BehindJointSound {
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
     using std::exp, std::pow, std::sqrt;
+    // A wave that turns round fades over one part in so many of its speed, so that Newton's method meets no jump.
+    constexpr double joint_ramp = 20, own_ramp = 10;
     const auto n = at[normal];
     const GasAtSide<Real> within{gamma, at[inside.density], at[inside.velocity], at[inside.pressure]};
     const GasAtSide<Real> beyond{gamma, at[outside.density], at[outside.velocity], at[outside.pressure]};
