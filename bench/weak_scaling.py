@@ -19,7 +19,7 @@ def box(blocks: Blocks, across: int) -> list[str]:
 
 
 def plasma(blocks: Blocks, steps: int) -> list[str]:
-    return [*box(blocks, 6), "Definitions/q=100", "Time/CFL=", "Time/Time Step=0.001",
+    return [*box(blocks, 6), "Definitions/q=100", "Physics/em/Coupling=full", "Time/CFL=", "Time/Time Step=0.001",
             f"Time/Final Time={steps}*0.001", "Output/Samples="]
 
 
