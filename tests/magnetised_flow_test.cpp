@@ -119,6 +119,13 @@ TEST(MagnetisedFlow, ASheetOfCurrentPushesAColdPlasmaAtOnce) {
   for (const int degree : {1, 2}) EXPECT_NEAR(final_value(deck + order(degree), "momentum"), 0.5 * 0.2, 0.02) << degree;
 }
 
+TEST(MagnetisedFlow, NewtonsMethodFollowsARisingSheetOfCurrent) {
+  const std::string deck = widest_cells + box(1, 20) + ends("e=slip; i=slip; em=prescribed; em.B_z=(x < 0.5)*t/0.1") +
+                           "Definitions/q=1e5; Definitions/p=0.02; Initial Conditions/em.B_z=0; Time/Final Time=0.1;";
+  for (const char* number : {"0.5", "0.6"})
+    EXPECT_EQ(run(deck + "Time/CFL=" + number).count("rejected_steps"), 0) << number;
+}
+
 TEST(MagnetisedFlow, ToleranceFollowsASupersonicPlasmaOscillation) {
   const std::string deck = widest_cells + along_x + periodic_box(1, 16) + R"(Definitions/q=1600; Definitions/p=0.01
       Initial Conditions/e.u_x=30*sin(2*pi*x); Time/CFL=; Time/Tolerance=1e-5; Time/Final Time=6*pi/(q*sqrt(1838/5e-7))

@@ -63,7 +63,8 @@ void add_smooth_drift(Model& model, const Plasma& plasma) {
 void add_upwind_coupling(Model& model, const Plasma& plasma) {
   // The flow's shares give B about the damping of an upwind flux. Those of the waves are near the least error: a lower
   // one locks, and a higher one diffuses. At order 1 the smooth drift has the degree of B, so it is resisted too.
-  constexpr SpeedShares above_order_1{0.2, 0.05, 0.05}, rough_at_order_1{3, 3, 3}, whole_at_order_1{0.25, 0, 0.1};
+  // A higher share of sheets makes Newton's method stall at a magnetic piston, and none delays that by a cell.
+  constexpr SpeedShares above_order_1{0.2, 0.05, 0.01}, rough_at_order_1{3, 3, 3}, whole_at_order_1{0.25, 0, 0.1};
   const MaxwellBlock& maxwell = plasma.maxwell.value();
   const UpwindNames is(maxwell.name);
   for (const FluidBlock& fluid : plasma.fluids) {
