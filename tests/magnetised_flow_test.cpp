@@ -119,6 +119,24 @@ TEST(MagnetisedFlow, ASheetOfCurrentPushesAColdPlasmaAtOnce) {
   for (const int degree : {1, 2}) EXPECT_NEAR(final_value(deck + order(degree), "momentum"), 0.5 * 0.2, 0.02) << degree;
 }
 
+/// The field's pressure of 1/2 drives a strong shock, behind which u^2 = 3/8. It leaves a vacuum, in which E = u B.
+TEST(MagnetisedFlow, LongAPistonLeavesAQuietVacuum) {
+  const std::string deck = ideal_plasma + R"(Definitions/q=1e5; Definitions/p=1e-3; Physics/em/Permittivity=5e-7
+      Initial Conditions/em.B_z=0; Time/Final Time=1; Output/Minima/n=i.n; Output/Maxima/sound=sqrt(e.p/e.n/0.04)
+      Output/Integrals/E=10*(x < 0.1)*em.E_y; Output/Maxima/stray=abs(em.E_x);
+      Boundary Conditions/wall/Sides={xmax}; Boundary Conditions/wall/em=conductor; Boundary Conditions/wall/e=slip
+      Boundary Conditions/wall/i=slip; Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/em=prescribed
+      Boundary Conditions/in/em.B_z=min(1, 50*t); Boundary Conditions/in/e=slip; Boundary Conditions/in/i=slip;)";
+  for (const std::string& more : {box(1, 60), box(1, 60) + order(1), box(1, 20) + order(3)}) {
+    const Table history = run(deck + more).history();
+    EXPECT_LT(history.at("n").back(), 1e-20) << more;
+    EXPECT_GT(history.at("n").back(), 1e-51) << more;
+    EXPECT_NEAR(history.at("E").back(), std::sqrt(3.0 / 8), 0.06) << more;
+    EXPECT_LT(largest(history.at("stray")), 0.02) << more;
+    EXPECT_LT(largest(history.at("sound")), 20) << more;  // It sets the step, and is 1.3 behind the shock.
+  }
+}
+
 TEST(MagnetisedFlow, NewtonsMethodFollowsARisingSheetOfCurrent) {
   const std::string deck = widest_cells + box(1, 20) + ends("e=slip; i=slip; em=prescribed; em.B_z=(x < 0.5)*t/0.1") +
                            "Definitions/q=1e5; Definitions/p=0.02; Initial Conditions/em.B_z=0; Time/Final Time=0.1;";

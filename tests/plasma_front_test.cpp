@@ -110,6 +110,17 @@ TEST(PlasmaFronts, AJetIntoAVacuumBringsItsOwnMassAndEnergy) {
   EXPECT_LT(largest(history.at("gauss")), 1e-6);
 }
 
+/// One wall has a shock before it, and the other a vacuum with only electrons.
+TEST(PlasmaFronts, WallsThatNoChargePassesKeepTheirFluxInOneDimension) {
+  const Table history = run(closed(1, 32) + R"(Definitions/q=200; Definitions/n=1; Time/Final Time=0.05
+      Initial Conditions/i.u_x=13; Initial Conditions/e.u_x=13; Output/Maxima/hottest=(x < 0.2)*i.p/i.n
+      Output/Integrals/flux=32*(x < 1/32)*em.E_x; Output/Integrals/charge=q*(x < 1/32)*abs(i.n - e.n))")
+                            .history();
+  expect_laws(history, 5e-3);
+  EXPECT_LT(history.at("hottest").back(), 0.1);
+  EXPECT_LT(std::abs(history.at("flux").back()), history.at("charge").back());
+}
+
 TEST(PlasmaFronts, AColdOscillationThatIsSteppedOverMakesNoEnergy) {
   for (const char* method : {"ARK3", "ARK4", "SSP2_332"}) {
     SCOPED_TRACE(method);

@@ -22,7 +22,7 @@ Steps::Steps(const Problem& problem, const Equations& equations, const Splitting
       like_(like),
       error_norm_(error_norm),
       imex_(std::make_shared<ImexStep>(equations, problem.solver, problem.time.tableau, machinery, like, error_norm_)),
-      smooth_(guarded(imex_, most_heat_in_usual_step)),
+      smooth_(guarded(imex_, most_heat_in_usual_step, false)),
       whole_({[this]() -> Step& { return *smooth_; }, [this]() -> Step& { return rough(); },
               [this]() -> Step& { return safe(); },
               [this, &splitting] {
@@ -58,14 +58,14 @@ bool Steps::captures_charge() const {
   });
 }
 
-std::shared_ptr<Step> Steps::guarded(std::shared_ptr<Step> step, double most_heat) const {
+std::shared_ptr<Step> Steps::guarded(std::shared_ptr<Step> step, double most_heat, bool has_fronts) const {
   const Physics& physics = problem_.physics;
   if (InsulatorChargeStep::is_needed(problem_, equations_, machinery_))
     step = std::make_shared<InsulatorChargeStep>(std::move(step), problem_, equations_, machinery_);
   if (machinery_.tied_current) step = std::make_shared<RebalancedStep>(std::move(step), machinery_);
   step = std::make_shared<BudgetedStep>(std::move(step), machinery_.budgets, machinery_.fronts);
-  if (can_use_up_fluids(physics))
-    step = std::make_shared<RemnantStep>(std::move(step), equations_.model, equations_.layout, physics.fluids);
+  if (can_use_up_fluids(physics) || (has_fronts && captures_charge()))
+    step = std::make_shared<RemnantStep>(std::move(step), equations_.model, equations_.layout, physics);
   // What the guard takes has no derivative.
   if (captures_charge() && is_passive(physics) && problem_.parameters.empty())
     return std::make_shared<EnergyGuard>(std::move(step), equations_.model, equations_.layout, physics, most_heat);
@@ -83,14 +83,14 @@ Step& Steps::rough() {
       split.treatments == equations_.treatments
           ? imex_
           : std::make_shared<ImexStep>(split, problem_.solver, problem_.time.tableau, machinery_, like_, error_norm_);
-  return *(rough_ = guarded(on_subcells(imex), most_heat_in_usual_step));
+  return *(rough_ = guarded(on_subcells(imex), most_heat_in_usual_step, true));
 }
 
 Step& Steps::safe() {
   if (safe_) return *safe_;
   const auto euler =
       std::make_shared<ImexStep>(for_fronts(true), problem_.solver, find_tableau("IMEX Euler"), machinery_, like_);
-  return *(safe_ = guarded(on_subcells(euler), most_heat_in_safe_step));
+  return *(safe_ = guarded(on_subcells(euler), most_heat_in_safe_step, true));
 }
 
 }  // namespace larmor

@@ -21,7 +21,7 @@ class Steps {
   /// With the captured fluxes explicit, and with every other term implicit if so asked.
   Equations for_fronts(bool others_implicit) const;
   bool captures_charge() const;
-  std::shared_ptr<Step> guarded(std::shared_ptr<Step> step, double most_heat) const;
+  std::shared_ptr<Step> guarded(std::shared_ptr<Step> step, double most_heat, bool has_fronts) const;
   std::shared_ptr<Step> on_subcells(std::shared_ptr<Step> step) const;
   Step& rough();
   Step& safe();

@@ -81,6 +81,18 @@ Form nodal_form(const Model& model, const LayoutPtr& inputs, const Names& quanti
   return {term.name, model, {term}, inputs, outputs};
 }
 
+LayoutPtr nodal_layout(const DomainPtr& domain, int width) {
+  const auto space = std::make_shared<Space>(domain, Family::l2, domain->order);
+  return make_layout(std::make_shared<Field>(Field{"nodal value", space, {{"nodal value", width}}, true}));
+}
+
+ArrayPtr fixed_at_nodes(const Model& model, const LayoutPtr& inputs, const std::string& quantity) {
+  const LayoutPtr nodes = nodal_layout(model.domain);
+  ArrayPtr values = nodes->make_array();
+  nodal_form(model, inputs, {quantity}, nodes).add({}, *inputs->make_array(), *values);
+  return values;
+}
+
 Form::Form(std::string name, const Model& model, const std::vector<Term>& terms, LayoutPtr inputs, LayoutPtr outputs,
            const std::optional<Site>& site, std::optional<int> degree_on_sides)
     : name_(std::move(name)),

@@ -65,6 +65,10 @@ class Form {
 
 /// Adds quantities to the variables of a strong field in L2, each to the one in its place.
 Form nodal_form(const Model& model, const LayoutPtr& inputs, const Names& quantities, const LayoutPtr& outputs);
+/// Such outputs for one quantity with `width` components.
+LayoutPtr nodal_layout(const DomainPtr& domain, int width = 1);
+/// A scalar quantity that depends on the place alone, at the nodes.
+ArrayPtr fixed_at_nodes(const Model& model, const LayoutPtr& inputs, const std::string& quantity);
 
 /// The DAG of the terms at one kind of place; null if they do nothing there.
 std::shared_ptr<const Dag> make_dag(const Model& model, const std::vector<Term>& terms, const Layout& inputs,

@@ -62,6 +62,8 @@ Term prescribed_states(const std::vector<FluidBlock>& fluids);
 std::vector<int> grounded_sides(const Plasma& plasma);
 /// The sides through which charge or electric flux can pass, where Gauss's law is not tested.
 std::vector<int> open_sides(const Plasma& plasma);
+/// Those of them that are no wall to some charged fluid.
+std::vector<int> sides_open_to_charge(const Plasma& plasma);
 /// Terms of the potential, named as those of the model whose currents leave charge that no fluid holds.
 std::vector<Term> charging_currents(const Plasma& plasma);
 /// Terms whose cell sums are the power that the fields get from "sides", "drive" and "conduction", as far as there are

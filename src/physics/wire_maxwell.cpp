@@ -150,14 +150,20 @@ std::vector<int> grounded_sides(const Plasma& plasma) {
   return sides;
 }
 
-std::vector<int> open_sides(const Plasma& plasma) {
-  const std::vector<int> grounded = grounded_sides(plasma);
-  std::set<int> sides(grounded.begin(), grounded.end());
+std::vector<int> sides_open_to_charge(const Plasma& plasma) {
+  std::set<int> sides;
   for (const FluidBlock& fluid : plasma.fluids) {
     for (const Condition& condition : fluid.conditions) {
       if (fluid.charge != 0 && !is_fluid_wall(condition)) sides.insert(condition.sides.begin(), condition.sides.end());
     }
   }
+  return {sides.begin(), sides.end()};
+}
+
+std::vector<int> open_sides(const Plasma& plasma) {
+  std::set<int> sides;
+  for (const std::vector<int>& some : {grounded_sides(plasma), sides_open_to_charge(plasma)})
+    sides.insert(some.begin(), some.end());
   return {sides.begin(), sides.end()};
 }
 

@@ -8,7 +8,7 @@ namespace {
 struct SummariseCells {
   FaceTables::View tables;
   const Moments* state;
-  double gamma;
+  double gamma, most_contrast;
   int count;
   FluidSensor::Summary* summaries;
 
@@ -72,9 +72,10 @@ struct SummariseCells {
       // Traces lie within twice the nodes' range of them, so a cell that is this even has sound ones.
       constexpr double even = 1.3;
       const bool is_even = of(most_density) < even * of(least_density) && of(most_thermal) < even * of(least_thermal);
-      summary.alarm = !is_admissible ? Sensor::inadmissible
-                      : is_even || has_sound_traces(nodes[lane], of(least_density), of(least_thermal)) ? 0
-                                                                                                       : 1;
+      const bool is_sound = is_even || has_sound_traces(nodes[lane], of(least_density), of(least_thermal));
+      constexpr double faint = 0.01;
+      const bool is_steep = of(most_density) > most_contrast * of(least_density);
+      summary.alarm = !is_admissible ? Sensor::inadmissible : !is_sound ? 1 : is_steep ? faint : 0;
     }
   }
 };
@@ -130,10 +131,8 @@ struct CompareCells {
     double found = larger(own.alarm, boundary_jumps != nullptr && boundary_jumps[cell] != 0 ? 1.0 : 0.0);
     tables.for_neighbours(int(cell), [&](int face, int neighbour, int its_face) {
       const FluidSensor::Summary& other = summaries[neighbour];
-      if (own.alarm > 0 || other.alarm > 0) {
-        found = larger(found, 1.0);
-        return;
-      }
+      found = larger(found, smaller(other.alarm, 1.0));
+      if (found >= 1) return;
       if (are_within(tables.least_jump, own.means[face], other.means[its_face], gamma)) return;
       const Differences jump = differences(own.means[face], other.means[its_face], gamma);
       const Differences here = variation_of(own, tables.faces, gamma), there = variation_of(other, tables.faces, gamma);
@@ -149,18 +148,24 @@ struct CompareCells {
 
 FluidSensor::FluidSensor(const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids)
     : layout_(std::move(layout)), tables_(*model.domain), summaries_(model.domain, 0) {
-  for (const FluidBlock& fluid : fluids)
-    fluids_.push_back({model.field(quantity::of(fluid.name, "state")), fluid.gamma});
+  // The charge that a face of a smooth cell leaves is filtered from the whole cell beyond, whose thin part must bear
+  // it.
+  constexpr double most_filtered_contrast = 10;
+  const bool is_filtered = coupling_of(model) == CouplingRule::upwind;
+  for (const FluidBlock& fluid : fluids) {
+    fluids_.push_back({model.field(quantity::of(fluid.name, "state")), fluid.gamma,
+                       is_filtered && fluid.charge != 0 ? most_filtered_contrast : HUGE_VAL});
+  }
   if (!model.domain->mesh.side_parts.empty()) boundary_jumps_.emplace(model, layout_, boundary_jumps(fluids));
 }
 
 void FluidSensor::raise(double time, const Array& u, Array& roughness) {
   const int count = static_cast<int>(local_size(roughness));
   const double* boundary_jumps = boundary_jumps_ ? read(boundary_jumps_->measure(time, u)) : nullptr;
-  for (const auto& [field, gamma] : fluids_) {
+  for (const auto& [field, gamma, most_contrast] : fluids_) {
     Kokkos::parallel_for("larmor::summarise fluid", Range(0, batches_of(count)),
-                         SummariseCells{tables_.view(), nodes_of<Moments>(*layout_, *field, u), gamma, count,
-                                        summaries_.entries().owned});
+                         SummariseCells{tables_.view(), nodes_of<Moments>(*layout_, *field, u), gamma, most_contrast,
+                                        count, summaries_.entries().owned});
     Kokkos::parallel_for("larmor::compare cells", Range(0, count),
                          CompareCells{tables_.view(), summaries_.share(), boundary_jumps, gamma, write(roughness)});
   }

@@ -23,6 +23,7 @@ class FluidSensor final : public Sensor {
   struct Watched {
     FieldPtr field;
     double gamma;
+    double most_contrast;  ///< Of the densities in a cell that raises no alarm.
   };
 
   LayoutPtr layout_;

@@ -19,6 +19,11 @@ struct Moments {
   KOKKOS_FORCEINLINE_FUNCTION Vec<double> velocity() const { return momentum / density; }
   KOKKOS_FORCEINLINE_FUNCTION double kinetic() const { return 0.5 * dot(momentum, momentum) / density; }
   KOKKOS_FORCEINLINE_FUNCTION double thermal() const { return energy - kinetic(); }
+  /// The unit of density that can be added at constant velocity and pressure.
+  KOKKOS_FORCEINLINE_FUNCTION Moments cold_unit() const {
+    const Vec<double> v = velocity();
+    return {1, v, 0.5 * dot(v, v)};
+  }
   /// False for NaN.
   KOKKOS_FORCEINLINE_FUNCTION bool is_admissible() const { return density > 0 && thermal() > 0 && energy < HUGE_VAL; }
 };

@@ -40,10 +40,15 @@ struct Peaks {
   double density = 0, energy = 0, specific_energy = 0;
 };
 
+/// Collective.
+double largest_density(const Communicator& comm, const Nodes& nodes) {
+  return comm.max(largest_at(
+      nodes, KOKKOS_LAMBDA(const Moments& u) { return u.density; }));
+}
+
 /// Sets `thin` too. Collective.
 void add_to_peaks(const Communicator& comm, bool is_neutral, Nodes& nodes, Peaks& peaks) {
-  const double density = comm.max(largest_at(
-      nodes, KOKKOS_LAMBDA(const Moments& u) { return u.density; }));
+  const double density = largest_density(comm, nodes);
   const double thin = nodes.thin = is_neutral ? remnant_density * density : 0;
   std::vector<double> energies{
       largest_at(
@@ -88,12 +93,16 @@ bool can_use_up_fluids(const Plasma& plasma) {
 StepStatus RemnantStep::attempt(const State& old, double time, double dt, State& next) {
   StepStatus status = inner_->attempt(old, time, dt, next);
   if (!status.stands()) return status;
+  const Communicator& comm = model_.domain->mesh.comm;
   std::vector<Nodes> all;
   Peaks peaks;
   for (const FluidBlock& fluid : fluids_) {
     const Field& field = *model_.field(quantity::of(fluid.name, "state"));
     all.push_back({nodes_of<Moments>(*layout_, field, *next.fields), Range(0, field.space->owned())});
-    add_to_peaks(model_.domain->mesh.comm, fluid.charge == 0, all.back(), peaks);
+    if (are_used_up_)
+      add_to_peaks(comm, fluid.charge == 0, all.back(), peaks);
+    else
+      peaks.density = std::max(peaks.density, largest_density(comm, all.back()));
   }
   for (const Nodes& nodes : all) tame(nodes, peaks);
   return status;

@@ -10,10 +10,15 @@ bool can_use_up_fluids(const Plasma& plasma);
 
 /// Another step, which then tames what is left of fluids that are being used up. Their densities fall exponentially,
 /// without end. A shock that runs down such a slope gains speed without bound, and in time the numbers underflow.
+/// Behind a magnetic piston they would underflow too, and only that is prevented where no fluid is used up.
 class RemnantStep final : public Step {
  public:
-  RemnantStep(std::shared_ptr<Step> inner, const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids)
-      : inner_(std::move(inner)), model_(model), layout_(std::move(layout)), fluids_(fluids) {}
+  RemnantStep(std::shared_ptr<Step> inner, const Model& model, LayoutPtr layout, const Plasma& plasma)
+      : inner_(std::move(inner)),
+        model_(model),
+        layout_(std::move(layout)),
+        fluids_(plasma.fluids),
+        are_used_up_(can_use_up_fluids(plasma)) {}
 
   StepStatus attempt(const State& old, double time, double dt, State& next) override;
 
@@ -22,6 +27,7 @@ class RemnantStep final : public Step {
   const Model& model_;
   LayoutPtr layout_;
   const std::vector<FluidBlock>& fluids_;
+  bool are_used_up_;
 };
 
 }  // namespace larmor

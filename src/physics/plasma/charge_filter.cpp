@@ -191,12 +191,11 @@ bool has_supersonic_charges(const Model& model, const Layout& layout, const Plas
 ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& plasma, bool is_pushed)
     : model_(model),
       layout_(std::move(layout)),
-      nodes_(make_layout(
-          make_field("nodal value", std::make_shared<Space>(model.domain, Family::l2, model.domain->order), true))),
+      nodes_(nodal_layout(model.domain)),
       potentials_(potentials_for(model.domain, is_pushed ? joint_sides_of(plasma) : std::vector<int>())),
       fluids_(plasma.fluids),
       charge_form_(nodal_form(model, layout_, {quantity::charge}, nodes_)),
-      permittivities_(nodes_->make_array()),
+      permittivities_(fixed_at_nodes(model, layout_, quantity::of(plasma.maxwell.value().name, "permittivity"))),
       charge_(nodes_->make_array()),
       charge_derivative_(nodes_->make_array()),
       seen_(nodes_->make_array()),
@@ -205,8 +204,6 @@ ChargeFilter::ChargeFilter(const Model& model, LayoutPtr layout, const Plasma& p
       node_volumes_(to_device("node volumes", node_volumes(*model.domain))),
       volumes_around_(potentials_),
       sums_(potentials_) {
-  nodal_form(model, layout_, {quantity::of(plasma.maxwell.value().name, "permittivity")}, nodes_)
-      .add({}, *layout_->make_array(), *permittivities_);
   if (is_pushed) push_form_ = form_of_pushes(model, layout_, plasma, nodes_);
   const Table at_nodes = potentials_->fields().front()->element().dense(Derivative::value, model.domain->quadrature);
   at_nodes_ = to_device("HGrad at the nodes", at_nodes.transposed().values);
@@ -300,15 +297,14 @@ void ChargeFilter::apply(const Array& near, Array& u) {
           const int node = first + number;
           const Vec<double> v = states[node].velocity();
           const Vec<double> dv = (derivatives[node].momentum - derivatives[node].density * v) / states[node].density;
-          changed[node].add(-mass_to_charge * unseen_derivative[node], {1, v, 0.5 * dot(v, v)});
+          changed[node].add(-mass_to_charge * unseen_derivative[node], states[node].cold_unit());
           changed[node].add(-mass_to_charge * unseen[node], {0, dv, dot(v, dv)});
         });
   }
   Moments* changed = nodes_of<Moments>(*layout_, field, *fields);
   for_selected(
       "larmor::filter charges", selected_, *charge_, KOKKOS_LAMBDA(int /*cell*/, int number, int first) {
-        const Vec<double> v = states[first + number].velocity();
-        changed[first + number].add(-mass_to_charge * unseen[first + number], {1, v, 0.5 * dot(v, v)});
+        changed[first + number].add(-mass_to_charge * unseen[first + number], states[first + number].cold_unit());
       });
 }
 

@@ -78,12 +78,12 @@ KOKKOS_INLINE_FUNCTION ChargedVolumes::Face solve_face(const FrontData& data, co
   return face;
 }
 
-/// The same against the mirror image.
+/// The same against the mirror image. A wall cannot pull: that would heat a plasma which the fields draw from it.
 KOKKOS_INLINE_FUNCTION Vec<double> wall_drag(const FrontData& data, int node, const Primitives& gas,
                                              const Vec<double>& area, double gamma) {
   const double approach = dot(gas.velocity, area) / length(area);
   const double signal = larger(gas.sound_speed(gamma), data.bulk_speed(node)) + 2 * larger(approach, 0.0);
-  return data.dt * viscous_speed(data, node, signal) * gas.density * approach * area;
+  return data.dt * larger(viscous_speed(data, node, signal) * gas.density * approach, -gas.pressure) * area;
 }
 
 /// Where the fields press a layer of charge against a wall with the force density f, the pressure on the wall is that

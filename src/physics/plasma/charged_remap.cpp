@@ -3,13 +3,6 @@
 namespace larmor {
 namespace {
 
-/// The volume that the potential's force, q / m fall / length, drives over an edge.
-KOKKOS_INLINE_FUNCTION double driven_volume(const FrontData& data, int e, double charge_to_mass, double fall) {
-  const Edge& edge = data.graph.edges[e];
-  const double time = data.driving_time(length(edge.span), data.edges[e].speed);
-  return time * time * charge_to_mass * aperture(edge) * fall;
-}
-
 /// Mixing loses kinetic energy as long as what is carried is no nearer in velocity to the receiver than to the donor.
 KOKKOS_INLINE_FUNCTION Vec<double> short_of_midway(const Vec<double>& slip, const Vec<double>& difference) {
   const auto limited = [](double wanted, double whole) {
@@ -23,10 +16,16 @@ KOKKOS_INLINE_FUNCTION Vec<double> short_of_midway(const Vec<double>& slip, cons
 void ChargedVolumes::guess_upwind(const FrontData& data) const {
   const SideKind* sides = sides_.data();
   Face* faces = faces_.data();
+  const double ratio = charge_to_mass_;
   reach_.for_edges(
       "larmor::guess upwind", KOKKOS_LAMBDA(int e) {
         const Edge& edge = data.graph.edges[e];
         Face& face = faces[e];
+        const double distance = length(edge.span), time = data.driving_time(distance, data.edges[e].speed);
+        const int far_end = edge.ends[edge.is_boundary() ? 0 : 1];
+        face.driven_ratio = ratio * unsaturated_share(std::fabs(ratio) * time * time, distance,
+                                                      data.medium[edge.ends[0]], data.medium[far_end]);
+        face.yield = time * time * face.driven_ratio * aperture(edge);
         face.density = smaller(face.densities[0], face.densities[1]);
         if (!is_passage(data, sides, e)) return;
         const double common = data.edges[e].mass / data.edges[e].density;
@@ -44,7 +43,7 @@ void ChargedVolumes::add_conduction(const FrontData& data) const {
   reach_.for_edges(
       "larmor::conduction of edges", KOKKOS_LAMBDA(int e) {
         const double charge = ratio * faces[e].density;
-        data.edges[e].conductance += charge * driven_volume(data, e, ratio, 1);
+        data.edges[e].conductance += charge * faces[e].yield;
         data.edges[e].charge += charge * faces[e].swept;
       });
 }
@@ -52,7 +51,6 @@ void ChargedVolumes::add_conduction(const FrontData& data) const {
 bool ChargedVolumes::mend_upwind(const FrontData& data, const Entries<double>& potential, bool may_raise) const {
   const auto fits = fits_.entries();
   Face* faces = faces_.data();
-  const double ratio = charge_to_mass_;
   return 0 <
          reach_.largest_at_edges(
              "larmor::mend upwind", KOKKOS_LAMBDA(int e) {
@@ -61,7 +59,7 @@ bool ChargedVolumes::mend_upwind(const FrontData& data, const Entries<double>& p
                constexpr double harmless = 0.02;
                const Edge& edge = data.graph.edges[e];
                Face& face = faces[e];
-               const double volume = face.swept + driven_volume(data, e, ratio, fall_of(potential, edge));
+               const double volume = face.volume_at(fall_of(potential, edge));
                const double upwind = face.densities[volume > 0 ? 0 : 1];
                const auto content = [&](int end) {
                  const int node = edge.ends[edge.is_boundary() ? 0 : end];
@@ -81,7 +79,7 @@ void ChargedVolumes::compress(const FrontData& data, const Entries<double>& pote
   const Face* faces = faces_.data();
   const Parcel* parcels = parcels_.data();
   const SideKind* sides = sides_.data();
-  const double gamma = gamma_, ratio = charge_to_mass_;
+  const double gamma = gamma_;
   reach_.for_nodes(
       "larmor::compress sub-cells", KOKKOS_LAMBDA(int node) {
         const Primitives gas = Primitives::of(fits[node].values);
@@ -97,10 +95,11 @@ void ChargedVolumes::compress(const FrontData& data, const Entries<double>& pote
           if (is_closed || !data.reach.has_edge(e)) return;
           const Face& face = faces[e];
           const double fall = fall_of(potential, edge);
-          const double swept = outward_sign(end) * (face.swept + driven_volume(data, e, ratio, fall));
+          const double swept = outward_sign(end) * face.volume_at(fall);
           // On the boundary the potential stands for a sheath, whose force is the side's.
           const double share = edge.is_boundary() ? 0 : end == 0 ? face.share : 1 - face.share;
-          parcel.momentum = parcel.momentum + share * ratio * face.density * fall * data.dt / volume * edge.area;
+          parcel.momentum =
+              parcel.momentum + share * face.driven_ratio * face.density * fall * data.dt / volume * edge.area;
           parcel.energy -= face.pressure * swept / volume;
           growth += swept;
         });
@@ -121,12 +120,12 @@ void ChargedVolumes::remap(const FrontData& data, const Entries<double>& potenti
   const Parcel* parcels = parcels_.data();
   const SideKind* sides = sides_.data();
   Face* faces = faces_.data();
-  const double gamma = gamma_, ratio = charge_to_mass_;
+  const double gamma = gamma_;
   reach_.for_edges(
       "larmor::carry over edges", KOKKOS_LAMBDA(int e) {
         const Edge& edge = data.graph.edges[e];
         Face& face = faces[e];
-        const double swept = face.swept + driven_volume(data, e, ratio, fall_of(potential, edge));
+        const double swept = face.volume_at(fall_of(potential, edge));
         const int end = swept > 0 || edge.is_boundary() ? 0 : 1;
         const bool is_given =
             swept < 0 && edge.is_boundary() && data.troubled.has_edge(e) && sides[edge.side] == SideKind::given;
@@ -178,7 +177,6 @@ void ChargedVolumes::add_inflow(const FrontData& data, const Entries<double>& po
   const Parcel* parcels = parcels_.data();
   const SideKind* sides = sides_.data();
   const Face* faces = faces_.data();
-  const double ratio = charge_to_mass_;
   reach_.for_nodes(
       "larmor::inflow of sub-cells", KOKKOS_LAMBDA(int node) {
         if (data.troubled.has_node(node)) inflow[node].add(-1, parcels[node].escaped);
@@ -187,8 +185,7 @@ void ChargedVolumes::add_inflow(const FrontData& data, const Entries<double>& po
           if (!edge.is_boundary() || sides[edge.side] == SideKind::wall || !data.reach.has_edge(e)) return;
           const Face& face = faces[e];
           Moments lost = face.carried;
-          lost.energy +=
-              face.drag.energy + face.pressure * (face.swept + driven_volume(data, e, ratio, fall_of(potential, edge)));
+          lost.energy += face.drag.energy + face.pressure * face.volume_at(fall_of(potential, edge));
           inflow[node].add(-1 / data.graph.volumes[node], lost);
         });
       });

@@ -21,10 +21,14 @@ class ChargedVolumes {
     double impedance;     ///< The sum of both sides' rho c.
     Moments drag;         ///< What viscosity passes over it.
     double swept;         ///< The volume that passes it at no potential.
+    double yield;         ///< What a unit fall of the potential adds to that.
+    double driven_ratio;  ///< The part of q / m on which the potential acts.
     double densities[2];  ///< From each end.
     double density;       ///< The one that is carried: upwind, once the potential has settled.
     Moments carried;
     double carried_heat;
+
+    KOKKOS_INLINE_FUNCTION double volume_at(double fall) const { return swept + yield * fall; }
   };
 
   /// What a troubled node remembers during the stages.
@@ -52,7 +56,7 @@ class ChargedVolumes {
   void find_velocities(const FrontData& data, const Moments* mean, const Moments* excess_work, const Moments* lorentz,
                        Moments* state);
 
-  /// Gives each edge the density upwind of the fluids' common motion, as far as they are tied.
+  /// Gives each edge its yield, and the density upwind of the fluids' common motion, as far as they are tied.
   void guess_upwind(const FrontData& data) const;
   void add_conduction(const FrontData& data) const;
   /// Mends the densities that are far from upwind under this potential, and returns whether there were any. Collective.

@@ -80,6 +80,15 @@ struct FrontData {
   }
 };
 
+/// Where u x B bears E, the fluids may have less charge than a small error of E stands for, and could not give way to
+/// that and stay positive. So the mobility |q| tau^2 / m saturates at Q d^2 / (epsilon E^2), for the unsigned charge Q
+/// and the distance d between two nodes. This is the share of it that is left.
+KOKKOS_INLINE_FUNCTION double unsaturated_share(double mobility, double distance, const Medium& first,
+                                                const Medium& second) {
+  const double field = 2 * (first.electric_energy() + second.electric_energy());
+  return 1 / (1 + mobility * field / ((first.unsigned_charge + second.unsigned_charge) * distance * distance));
+}
+
 /// An edge's area over its length.
 KOKKOS_FORCEINLINE_FUNCTION double aperture(const Edge& edge) { return length(edge.area) / length(edge.span); }
 

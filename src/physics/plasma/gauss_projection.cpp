@@ -4,6 +4,7 @@
 #include "larmor/detail/assembly/basic_nodes.hpp"
 #include "mesh/cell_map.hpp"
 #include "physics/plasma/gauss_law.hpp"
+#include "physics/plasma/potential_solver.hpp"
 
 namespace larmor {
 namespace {
@@ -14,6 +15,12 @@ constexpr double rough_tolerance = 1e-3;
 constexpr double shift = 1e-12;
 constexpr int chebyshev_steps = 6;
 
+/// The sides on which the flux of E may change. In one dimension no current runs along a wall, so without a drive or
+/// conduction its flux stays. Two walls that were grounded would short the potential at a shock through all between.
+std::vector<int> sides_of_free_flux(const Mesh& mesh, const Plasma& plasma) {
+  return mesh.dimension() == 1 && charging_currents(plasma).empty() ? sides_open_to_charge(plasma) : open_sides(plasma);
+}
+
 /// Gauss's law for every function of HGrad. Where electric flux can pass a side, it counts that.
 Form whole_residual(Model model, const Plasma& plasma, const LayoutPtr& layout, const LayoutPtr& potentials) {
   const std::string& block = plasma.maxwell.value().name;
@@ -22,9 +29,9 @@ Form whole_residual(Model model, const Plasma& plasma, const LayoutPtr& layout, 
     minus_displacement.at(axis) =
         Expression::over("-a*b", {quantity::of(block, "permittivity"), component_name(quantity::of(block, "E"), axis)});
   Term term = gauss_residual(plasma);
-  term.boundary = {
-      {open_sides(plasma), make_node<NormalPart>(term.name, quantity::normal,
-                                                 model.define("minus D", minus_displacement), quantity::potential)}};
+  term.boundary = {{sides_of_free_flux(model.domain->mesh, plasma),
+                    make_node<NormalPart>(term.name, quantity::normal, model.define("minus D", minus_displacement),
+                                          quantity::potential)}};
   return {term.name, model, {term}, layout, potentials};
 }
 
@@ -54,7 +61,7 @@ Table path_integrals(const Element& edges, const SubcellMesh& mesh) {
 
 std::vector<int> grounded_flags(const Mesh& mesh, const Plasma& plasma) {
   std::vector<int> flags(mesh.side_parts.size());
-  for (const int side : open_sides(plasma)) flags[side] = 1;
+  for (const int side : sides_of_free_flux(mesh, plasma)) flags[side] = 1;
   return flags;
 }
 
@@ -73,9 +80,10 @@ KOKKOS_INLINE_FUNCTION double relaxation(const FrontData& data, int cell, int di
   for (int node = cell * nodes; node < (cell + 1) * nodes; ++node) {
     const Bulk& bulk = data.bulk[node];
     const Medium& medium = data.medium[node];
-    const double time = data.driving_time(2 * dimension * data.graph.depths[node], bulk.speed);
+    const double width = 2 * dimension * data.graph.depths[node], time = data.driving_time(width, bulk.speed);
     // A node that has lost its electrons counts as neutral, since those of its neighbours can fill it again.
-    const double conduction = time * time * larger(bulk.mobility, 0.5 * bulk.lightest * medium.unsigned_charge);
+    const double conduction = time * time * larger(bulk.mobility, 0.5 * bulk.lightest * medium.unsigned_charge) *
+                              unsaturated_share(bulk.lightest * time * time, width, medium, medium);
     share_of_fluids = smaller(share_of_fluids, conduction / (conduction + medium.permittivity));
   }
   return smaller(most, rise * share_of_fluids * share_of_fluids);
@@ -109,11 +117,13 @@ GaussProjection::GaussProjection(SubcellWorkspace& work, const Plasma& plasma, M
       reach_(work.mesh),
       potentials_(make_layout(make_field(
           quantity::potential, std::make_shared<Space>(work.model.domain, Family::hgrad, work.model.domain->order)))),
+      tested_(potentials_for(work.model.domain, open_sides(plasma))),
       edges_(make_layout(work.model.field(quantity::of(plasma.maxwell.value().name, "E")))),
       residual_form_(whole_residual(work.model, plasma, work.layout, potentials_)),
       volumes_(potentials_),
       troubled_volumes_(potentials_),
       old_charges_(potentials_),
+      old_residuals_(potentials_),
       residuals_(potentials_),
       displacement_(edges_),
       paths_(to_device("path integrals", path_integrals(edges_->fields().front()->element(), work.mesh).values)),
@@ -164,7 +174,9 @@ void GaussProjection::find_reach() {
 ///
 ///     (1 - r) c_old + r S W c_old - S (the change of Gauss's residual, without that of the troubled nodes' charges).
 ///
-/// So what E cannot see of the old charge decays, by the share r of `relaxation` in a step.
+/// So what E cannot see of the old charge decays, by the share r of `relaxation` in a step. The old residual is mended
+/// too, by at most the tolerance of the cell's charge. What solves have left in a dense plasma would otherwise stay
+/// when that has gone, and rule E in the vacuum.
 double* GaussProjection::find_surplus(const FrontData& data, const Entries<Medium>& now, const State& old,
                                       const State& next) {
   const int nodes = data.graph.nodes_per_cell, dimension = work_.model.domain->mesh.dimension();
@@ -185,15 +197,17 @@ double* GaussProjection::find_surplus(const FrontData& data, const Entries<Mediu
           to_residuals.add(cell, a, before - after);
         }
       });
+  copy(*old.arrays.at(GaussLaw::left_charge), old_residuals_.array());
+  residual_form_.add({}, *old.fields, old_residuals_.array());
   Array& change = residuals_.gathered();
-  residual_form_.add({0, 1}, *next.fields, change);
-  residual_form_.add({0, -1}, *old.fields, change);
-  combine({{1.0, &change},
-           {1.0, next.arrays.at(GaussLaw::left_charge).get()},
-           {-1.0, old.arrays.at(GaussLaw::left_charge).get()}},
+  residual_form_.add({}, *next.fields, change);
+  combine({{1.0, &change}, {1.0, next.arrays.at(GaussLaw::left_charge).get()}, {-1.0, &old_residuals_.array()}},
           change);
 
   const auto residuals = residuals_.shared();
+  const auto old_residuals = old_residuals_.shared();
+  const Dof* tested_dofs = tested_->fields().front()->space->device_dofs();
+  const double tolerance = tolerance_;
   const auto old_charges = old_charges_.summed();
   const auto volumes = volumes_.shared();
   const auto troubled_volumes = troubled_volumes_.shared();
@@ -206,10 +220,16 @@ double* GaussProjection::find_surplus(const FrontData& data, const Entries<Mediu
         for (int node = cell * nodes; node < (cell + 1) * nodes; ++node)
           surplus[node] =
               is_troubled ? data.graph.volumes[node] * (now[node].charge - kept * data.medium[node].charge) : 0;
+        double most_mended = 0;
+        for (int node = cell * nodes; node < (cell + 1) * nodes && is_troubled; ++node)
+          most_mended += tolerance * data.medium[node].unsigned_charge / nodes;
         for (int a = 0; a < nodes; ++a) {
           if (troubled_volumes(cell, a) == 0) continue;
-          const double tested = volume * (residuals(cell, a) / volumes(cell, a) -
-                                          (is_troubled ? old_charges(cell, a) / troubled_volumes(cell, a) : 0));
+          const double left =
+              tested_dofs[std::size_t(cell) * nodes + a].is_fixed() ? 0 : old_residuals(cell, a) / volumes(cell, a);
+          const double tested =
+              volume * (residuals(cell, a) / volumes(cell, a) + larger(smaller(left, most_mended), -most_mended) -
+                        (is_troubled ? old_charges(cell, a) / troubled_volumes(cell, a) : 0));
           for (int k = 0; k < nodes; ++k) surplus[cell * nodes + k] += dual[a * nodes + k] * tested;
         }
       });

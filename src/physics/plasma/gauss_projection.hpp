@@ -48,9 +48,11 @@ class GaussProjection {
   double tolerance_;
   const CellSet& troubled_;
   CellSet reach_;
-  LayoutPtr potentials_, edges_;
+  LayoutPtr potentials_;
+  LayoutPtr tested_;  ///< Without the functions on sides that charge or flux can pass.
+  LayoutPtr edges_;
   Form residual_form_;
-  SharedSums volumes_, troubled_volumes_, old_charges_, residuals_, displacement_;
+  SharedSums volumes_, troubled_volumes_, old_charges_, old_residuals_, residuals_, displacement_;
   DeviceArray<double> at_nodes_, dual_;  ///< HGrad's functions at the nodes, and the inverse; both [function][node].
   DeviceArray<double> paths_;            ///< [function of HCurl][slot]: its integral from the node to the edge.
   DeviceArray<int> is_grounded_;         ///< For each part of the boundary: whether electric flux can pass.

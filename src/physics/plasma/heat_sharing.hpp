@@ -17,12 +17,13 @@ class HeatSharing {
 
   // Its parts, which CUDA wants public.
   void add_to_cells(const FrontData& data, const Moments* state);
+  void spare_vacuum(const FrontData& data);
   void pass_on_excess(const FrontData& data, const SharedSums::ByCell& vertex_heats);
   void share_in_cells(const FrontData& data, Moments* state);
 
  private:
   const CellSet& cells_;
-  DeviceArray<double> cell_heats_;
+  DeviceArray<double> cell_heats_, cell_energies_;
   LayoutPtr vertices_;
   SharedSums vertex_heats_, shares_;
 };

@@ -11,11 +11,6 @@ void add_densities(const CellSet& cells, bool is_first, double factor, const Mom
       KOKKOS_LAMBDA(int node) { sums[node] = (is_first ? 0 : sums[node]) + factor * rates[node].density; });
 }
 
-KOKKOS_INLINE_FUNCTION void add_cold_mass(double mass, const Moments& state, Moments& rate) {
-  const Vec<double> v = state.velocity();
-  rate.add(mass, {1, v, 0.5 * dot(v, v)});
-}
-
 }  // namespace
 
 InterfaceCharge::InterfaceCharge(SubcellWorkspace& work, const std::vector<FluidBlock>& fluids,
@@ -51,7 +46,7 @@ void InterfaceCharge::neutralise(const Array& u, Array& rates) const {
   Moments* changed = nodes_of<Moments>(*work_.layout, *fluids_.front().first, rates);
   troubled_.for_nodes(
       "larmor::neutralise rates",
-      KOKKOS_LAMBDA(int node) { add_cold_mass(-masses[node], states[node], changed[node]); });
+      KOKKOS_LAMBDA(int node) { changed[node].add(-masses[node], states[node].cold_unit()); });
 }
 
 void InterfaceCharge::spread(double time, double dt, const Array& u, Array& rates) const {
@@ -69,7 +64,7 @@ void InterfaceCharge::spread(double time, double dt, const Array& u, Array& rate
         for (int node = cell * nodes; node < (cell + 1) * nodes; ++node)
           share = larger(share, std::fabs(dt * masses[node] / states[node].density));
         for (int node = cell * nodes; node < (cell + 1) * nodes; ++node)
-          add_cold_mass(most_share / share * masses[node], states[node], changed[node]);
+          changed[node].add(most_share / share * masses[node], states[node].cold_unit());
       });
 }
 

@@ -7,11 +7,6 @@ namespace {
 
 using Inertia = TiedCurrent::Inertia;
 
-LayoutPtr layout_at_nodes(const Model& model, int width) {
-  const auto space = std::make_shared<Space>(model.domain, Family::l2, model.domain->order);
-  return make_layout(std::make_shared<Field>(Field{"nodal value", space, {{"nodal value", width}}, true}));
-}
-
 void add_current(double factor, const Moments* states, std::ptrdiff_t nodes, Vec<double>* currents) {
   Kokkos::parallel_for(
       "larmor::add a current", Range(0, nodes),
@@ -47,16 +42,14 @@ void kick(double ratio, double dt, const DeviceArray<Inertia>& inertias, const d
 }  // namespace
 
 TiedCurrent::TiedCurrent(const Model& model, LayoutPtr layout, const Plasma& plasma)
-    : layout_(std::move(layout)), nodes_(layout_at_nodes(model, 3)) {
+    : layout_(std::move(layout)),
+      nodes_(nodal_layout(model.domain, 3)),
+      permittivities_(fixed_at_nodes(model, layout_, quantity::of(plasma.maxwell.value().name, "permittivity"))),
+      inertias_("inertias", local_size(*permittivities_)) {
   for (const FluidBlock& fluid : plasma.fluids) {
     if (fluid.charge != 0)
       fluids_.emplace_back(model.field(quantity::of(fluid.name, "state")), fluid.charge / fluid.mass);
   }
-  const LayoutPtr scalars = layout_at_nodes(model, 1);
-  permittivities_ = scalars->make_array();
-  nodal_form(model, layout_, {quantity::of(plasma.maxwell.value().name, "permittivity")}, scalars)
-      .add({}, *layout_->make_array(), *permittivities_);
-  inertias_ = DeviceArray<Inertia>("inertias", scalars->owned_size());
 }
 
 void TiedCurrent::add_currents(double factor, const Array& u) {
