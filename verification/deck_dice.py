@@ -161,9 +161,16 @@ def add_light(draft: Draft) -> None:
     draft.movable.append("em.curl")
 
 
+def add_magnetic_field(draft: Draft, is_stiff: bool) -> None:
+    """With the motional E. A stiff plasma's cells are 50 to 1,000 skin depths wide."""
+    along = draft.number(0.03, 0.3) if is_stiff and draft.maybe(0.5, "at an angle") else 0
+    draft.initial |= {"em.B_x": f"{along}*B", "em.B_z": "flip*0.3*B", "em.E_x": "-ion.u_y*em.B_z",
+                      "em.E_y": "ion.u_x*em.B_z", "em.E_z": "ion.u_y*em.B_x"}
+
+
 def add_plasma(draft: Draft) -> None:
     """Either every frequency is resolved, or the fast ones are far above the step and only slow fields are compared."""
-    is_stiff = draft.maybe(0.5, "stiff")
+    is_stiff = draft.maybe(0.65, "stiff")
     draft.features.append("plasma")
     charge, ratio = (draft.number(1e3, 1e4), draft.dice.choice([25, 100])) if is_stiff else (draft.number(0.3, 1), 4)
     add_maxwell(draft, draft.number(300, 3000) if is_stiff else 1)
@@ -171,8 +178,10 @@ def add_plasma(draft: Draft) -> None:
     add_fluid(draft, "ion", 1, density, 0.05, draft.number(1e-3, 0.02))["Charge"] = f"{charge}*Q"
     add_fluid(draft, "electron", 1 / ratio, density, 0.5 / ratio, 0)["Charge"] = f"{-charge}*Q"
     draft.initial |= {f"electron.u_{axis}": f"ion.u_{axis}" for axis in "xy"}
+    if is_stiff and draft.is_periodic and draft.maybe(0.6, "a drift"):
+        draft.initial["ion.u_x"] += f" + flip*V*{draft.number(0.05, 0.5)}"
     if draft.maybe(0.7, "magnetised"):
-        draft.initial |= {"em.B_z": "flip*0.3*B", "em.E_x": "-ion.u_y*em.B_z", "em.E_y": "ion.u_x*em.B_z"}
+        add_magnetic_field(draft, is_stiff)
     if draft.maybe(0.4, "collisions"):
         draft.physics["coulomb"] = {"Type": "Collisions", "Species": ["electron", "ion"],
                                     "Frequency": f"{draft.number(0.1, 100)}/T*ion.n/N"}

@@ -51,9 +51,9 @@ struct Flows {
 };
 
 /// Flows feed on the initial rho u^2 and epsilon E^2, the range of the pressure and the squared range of B over mu.
+/// Those of a drive are taken to be no faster than the initial waves, but only while light crosses a few cells.
 Flows bound_flows(const Problem& problem, const Equations& equations) {
   using quantity::of;
-  if (!is_passive(problem.physics)) return {};
   const MaxwellBlock& maxwell = problem.physics.maxwell.value();
   Model model = equations.model;
   const auto parts = [](const std::string& vector) {
@@ -81,8 +81,10 @@ Flows bound_flows(const Problem& problem, const Equations& equations) {
     model.closures.push_back(make_node<Share>(whole, 1.0, of(maxwell.name, "external B"), whole));
   const std::string tension = with_square(zero, model.define("reluctivity", Expression::over("1/a", {mu})), whole);
   const std::string inverse_width = with(zero, quantity::inverse_width);
+  const std::string light =
+      model.define("speed of light", Expression::over("1/sqrt(a*b)", {of(maxwell.name, "permittivity"), mu}));
   Names measured = parts(b);
-  measured.insert(measured.end(), {flow, pressure, mass, tension, mu, inverse_width});
+  measured.insert(measured.end(), {light, flow, pressure, mass, tension, mu, inverse_width});
   std::vector<Monitor::Request> requests;
   for (const std::string& name : measured)
     requests.insert(requests.end(), {{name, Summary::largest}, {name, Summary::smallest}});
@@ -95,8 +97,12 @@ Flows bound_flows(const Problem& problem, const Equations& equations) {
   double free_energy = most(flow) + most(pressure) - least(pressure);
   for (const std::string& part : parts(b)) free_energy += std::pow(most(part) - least(part), 2) / least(mu);
   const double duration = problem.time.is_steady ? HUGE_VAL : problem.time.end;
-  return {std::sqrt(free_energy / least(tension)),
-          std::sqrt(free_energy / least(mass)) * duration * most(inverse_width)};
+  const auto cells_at = [&](double speed) { return speed * duration * most(inverse_width); };
+  if (is_passive(problem.physics))
+    return {std::sqrt(free_energy / least(tension)), cells_at(std::sqrt(free_energy / least(mass)))};
+  constexpr double most_cells_of_light = 30;
+  if (cells_at(most(light)) > most_cells_of_light) return {};
+  return {HUGE_VAL, cells_at(std::sqrt((free_energy + most(pressure) + most(tension)) / least(mass)))};
 }
 
 bool has_both_charges(const Physics& physics) {
