@@ -119,14 +119,15 @@ TEST(MagnetisedFlow, ASheetOfCurrentPushesAColdPlasmaAtOnce) {
   for (const int degree : {1, 2}) EXPECT_NEAR(final_value(deck + order(degree), "momentum"), 0.5 * 0.2, 0.02) << degree;
 }
 
+const std::string piston = ideal_plasma + R"(Definitions/q=1e5; Definitions/p=1e-3; Physics/em/Permittivity=5e-7
+    Initial Conditions/em.B_z=0; Time/Final Time=1; Output/Minima/n=i.n; Output/Maxima/sound=sqrt(e.p/e.n/0.04)
+    Boundary Conditions/wall/Sides={xmax}; Boundary Conditions/wall/em=conductor; Boundary Conditions/wall/e=slip
+    Boundary Conditions/wall/i=slip; Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/em=prescribed
+    Boundary Conditions/in/em.B_z=min(1, 50*t); Boundary Conditions/in/e=slip; Boundary Conditions/in/i=slip;)";
+
 /// The field's pressure of 1/2 drives a strong shock, behind which u^2 = 3/8. It leaves a vacuum, in which E = u B.
 TEST(MagnetisedFlow, LongAPistonLeavesAQuietVacuum) {
-  const std::string deck = ideal_plasma + R"(Definitions/q=1e5; Definitions/p=1e-3; Physics/em/Permittivity=5e-7
-      Initial Conditions/em.B_z=0; Time/Final Time=1; Output/Minima/n=i.n; Output/Maxima/sound=sqrt(e.p/e.n/0.04)
-      Output/Integrals/E=10*(x < 0.1)*em.E_y; Output/Maxima/stray=abs(em.E_x);
-      Boundary Conditions/wall/Sides={xmax}; Boundary Conditions/wall/em=conductor; Boundary Conditions/wall/e=slip
-      Boundary Conditions/wall/i=slip; Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/em=prescribed
-      Boundary Conditions/in/em.B_z=min(1, 50*t); Boundary Conditions/in/e=slip; Boundary Conditions/in/i=slip;)";
+  const std::string deck = piston + "Output/Integrals/E=10*(x < 0.1)*em.E_y; Output/Maxima/stray=abs(em.E_x);";
   for (const std::string& more : {box(1, 60), box(1, 60) + order(1), box(1, 20) + order(3)}) {
     const Table history = run(deck + more).history();
     EXPECT_LT(history.at("n").back(), 1e-20) << more;
@@ -135,6 +136,11 @@ TEST(MagnetisedFlow, LongAPistonLeavesAQuietVacuum) {
     EXPECT_LT(largest(history.at("stray")), 0.02) << more;
     EXPECT_LT(largest(history.at("sound")), 20) << more;  // It sets the step, and is 1.3 behind the shock.
   }
+}
+
+TEST(MagnetisedFlow, LongTheVacuumBehindAPistonStaysCoolWhereIonsGyrateOverACell) {
+  const std::string deck = piston + box(1, 30) + "Definitions/q=45; Time/Final Time=1.2; Output/Maxima/T=i.T;";
+  EXPECT_LT(largest(run(deck).history().at("T")), 5);  // The shock heats them to about 0.1.
 }
 
 TEST(MagnetisedFlow, NewtonsMethodFollowsARisingSheetOfCurrent) {
@@ -217,6 +223,7 @@ TEST(MagnetisedFlow, TheDefaultCouplingFollowsFromTheFlowsThatMayArise) {
   for (const char* flow : {"Initial Conditions/i.u_x=0.5", "Initial Conditions/i.u_x=0.2; Time/Final Time=1",
                            "Physics/i/Sources/push/Acceleration_x=1", "Initial Conditions/em.B_z=sin(2*pi*x)"})
     EXPECT_EQ(coupling(flow), "\"upwind\"") << flow;
+  EXPECT_EQ(coupling("Physics/em/Current_x=sin(2*pi*x); Time/Final Time=1e-4"), "\"reduced\"");
   for (const char* narrow : {"Definitions/q=2; Initial Conditions/i.u_x=2", "Definitions/q=15"})
     EXPECT_EQ(coupling(narrow), "\"full\"") << narrow;
 }

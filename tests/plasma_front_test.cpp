@@ -110,6 +110,14 @@ TEST(PlasmaFronts, AJetIntoAVacuumBringsItsOwnMassAndEnergy) {
   EXPECT_LT(largest(history.at("gauss")), 1e-6);
 }
 
+/// Behind the shock the plasma is at rest, so nothing would carry away what that leaves.
+TEST(PlasmaFronts, AStrongShockLeavesAnEvenDensity) {
+  const Table history = run(closed(1, 40) + R"(Definitions/n=1; Time/Final Time=0.03; Initial Conditions/i.u_x=20
+      Initial Conditions/e.u_x=20; Output/Maxima/ripple=(abs(x - 0.8875) < 0.0375)*abs(i.n/3.95 - 1))")
+                            .history();
+  EXPECT_LT(history.at("ripple").back(), 0.04);
+}
+
 /// One wall has a shock before it, and the other a vacuum with only electrons.
 TEST(PlasmaFronts, WallsThatNoChargePassesKeepTheirFluxInOneDimension) {
   const Table history = run(closed(1, 32) + R"(Definitions/q=200; Definitions/n=1; Time/Final Time=0.05

@@ -10,6 +10,8 @@ class Sensor {
  public:
   /// The roughness of a cell that holds what is not finite, or not positive where it must be.
   static constexpr double inadmissible = 2;
+  /// That of a cell which is smooth, but safer on sub-cells. Any jump has more.
+  static constexpr double precaution = 0.01;
 
   virtual ~Sensor() = default;
 

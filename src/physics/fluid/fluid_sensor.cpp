@@ -73,9 +73,8 @@ struct SummariseCells {
       constexpr double even = 1.3;
       const bool is_even = of(most_density) < even * of(least_density) && of(most_thermal) < even * of(least_thermal);
       const bool is_sound = is_even || has_sound_traces(nodes[lane], of(least_density), of(least_thermal));
-      constexpr double faint = 0.01;
       const bool is_steep = of(most_density) > most_contrast * of(least_density);
-      summary.alarm = !is_admissible ? Sensor::inadmissible : !is_sound ? 1 : is_steep ? faint : 0;
+      summary.alarm = !is_admissible ? Sensor::inadmissible : !is_sound ? 1 : is_steep ? Sensor::precaution : 0;
     }
   }
 };

@@ -11,6 +11,8 @@ namespace {
 constexpr double remnant_density = 1e-9;
 /// and its energy under this share of the largest of any fluid. A field may rightly speed up a thin charged fluid.
 constexpr double remnant_energy = 1e-6;
+/// So only the heat of a charged fluid is tamed, and only under this share of its largest density.
+constexpr double charged_remnant_density = 1e-12;
 /// Relative to the densest fluid. It is far under any trace that matters, and its cube is still a number.
 constexpr double least_density = 1e-50;
 
@@ -20,7 +22,8 @@ constexpr double noise = 1e-3;
 struct Nodes {
   Moments* state;
   Range range;
-  double thin = 0;  ///< The density under which a node may be a remnant.
+  double densest = 0;  ///< On any rank.
+  double thin = 0;     ///< The density under which a node may be a remnant.
 };
 
 /// On this rank.
@@ -47,17 +50,15 @@ double largest_density(const Communicator& comm, const Nodes& nodes) {
 }
 
 /// Sets `thin` too. Collective.
-void add_to_peaks(const Communicator& comm, bool is_neutral, Nodes& nodes, Peaks& peaks) {
-  const double density = largest_density(comm, nodes);
-  const double thin = nodes.thin = is_neutral ? remnant_density * density : 0;
+void add_energies_to_peaks(const Communicator& comm, bool is_neutral, Nodes& nodes, Peaks& peaks) {
+  const double thin = nodes.thin = is_neutral ? remnant_density * nodes.densest : 0;
   std::vector<double> energies{
       largest_at(
           nodes, KOKKOS_LAMBDA(const Moments& u) { return u.energy; }),
       largest_at(
           nodes, KOKKOS_LAMBDA(const Moments& u) { return u.density > thin ? u.energy / u.density : 0; })};
   comm.max(energies);
-  peaks = {std::max(peaks.density, density), std::max(peaks.energy, energies[0]),
-           std::max(peaks.specific_energy, energies[1])};
+  peaks = {peaks.density, std::max(peaks.energy, energies[0]), std::max(peaks.specific_energy, energies[1])};
 }
 
 /// No remnant keeps more energy for each mass than any fluid has elsewhere, so none limits the step. One that
@@ -80,6 +81,26 @@ void tame(const Nodes& nodes, const Peaks& peaks) {
       });
 }
 
+/// The drifts of its steep pressure would heat it without bound. Where it expands, it would cool until Newton's
+/// iterates have no temperature.
+void tame_heat(const Communicator& comm, const Nodes& nodes) {
+  constexpr double least_share_of_motion = 1e-3;
+  Moments* state = nodes.state;
+  const double thin = charged_remnant_density * nodes.densest;
+  if (comm.max(largest_at(
+          nodes, KOKKOS_LAMBDA(const Moments& u) { return u.density < thin ? 1.0 : 0.0; })) == 0)
+    return;
+  const double hottest = comm.max(largest_at(
+      nodes, KOKKOS_LAMBDA(const Moments& u) { return u.density < thin ? 0 : u.thermal() / u.density; }));
+  Kokkos::parallel_for(
+      "larmor::tame the heat of remnants", nodes.range, KOKKOS_LAMBDA(std::ptrdiff_t node) {
+        Moments& u = state[node];
+        if (u.density < thin && u.is_admissible())
+          u.energy =
+              u.kinetic() + larger(smaller(u.thermal(), hottest * u.density), least_share_of_motion * u.kinetic());
+      });
+}
+
 }  // namespace
 
 bool can_use_up_fluids(const Plasma& plasma) {
@@ -99,10 +120,11 @@ StepStatus RemnantStep::attempt(const State& old, double time, double dt, State&
   for (const FluidBlock& fluid : fluids_) {
     const Field& field = *model_.field(quantity::of(fluid.name, "state"));
     all.push_back({nodes_of<Moments>(*layout_, field, *next.fields), Range(0, field.space->owned())});
-    if (are_used_up_)
-      add_to_peaks(comm, fluid.charge == 0, all.back(), peaks);
-    else
-      peaks.density = std::max(peaks.density, largest_density(comm, all.back()));
+    Nodes& nodes = all.back();
+    nodes.densest = largest_density(comm, nodes);
+    peaks.density = std::max(peaks.density, nodes.densest);
+    if (fluid.charge != 0) tame_heat(comm, nodes);
+    if (are_used_up_) add_energies_to_peaks(comm, fluid.charge == 0, nodes, peaks);
   }
   for (const Nodes& nodes : all) tame(nodes, peaks);
   return status;

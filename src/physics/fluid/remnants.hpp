@@ -10,7 +10,7 @@ bool can_use_up_fluids(const Plasma& plasma);
 
 /// Another step, which then tames what is left of fluids that are being used up. Their densities fall exponentially,
 /// without end. A shock that runs down such a slope gains speed without bound, and in time the numbers underflow.
-/// Behind a magnetic piston they would underflow too, and only that is prevented where no fluid is used up.
+/// The same befalls what a plasma leaves behind at a wall.
 class RemnantStep final : public Step {
  public:
   RemnantStep(std::shared_ptr<Step> inner, const Model& model, LayoutPtr layout, const Plasma& plasma)

@@ -70,11 +70,16 @@ KOKKOS_INLINE_FUNCTION ChargedVolumes::Face solve_face(const FrontData& data, co
   const Vec<double> jump = left.velocity - right.velocity;
   const Vec<double> slip{unless_reversed(jump.x, difference.x), unless_reversed(jump.y, difference.y),
                          unless_reversed(jump.z, difference.z)};
-  const double signal = larger(sound, data.tied(edge) * larger(data.bulk_speed(i), data.bulk_speed(j))) +
-                        larger(dot(difference, edge.area) / area, 0.0);
+  const double approach = larger(dot(difference, edge.area) / area, 0.0);
+  const double signal = larger(sound, data.tied(edge) * larger(data.bulk_speed(i), data.bulk_speed(j))) + approach;
   const double speed = smaller(viscous_speed(data, i, signal), viscous_speed(data, j, signal));
   face.drag.momentum = data.dt * area * speed * face.share * second.density * slip;
   face.drag.energy = dot(face.drag.momentum, face.share * first.velocity + (1 - face.share) * second.velocity);
+  if (is_side) return face;
+  // Noh's heat flux. Without it a strong shock heats sub-cells by their widths, and leaves a sawtooth of density.
+  const double conducting = smaller(viscous_speed(data, i, 4 * approach), viscous_speed(data, j, 4 * approach)) / 2;
+  face.conducted = data.dt * area * conducting * face.share * second.density *
+                   (first.pressure / first.density - second.pressure / second.density) / (gamma - 1);
   return face;
 }
 
@@ -206,11 +211,13 @@ void ChargedVolumes::add_forces(const FrontData& data, const Moments* state, Mom
         const double per_volume = 1 / data.graph.volumes[node];
         Parcel parcel{};
         Moments change{};
+        double conducted = 0;
         data.graph.for_edges_of(node, [&](int e, int end) {
           const Edge& edge = data.graph.edges[e];
           const Vec<double> area = outward_sign(end) * data.dt * per_volume * edge.area;
           if (is_passage(data, sides, e)) {
             change.add(-outward_sign(end) * per_volume, faces[e].drag);
+            conducted -= outward_sign(end) * per_volume * faces[e].conducted;
             parcel.impulse = parcel.impulse - (faces[e].pressure - gas.pressure) * area;
           } else if (!edge.is_boundary()) {
             parcel.open_impulse = parcel.open_impulse + gas.pressure * area;
@@ -233,9 +240,10 @@ void ChargedVolumes::add_forces(const FrontData& data, const Moments* state, Mom
         const double carrying = ratio * ratio * gas.density / data.bulk[node].mobility;
         parcel.first_heat = dragged.thermal() - carrying * (dragged.thermal() - state[node].thermal());
         parcel.pooled_heat = dragged.thermal() - parcel.first_heat;
+        parcel.first_heat += conducted;
         // With this the pressure leaves the heat as it is during the stages. Its true work is known only after them.
         parcel.impulse_energy = dot(parcel.impulse, parcel.first_velocity + 0.5 / gas.density * parcel.impulse);
-        change.add(1, {0, parcel.impulse, parcel.impulse_energy});
+        change.add(1, {0, parcel.impulse, parcel.impulse_energy + conducted});
         forcing[node].add(1 / data.dt, change);
         parcels[node] = parcel;
       });

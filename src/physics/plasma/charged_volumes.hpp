@@ -20,6 +20,7 @@ class ChargedVolumes {
     double jump;          ///< Of the pressure.
     double impedance;     ///< The sum of both sides' rho c.
     Moments drag;         ///< What viscosity passes over it.
+    double conducted;     ///< The heat that passes it.
     double swept;         ///< The volume that passes it at no potential.
     double yield;         ///< What a unit fall of the potential adds to that.
     double driven_ratio;  ///< The part of q / m on which the potential acts.

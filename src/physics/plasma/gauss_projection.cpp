@@ -15,10 +15,12 @@ constexpr double rough_tolerance = 1e-3;
 constexpr double shift = 1e-12;
 constexpr int chebyshev_steps = 6;
 
-/// The sides on which the flux of E may change. In one dimension no current runs along a wall, so without a drive or
-/// conduction its flux stays. Two walls that were grounded would short the potential at a shock through all between.
+/// The sides on which the flux of E may change. In one dimension no current runs along a wall, so unless a drive or
+/// conduction crosses it, its flux stays. Two grounded walls would short the potential at a shock through all between.
 std::vector<int> sides_of_free_flux(const Mesh& mesh, const Plasma& plasma) {
-  return mesh.dimension() == 1 && charging_currents(plasma).empty() ? sides_open_to_charge(plasma) : open_sides(plasma);
+  const MaxwellBlock& maxwell = plasma.maxwell.value();
+  const bool is_crossed = maxwell.conductivity || (maxwell.current && maxwell.current->at(0).constant() != 0.0);
+  return mesh.dimension() == 1 && !is_crossed ? sides_open_to_charge(plasma) : open_sides(plasma);
 }
 
 /// Gauss's law for every function of HGrad. Where electric flux can pass a side, it counts that.
@@ -88,6 +90,28 @@ KOKKOS_INLINE_FUNCTION double relaxation(const FrontData& data, int cell, int di
   }
   return smaller(most, rise * share_of_fluids * share_of_fluids);
 }
+
+struct OldResidual {
+  FrontData data;
+  SharedSums::ByCell residuals, volumes;
+  const Dof* tested_dofs;
+  double tolerance;
+
+  /// Calls the body with each tested function of a cell, the cell's part of its residual within a bound, and that
+  /// bound.
+  template <class Body>
+  KOKKOS_INLINE_FUNCTION void for_functions(int cell, const Body& body) const {
+    const int nodes = data.graph.nodes_per_cell;
+    const double volume = cell_volume(data.graph, cell);
+    double bound = 0;
+    for (int node = cell * nodes; node < (cell + 1) * nodes; ++node)
+      bound += tolerance * data.graph.volumes[node] * data.medium[node].unsigned_charge;
+    for (int a = 0; a < nodes; ++a) {
+      if (tested_dofs[std::size_t(cell) * nodes + a].is_fixed()) continue;
+      body(a, larger(smaller(volume * residuals(cell, a) / volumes(cell, a), bound), -bound), bound);
+    }
+  }
+};
 
 /// The row of a node in the scaled matrix, without its diagonal and negated, times x.
 KOKKOS_INLINE_FUNCTION double from_neighbours(const SubcellGraph& graph, const GaussProjection::Entry* couplings,
@@ -174,9 +198,7 @@ void GaussProjection::find_reach() {
 ///
 ///     (1 - r) c_old + r S W c_old - S (the change of Gauss's residual, without that of the troubled nodes' charges).
 ///
-/// So what E cannot see of the old charge decays, by the share r of `relaxation` in a step. The old residual is mended
-/// too, by at most the tolerance of the cell's charge. What solves have left in a dense plasma would otherwise stay
-/// when that has gone, and rule E in the vacuum.
+/// So what E cannot see of the old charge decays, by the share r of `relaxation` in a step.
 double* GaussProjection::find_surplus(const FrontData& data, const Entries<Medium>& now, const State& old,
                                       const State& next) {
   const int nodes = data.graph.nodes_per_cell, dimension = work_.model.domain->mesh.dimension();
@@ -205,9 +227,6 @@ double* GaussProjection::find_surplus(const FrontData& data, const Entries<Mediu
           change);
 
   const auto residuals = residuals_.shared();
-  const auto old_residuals = old_residuals_.shared();
-  const Dof* tested_dofs = tested_->fields().front()->space->device_dofs();
-  const double tolerance = tolerance_;
   const auto old_charges = old_charges_.summed();
   const auto volumes = volumes_.shared();
   const auto troubled_volumes = troubled_volumes_.shared();
@@ -220,23 +239,50 @@ double* GaussProjection::find_surplus(const FrontData& data, const Entries<Mediu
         for (int node = cell * nodes; node < (cell + 1) * nodes; ++node)
           surplus[node] =
               is_troubled ? data.graph.volumes[node] * (now[node].charge - kept * data.medium[node].charge) : 0;
-        double most_mended = 0;
-        for (int node = cell * nodes; node < (cell + 1) * nodes && is_troubled; ++node)
-          most_mended += tolerance * data.medium[node].unsigned_charge / nodes;
         for (int a = 0; a < nodes; ++a) {
           if (troubled_volumes(cell, a) == 0) continue;
-          const double left =
-              tested_dofs[std::size_t(cell) * nodes + a].is_fixed() ? 0 : old_residuals(cell, a) / volumes(cell, a);
-          const double tested =
-              volume * (residuals(cell, a) / volumes(cell, a) + larger(smaller(left, most_mended), -most_mended) -
-                        (is_troubled ? old_charges(cell, a) / troubled_volumes(cell, a) : 0));
+          const double tested = volume * (residuals(cell, a) / volumes(cell, a) -
+                                          (is_troubled ? old_charges(cell, a) / troubled_volumes(cell, a) : 0));
           for (int k = 0; k < nodes; ++k) surplus[cell * nodes + k] += dual[a * nodes + k] * tested;
         }
       });
+  add_old_residual(data, volumes);
   fill(potential_.array(), 0);
   potential_.share();
   first_norm_ = 0;
   return surplus;
+}
+
+/// What solves have left in a dense plasma would stay when that has gone, and rule E in the vacuum. A step mends at
+/// most the tolerance of a cell's charge. The sum is given back in the same proportion, since it may have nowhere to
+/// go, and so a uniform background that neutralises the domain stays.
+void GaussProjection::add_old_residual(const FrontData& data, const SharedSums::ByCell& volumes) {
+  const OldResidual residual{data, old_residuals_.shared(), volumes, tested_->fields().front()->space->device_dofs(),
+                             tolerance_};
+  const int nodes = data.graph.nodes_per_cell;
+  double sums[2] = {};
+  Kokkos::parallel_reduce(
+      "larmor::sum the old residual", Range(0, local_size(troubled_.marks())),
+      KOKKOS_LAMBDA(int cell, double& mended, double& most) {
+        if (!data.troubled.has_cell(cell)) return;
+        residual.for_functions(cell, [&](int /*a*/, double part, double bound) {
+          mended += part;
+          most += bound;
+        });
+      },
+      sums[0], sums[1]);
+  work_.model.domain->mesh.comm.sum(sums, 2);
+  if (sums[1] == 0) return;
+  const double given_back = sums[0] / sums[1];
+  const double* dual = dual_.data();
+  double* surplus = surplus_.data();
+  troubled_.for_cells(
+      "larmor::mend the old residual", KOKKOS_LAMBDA(int cell) {
+        residual.for_functions(cell, [&](int a, double part, double bound) {
+          for (int k = 0; k < nodes; ++k)
+            surplus[cell * nodes + k] += dual[a * nodes + k] * (part - given_back * bound);
+        });
+      });
 }
 
 void GaussProjection::multiply(const Array& x, Array& y) const {

@@ -13,7 +13,7 @@ namespace larmor {
 /// A potential on the nodes drives the fluids over the edges for one step, and a displacement current beside them,
 /// until each node has the charge that E stands for. Its matrix is a graph Laplacian with the weights (epsilon + dt^2
 /// sum q^2 n / m) area / length. So the electrons give way where the step is long against the plasma period, and E
-/// where it is short.
+/// where it is short or the plasma too thin to screen it.
 class GaussProjection {
  public:
   /// Of the scaled matrix, beside the diagonal and negated.
@@ -37,6 +37,8 @@ class GaussProjection {
   /// Adds to E what the displacement current of the last potential does, and returns whether that is anything.
   bool displace(const FrontData& data, Array& u);
 
+  /// A part of `find_surplus`, which CUDA wants public.
+  void add_old_residual(const FrontData& data, const SharedSums::ByCell& volumes);
   /// The operator of the solve, which is scaled to a unit diagonal.
   void multiply(const Array& x, Array& y) const;
   /// z = p(A) r for that operator A, with a polynomial p that is near 1/x on the upper part of the spectrum.

@@ -14,14 +14,14 @@ KOKKOS_INLINE_FUNCTION double unassigned_in(const FrontData& data, int cell) {
 HeatSharing::HeatSharing(const DomainPtr& domain, const CellSet& cells)
     : cells_(cells),
       cell_heats_("heat of cells", domain->mesh.owned_cells),
-      cell_energies_("energy of fluids in cells", domain->mesh.owned_cells),
+      contents_("contents of cells", domain->mesh.owned_cells),
       vertices_(make_layout(make_field("heat", std::make_shared<Space>(domain, Family::hgrad, 1)))),
       vertex_heats_(vertices_),
       shares_(vertices_) {}
 
 void HeatSharing::settle(const FrontData& data, const std::vector<Moments*>& fluids) {
   Kokkos::deep_copy(cell_heats_, 0.0);
-  Kokkos::deep_copy(cell_energies_, 0.0);
+  Kokkos::deep_copy(contents_, Moments{});
   for (const Moments* state : fluids) add_to_cells(data, state);
   spare_vacuum(data);
   const double* cell_heats = cell_heats_.data();
@@ -39,27 +39,33 @@ void HeatSharing::settle(const FrontData& data, const std::vector<Moments*>& flu
 
 void HeatSharing::add_to_cells(const FrontData& data, const Moments* state) {
   const int nodes = data.graph.nodes_per_cell;
-  double *cell_heats = cell_heats_.data(), *cell_energies = cell_energies_.data();
+  double* cell_heats = cell_heats_.data();
+  Moments* contents = contents_.data();
   cells_.for_cells(
       "larmor::heat of cells", KOKKOS_LAMBDA(int cell) {
         for (int node = cell * nodes; node < (cell + 1) * nodes; ++node) {
           cell_heats[cell] += data.graph.volumes[node] * state[node].thermal();
-          cell_energies[cell] += data.graph.volumes[node] * state[node].energy;
+          contents[cell].add(data.graph.volumes[node], state[node]);
         }
       });
 }
 
-/// In what is nearly a vacuum, the errors in the energy of E are far more than all that the fluids have.
+/// Where B has more inertia than the plasma, the errors in the energy of the motional E are far more than all that the
+/// fluids have.
 void HeatSharing::spare_vacuum(const FrontData& data) {
   const int nodes = data.graph.nodes_per_cell;
-  const double* cell_energies = cell_energies_.data();
+  const Moments* contents = contents_.data();
   cells_.for_cells(
       "larmor::spare a vacuum", KOKKOS_LAMBDA(int cell) {
-        double whole = cell_energies[cell];
-        for (int node = cell * nodes; node < (cell + 1) * nodes; ++node)
-          whole += data.graph.volumes[node] * data.medium[node].electric_energy();
-        for (int node = cell * nodes; node < (cell + 1) * nodes; ++node)
-          data.unassigned[node] *= cell_energies[cell] / whole;
+        double electric_energy = 0, inertia = 0;
+        for (int node = cell * nodes; node < (cell + 1) * nodes; ++node) {
+          const Medium& medium = data.medium[node];
+          electric_energy += data.graph.volumes[node] * medium.electric_energy();
+          inertia += data.graph.volumes[node] * medium.permittivity * dot(medium.magnetic, medium.magnetic);
+        }
+        const Moments& fluids = contents[cell];
+        const double uptake = fluids.energy / (fluids.energy + electric_energy * inertia / (inertia + fluids.density));
+        for (int node = cell * nodes; node < (cell + 1) * nodes; ++node) data.unassigned[node] *= uptake;
       });
 }
 

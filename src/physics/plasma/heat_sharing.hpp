@@ -23,7 +23,8 @@ class HeatSharing {
 
  private:
   const CellSet& cells_;
-  DeviceArray<double> cell_heats_, cell_energies_;
+  DeviceArray<double> cell_heats_;
+  DeviceArray<Moments> contents_;  ///< Of all fluids in each cell.
   LayoutPtr vertices_;
   SharedSums vertex_heats_, shares_;
 };

@@ -161,8 +161,7 @@ const Entries<double>& PlasmaFronts::find_potential(const State& old, const Stat
   throw Failure(Reason::front_failed, "the directions of flow at a front did not settle");
 }
 
-/// The fluids pay for what the projection gives E, and get what resistivity and a first-order method take from the
-/// fields.
+/// Leaves unassigned what the projection gives E, and what resistivity and a first-order method take from the fields.
 void PlasmaFronts::settle_fields(double time, Array& u) {
   const FrontData data = data_;
   const CellSet& reach = projection_.reach();
