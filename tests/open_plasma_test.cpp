@@ -36,6 +36,12 @@ std::string given(const std::string& side) {
                             "electron=prescribed", "electron.n=n", "electron.u_x=U", "electron.p=n*Te"});
 }
 
+TEST(OpenPlasma, LongAnInletOfColdIonsIsStableOnCellsThatResolveTheDebyeLength) {
+  const std::string deck = duct + pulse + given("in") + outflow("out") + R"(Definitions/n=8.854e-12*10/e/0.3^2
+      Definitions/M=0.4; Definitions/crossings=10)";
+  EXPECT_LT(final_value(deck, "speed"), 0.1);
+}
+
 TEST(OpenPlasma, LongItsSoundLeaves) {
   for (const std::string& sides : {outflow("in") + outflow("out"), given("in") + given("out")}) {
     const std::string deck = duct + pulse + "Definitions/M=0;" + sides;

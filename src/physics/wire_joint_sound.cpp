@@ -141,7 +141,9 @@ std::vector<Node> heavy_polarisation(const Plasma& plasma, const Roles& roles, c
 Node light_polarisation(const std::string& permittivity, double length) {
   return build_node(joint("light Z"), [=](const Wiring& wire) {
     return LightPolarisation{length,
+
                              wire(permittivity),
+                             wire(quantity::inverse_width),
                              wire(joint("moved charge")),
                              charge_sums<In>(wire),
                              wire(joint("light Z")),

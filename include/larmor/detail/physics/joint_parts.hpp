@@ -63,7 +63,7 @@ struct HeavyPolarisation {
 
 struct LightPolarisation {
   double extent;  ///< Of the domain.
-  In<Scalar> permittivity, moved_charge;
+  In<Scalar> permittivity, inverse_width, moved_charge;
   ChargeSums<In> sums;
   Out<Scalar> polarisation;
   Out<Scalar> charged_jump;  ///< The part of their relative jump of density that only changes the net charge.
@@ -82,7 +82,10 @@ struct LightPolarisation {
         within_0_and_1<Real>(2.0 * at[sums.heavy_stiffness] / (at[sums.heavy_stiffness] + at[sums.light_stiffness]));
     const Real lag = warmth * (1.0 - 1.0 / (1.0 + 100.0 * debye_length * debye_length));
     at[polarisation] = (lag - 1.0) * at[moved_charge] / at[sums.light_charge];
-    at[charged_jump] = (1.0 - lag) * at[sums.net_jump] / at[sums.light_charge];
+    // Where cells resolve the Debye length, the light fluids' own jump must count. Otherwise nothing holds the net
+    // charge at an inlet of cold ions, and it grows.
+    const Real cells = debye_length * extent * at[inverse_width];
+    at[charged_jump] = (1.0 - lag) / (1.0 + cells * cells) * at[sums.net_jump] / at[sums.light_charge];
     at[tied] = within_0_and_1<Real>(10.0 * at[sums.unsigned_heavy_charge] / charge) *
                within_0_and_1<Real>(2.0 - 2.0 * debye_length) *
                within_0_and_1<Real>(2.0 - 4.0 * at[sums.light_momentum_flux] / at[sums.light_stiffness]);
