@@ -139,7 +139,8 @@ TEST(MagnetisedFlow, LongAPistonLeavesAQuietVacuum) {
 }
 
 TEST(MagnetisedFlow, LongTheVacuumBehindAPistonStaysCoolWhereIonsGyrateOverACell) {
-  const std::string deck = piston + box(1, 20) + order(3) + "Definitions/q=45; Definitions/p=0.05; Time/Final Time=1.2;";
+  const std::string deck =
+      piston + box(1, 20) + order(3) + "Definitions/q=45; Definitions/p=0.05; Time/Final Time=1.2;";
   EXPECT_LT(largest(run(deck + "Output/Maxima/T=i.T").history().at("T")), 10);  // The shock heats them to about 0.1.
 }
 
