@@ -13,7 +13,12 @@ const std::string ring = scalar + periodic_box(1, 8) + steps(20, 1) + "Initial C
 TEST(IdleInput, ASolidMustFillItsCells) {
   const std::string deck = still_gas + "Physics/s/Type=Solid; Physics/s/Rate=1e6; Physics/s/Level Set=";
   expect_refusal(attempt("run", deck + "abs(x - 0.25) - 0.002"), "Level Set: it is negative at no node");
-  expect_refusal(attempt("run", deck + "abs(x - 0.25) - 0.04"), "Level Set: the body is nowhere two");
+  expect_refusal(attempt("run", deck + "abs(x - 0.25) - 0.04"), "is nowhere two");
+  for (const std::string baffle : {"0.001", "0.04"})
+    expect_refusal(attempt("run", deck + "min(abs(x - 0.75) - 0.13, abs(x - 0.25) - " + baffle + ")"), "separate part");
+  // A fin on a long thick body, which spans the ranks.
+  const std::string finned = deck + "min(max(abs(y - 0.5) - 0.01, abs(x - 0.5) - 0.4), abs(x - 0.2) - 0.1);";
+  EXPECT_EQ(attempt("run", finned + periodic_box(2, 16) + steps(1, 1e-3)).status, 0);
   EXPECT_EQ(attempt("run", deck + "abs(x - 0.25) - 0.07").status, 0);
   EXPECT_EQ(attempt("run", deck + "x + 0.1 - 0.5*t").status, 0);
 }
@@ -42,6 +47,16 @@ TEST(IdleInput, ACoefficientThatTurnsNegativeEndsTheRun) {
   expect_failure(still_gas + "Physics/gas/Viscosity=0.4 - t", "coefficient_out_of_range", "Viscosity");
   expect_failure(ring + "Physics/c/d/Flux_x=-1e-3*(0.6 - t)*dx(c.u)", "coefficient_out_of_range", "c.d");
   expect_refusal(attempt("run", ring + "Physics/c/d/Flux_x=dx(c.u)"), "c.d is negative");
+  expect_refusal(attempt("run", ring + "Physics/c/d/Flux_x=0.01*c.u - (x < 0.5 ? 1 : -0.2)*dx(c.u)"), "down to -0.2");
+}
+
+TEST(IdleInput, ADiffusionTensorMustBePositiveInEveryDirection) {
+  const auto with_skew = [](const std::string& part) {
+    return text(ring, periodic_box(2, 4), "Physics/c/d/Flux_x=-dx(c.u) - ", part,
+                "*dy(c.u); Physics/c/d/Flux_y=-dy(c.u) - ", part, "*dx(c.u)");
+  };
+  expect_refusal(attempt("run", with_skew("2")), "down to -1 in an oblique direction");
+  EXPECT_EQ(attempt("run", with_skew("1")).status, 0);
 }
 
 TEST(IdleInput, AClosedPotentialTakesNoNetSource) {
@@ -55,6 +70,7 @@ TEST(IdleInput, ASourceOfChargeNeedsAPartner) {
   const std::string deck = vacuum + still_gas + R"(
       Physics/gas/Charge=1; Physics/em/Background Charge=-1; Physics/gas/Sources/feed/Mass=0.1*sin(2*pi*x)^2)";
   expect_failure(deck, "net_charge", "gas.feed");
+  expect_failure(deck + "; Physics/em/Current_z=1e-9", "net_charge", "gas.feed");
 }
 
 TEST(IdleInput, ATableIsNotReadFarBeyondItsEnds) {

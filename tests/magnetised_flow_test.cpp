@@ -144,6 +144,14 @@ TEST(MagnetisedFlow, LongTheVacuumBehindAPistonStaysCoolWhereIonsGyrateOverACell
   EXPECT_LT(largest(run(deck + "Output/Maxima/T=i.T").history().at("T")), 10);  // The shock heats them to about 0.1.
 }
 
+/// The plasma follows the field back to the side. A wall there would hold its edge in the tangential E.
+TEST(MagnetisedFlow, LongAPlasmaStaysCoolAtAnAbsorbingSideWhoseFieldFalls) {
+  const std::string deck = piston + box(1, 30) + R"(Definitions/q=45; Definitions/p=0.05; Time/Final Time=1.5
+      Boundary Conditions/in/em.B_z=t < 0.6 ? sin(pi*t/0.6) : 0; Output/Maxima/T=e.T + i.T
+      Boundary Conditions/in/e=absorbing; Boundary Conditions/in/i=absorbing)";
+  EXPECT_LT(largest(run(deck).history().at("T")), 10);
+}
+
 TEST(MagnetisedFlow, NewtonsMethodFollowsARisingSheetOfCurrent) {
   const std::string deck = widest_cells + box(1, 20) + ends("e=slip; i=slip; em=prescribed; em.B_z=(x < 0.5)*t/0.1") +
                            "Definitions/q=1e5; Definitions/p=0.02; Initial Conditions/em.B_z=0; Time/Final Time=0.1;";

@@ -16,7 +16,7 @@ Table without_work(Table history) {
 
 /// It has charge left by conduction, floors that act, and automatic terms.
 const std::string plasma = stirred_plasma + tight + R"(
-    Physics/em/Conductivity=1 + wave; Physics/a/Density Floor=0.95; Terms/*=auto; Output/Interval=0.05;)";
+    Physics/em/Conductivity=1 + wave; Physics/a/Pressure Floor=0.47; Terms/*=auto; Output/Interval=0.05;)";
 
 TEST(Restart, GoesOnToTheSameAnswerWithEachRowOnce) {
   const std::string walls = box(2, 3) + bent(2) + all_sides(2) + plasma_walls;

@@ -118,6 +118,15 @@ TEST(MixedPoisson, LongWorkStaysLevelUnderRefinement) {
   }
 }
 
+TEST(MixedPoisson, ScreeningSetsTheLevelWhereNoSideDoes) {
+  const std::string deck = "Physics/v/Type=Mixed Poisson; Output/Integrals/mean=v.phi; Physics/v/Source=";
+  for (const std::string strength : {"1e-4", "1", "1e6"}) {
+    const std::string insulated = deck + strength + "*(x - v.phi);" + box(1, 8) + ends("v=insulated");
+    EXPECT_NEAR(final_value(insulated, "mean"), 0.5, 1e-6) << strength;
+  }
+  EXPECT_NEAR(final_value(deck + "2 - exp(v.phi);" + periodic_box(2, 4), "mean"), std::log(2), 1e-6);
+}
+
 TEST(MixedPoisson, AThinSheetIsSolvedToItsRoundOff) {
   const std::string sheet = all_sides(1) + poisson + R"(Mesh/Cells={16, 16}; Mesh/Upper={1, 1e-5}; Physics/v/Source=8
       Boundary Conditions/faces/Sides={ymin, ymax}; Boundary Conditions/faces/v=insulated; Output/Integrals/mean=1e5*v.phi)";

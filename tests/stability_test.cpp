@@ -166,6 +166,43 @@ TEST(Thresholds, ANarrowFeatureInTheStateIsNotSteppedOver) {
         << peak;
 }
 
+TEST(Pulses, LongThatRiseFromNothingOrLightOneSpotAreMet) {
+  const std::string deck = scalar + periodic_box(1, 2) + "Time/Final Time=1; Physics/c/s/Source=";
+  for (const std::string control : {";Time/Tolerance=1e-4", ";Time/Time Step=0.01"}) {
+    for (const std::string pulse :
+         {"(t/1e-6)^2*exp(-t/1e-6)/2e-6", "t > 0.3 ? (exp((0.3 - t)/2e-6) - exp((0.3 - t)/1e-6))/1e-6 : 0"}) {
+      const Outcome result = run(deck + pulse + control);
+      EXPECT_NEAR(result.history().at("total").back(), 1, 0.01) << pulse << control;
+      EXPECT_LT(result.count("steps"), 1000);
+    }
+  }
+  const std::string flash = "((t - 0.3712)/1e-4)^2", away = "((x - 0.75)^2 + (y - 0.25)^2)/0.04";
+  const std::string in_plane = "; Time/Tolerance=1e-3; Physics/c/Space=L2;" + periodic_box(2, 12);
+  EXPECT_NEAR(final_value(text(deck, "1e4*max(0, 1 - ", away, " - ", flash, ")", in_plane), "total"), 0.32 * M_PI / 15,
+              1e-3);
+  EXPECT_NEAR(final_value(text(deck, away, " < 1 ? 1e4*exp(-", flash, ")/sqrt(pi) : 0", in_plane), "total"),
+              0.04 * M_PI, 0.01);
+}
+
+/// A gas warms from T = 1 to 11, and near T = 5 it turns all but 1 / e of another into a third.
+TEST(Thresholds, APeakOfATableOrOfANonlinearExpressionIsNotSteppedOver) {
+  const Folder folder;
+  std::string deck = gas + periodic_box(1, 2) + R"(Mesh/Upper={1e4}; Physics/gas/Sources/heat/Energy=25*gas.n
+      Initial Conditions/gas.n=1; Initial Conditions/gas.p=1; Output/Maxima/left=a.n; Time/Final Time=1
+      Physics/r/Type=Reaction; Physics/r/Reactants={a}; Physics/r/Products={b};)";
+  for (const char* name : {"a", "b"})
+    deck += text("Physics/", name, "/Type=Fluid; Physics/", name, "/Mass=1; Initial Conditions/", name,
+                 ".n=1; Initial Conditions/", name, ".p=1;");
+  const std::string table = "Physics/r/Rate Table=" + folder.write("rates", "0 0\n4.99 0\n5 1000\n5.01 0\n99 0") +
+                            "; Physics/r/Table Argument=";
+  const std::string rate = "Physics/r/Rate=";
+  for (const std::string& peak :
+       {table + "gas.T", table + "1 + 10*t", rate + "abs(gas.p/gas.n - 5) < 0.01 ? 500 : 0",
+        rate + "200/sqrt(pi)*exp(-(log(gas.T/5)/0.01)^2)", rate + "1000/sqrt(pi)*exp(-((gas.T - 5*gas.n)/0.01)^2)"})
+    EXPECT_NEAR(final_value(deck + peak + "; Time/Tolerance=1e-5", "left"), std::exp(-1), 2e-3) << peak;
+  EXPECT_NEAR(final_value(deck + table + "gas.T; Time/Time Step=0.03", "left"), std::exp(-1), 0.02);
+}
+
 TEST(Stability, ASeedGrowsBesideALargerPartOfItsField) {
   const std::string deck = scalar + box(1, 16) + ends("c=insulated") + R"(
       Physics/c/d/Flux_x=-1e-9*dx(c.u); Physics/c/s/Source=(x < 0.5 ? -0.1 : 20)*c.u; Time/Final Time=1

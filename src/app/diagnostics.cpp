@@ -172,6 +172,7 @@ void Diagnostics::measure(double time, const State& state) {
   row_.push_back(field > 0 ? model_.domain->mesh.dimension() * std::sqrt(monitor_(quantity::divergence_squared) / field)
                            : 0);
   row_.push_back(gauss_residual_ = gauss_ ? gauss_->residual(state) : 0);
+  left_charge_ = gauss_ && !problem_.physics.fluids.empty() ? gauss_->share_left(state) : 0;
   for (const auto& measure : problem_.output.measures)
     row_.push_back(monitor_(measured(measure.name), measure.value.summary));
   for (const CellSums& flux : fluxes_) row_.push_back(total(flux.measure(time, u)));

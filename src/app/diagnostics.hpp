@@ -25,6 +25,8 @@ class Diagnostics {
   const std::vector<double>& row() const { return row_; }
   const Sizes& sizes() const { return sizes_; }
   double gauss_residual() const { return gauss_residual_; }
+  /// On the same scale, the charge that conduction and driven currents have left.
+  double left_charge() const { return left_charge_; }
   /// By the name of each budget.
   const Budgets::Totals& totals() const { return totals_; }
   /// Remarks on each fluid that has gained over 1% of its mass through sides that give no state outside.
@@ -46,7 +48,7 @@ class Diagnostics {
   const Budgets& budgets_;
   std::vector<double> row_;
   Sizes sizes_;
-  double gauss_residual_ = 0;
+  double gauss_residual_ = 0, left_charge_ = 0;
   Budgets::Totals totals_;
   std::map<std::string, double> crossing_rates_;
 };

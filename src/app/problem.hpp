@@ -37,6 +37,14 @@ struct MeshPlan {
   GroupUse groups{};
 };
 
+/// The values of a quantity at which a term switches or may peak.
+struct Thresholds {
+  Expression quantity;
+  std::optional<Expression>
+      rival;  ///< With one, the values are those of 1 + (quantity - rival) / (|quantity| + |rival|).
+  std::vector<double> values;
+};
+
 struct TimeSettings {
   bool is_steady = false;
   double end = 0;
@@ -45,8 +53,7 @@ struct TimeSettings {
   std::optional<double> longest;    ///< Step.
   std::vector<double> breakpoints;  ///< They rise.
   std::vector<double> waypoints;    ///< Likewise: where steps must end to resolve a pulse or a fast drive.
-  /// By field, the values at which a term switches or may peak.
-  std::map<std::string, std::vector<double>> thresholds;
+  std::vector<Thresholds> thresholds;
   bool drives_equations = false;  ///< Whether a term or a boundary value reads t.
   std::optional<Given<Expression>> stop;
   std::string where_step;

@@ -203,7 +203,7 @@ Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& li
   find_time_scales(vocabulary.graph(), vertices_of(of_equations), vertices_of(vocabulary.take_roots()), problem);
   Names fields = problem.physics.outputs();
   for (const std::string& name : problem.physics.derived()) fields.push_back(name);
-  problem.time.thresholds = find_thresholds(vocabulary.graph(), vertices_of(of_equations), fields, problem.parameters);
+  problem.time.thresholds = find_thresholds(vocabulary.graph(), vertices_of(of_equations), fields, problem);
   if (!problem.parameters.empty()) check_sensitivities(root.list("Output"), problem);
   problem.deck = std::move(deck);
   return problem;

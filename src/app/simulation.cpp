@@ -113,7 +113,7 @@ void Simulation::open_accounts(bool is_new) {
 
 /// A field that has decayed by more than this share is solved for as if it had not.
 void Simulation::set_sizes() {
-  constexpr double least_share_of_peak = 1e-20;
+  constexpr double least_share_of_peak = 1e-50;
   machinery_.sizes = diagnostics_.sizes();
   for (const std::string& variable : equations_.model.may_vanish) {
     double& least = state_.scalars["least size of " + variable];

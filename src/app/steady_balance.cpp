@@ -2,50 +2,93 @@
 
 #include <cmath>
 
+#include "physics/budgets.hpp"
+
 namespace larmor {
 
-SteadyBalance::SteadyBalance(const Equations& equations, const Scaling& scaling) : scaling_(scaling) {
-  for (const FieldPtr& field : equations.model.fields) {
-    if (field->algebraic || field->space->family() != Family::hgrad || !field->space->fixed_sides().empty()) continue;
-    std::vector<Term> gains;
-    for (const std::string& name :
-         equations.names_where([&](const Term&term, Treatment) { return term.adds_to(field->name); })) {
-      const Term& term = equations.model.term(name);
-      gains.emplace_back(term.local_part()).boundary = term.boundary;
-      gains.back().reads_boundary_states = term.reads_boundary_states;
-    }
-    gains_.emplace(field->name, Form("balance", equations.model, gains, equations.layout, equations.layout));
+namespace {
+
+/// `fluid` is that of the variable, if it has one.
+Form gain_of(const Equations& equations, const std::string& variable, const FluidBlock* fluid = nullptr) {
+  std::vector<Term> gains;
+  for (const std::string& name :
+       equations.names_where([&](const Term&term, Treatment) { return term.adds_to(variable); })) {
+    const Term& term = equations.model.term(name);
+    const bool is_flow = fluid != nullptr && name == quantity::of(fluid->name, "flux");
+    gains.emplace_back(term.local_part()).boundary = is_flow ? open_part(term, *fluid).boundary : term.boundary;
+    gains.back().reads_boundary_states = term.reads_boundary_states || term.is_transport();
   }
+  return {"balance", equations.model, gains, equations.layout, equations.layout};
+}
+
+}  // namespace
+
+SteadyBalance::SteadyBalance(const Problem& problem, const Equations& equations, const Scaling& scaling)
+    : scaling_(scaling),
+      rates_("rates", equations.model, equations.terms(Treatment::implicitly), equations.layout, equations.layout) {
+  for (const ScalarBlock& scalar : problem.physics.scalars) {
+    const std::string& variable = scalars_.emplace_back(quantity::of(scalar.name, "u"));
+    if (!scalar.is_discontinuous && equations.model.field(variable)->space->fixed_sides().empty())
+      scalar_gains_.emplace(variable, gain_of(equations, variable));
+  }
+  for (const FluidBlock& fluid : problem.physics.fluids) {
+    for (const std::string& variable : {quantity::of(fluid.name, "density"), quantity::of(fluid.name, "energy")})
+      fluid_gains_.emplace(variable, gain_of(equations, variable, &fluid));
+  }
+}
+
+void SteadyBalance::keep_only(const std::string& variable, Array& x) const {
+  scaling_.clear([&](const std::string& name) { return name != variable; }, x);
+}
+
+/// A fluid's rates are those for each volume. Its parts may fail to cancel by far more than the tolerance.
+bool SteadyBalance::is_gaining(const std::string& variable, const Moment& now, double tolerance) const {
+  constexpr double uncancelled = 1e-3, noise = 1e-9;
+  const Form& form = fluid_gains_.at(variable);
+  const Array& u = *now.fields;
+  const ArrayPtr direction = zeros_like(u);
+  const ArrayPtr rates = zeros_like(u);
+  const ArrayPtr shaken = zeros_like(u);
+  const ArrayPtr slopes = zeros_like(u);
+  form.add({now.time}, u, *rates);
+  scaling_.fill_with_noise(now.sizes, 1, *direction);
+  form.add_derivative({now.time}, u, *direction, *shaken);
+  fill(*direction, 1);
+  keep_only(variable, *direction);
+  form.add_derivative({now.time}, u, *direction, *slopes);
+  const auto mean = [&](const Array& x) { return std::abs(scaling_.mean_products(x, *direction).at(variable)); };
+  const auto spread = [&](const Array& x) { return std::sqrt(scaling_.mean_squares(x).at(variable)); };
+  return mean(*rates) > tolerance * mean(*slopes) * std::sqrt(now.sizes.at(variable)) + uncancelled * spread(*rates) +
+                            noise * spread(*shaken);
 }
 
 std::string SteadyBalance::restore(double time, const Sizes& sizes, double tolerance, Array& u) const {
   constexpr double noise = 1e-12;
-  if (gains_.empty()) return "";
+  for (const auto& entry : fluid_gains_) {
+    if (is_gaining(entry.first, {time, u, sizes}, tolerance)) return entry.first;
+  }
   const ArrayPtr direction = zeros_like(u);
   const ArrayPtr result = zeros_like(u);
-  const double root_of_count = std::sqrt(static_cast<double>(global_size(*gains_.begin()->second.inputs()->map())));
-  for (const auto& entry : gains_) {
+  const double root_of_count = std::sqrt(static_cast<double>(global_size(*rates_.inputs()->map())));
+  for (const auto& entry : scalar_gains_) {
     const std::string& variable = entry.first;
     const Form& form = entry.second;
-    const auto keep_variable = [&](Array& x) {
-      scaling_.clear([&](const std::string& name) { return name != variable; }, x);
-    };
     const auto vary = [&]() -> const Array& {
       fill(*result, 0);
       form.add_derivative({time}, u, *direction, *result);
-      keep_variable(*result);
+      keep_only(variable, *result);
       return *result;
     };
     fill(*result, 0);
     form.add({time}, u, *result);
-    keep_variable(*result);
+    keep_only(variable, *result);
     const double gain = total(*result);
     const double parts = norm(*result) * root_of_count;
     fill_random(*direction, 1);
     multiply_entries(u, *direction, *direction);
     const double of_round_off = noise * norm(vary()) * root_of_count;
     fill(*direction, 1);
-    keep_variable(*direction);
+    keep_only(variable, *direction);
     const double slope = total(vary());
     const double size = std::sqrt(sizes.at(variable));
     if (std::abs(gain) <=
@@ -55,6 +98,35 @@ std::string SteadyBalance::restore(double time, const Sizes& sizes, double toler
     return variable;
   }
   return "";
+}
+
+/// This is the componentwise backward error |r| / (|J| size) of Oettli and Prager, with random products for |J|.
+std::string SteadyBalance::lagging(const Moment& now, double tolerance) const {
+  constexpr int products = 3;
+  if (scalars_.empty()) return "";
+  const double most = std::clamp(100 * tolerance, 1e-8, 1e-3);
+  const Array& u = *now.fields;
+  const ArrayPtr rates = zeros_like(u);
+  const ArrayPtr direction = zeros_like(u);
+  const ArrayPtr ratio = zeros_like(u);
+  const ArrayPtr squares = zeros_like(u);
+  rates_.add({now.time}, u, *rates);
+  copy_entries(rates_.inputs()->fixed_unknowns(), *squares, *rates);
+  for (int seed = 1; seed <= products; ++seed) {
+    scaling_.fill_with_noise(now.sizes, seed, *direction);
+    fill(*ratio, 0);
+    rates_.add_derivative({now.time}, u, *direction, *ratio);
+    divide_entries(*ratio, *rates, *ratio);
+    multiply_entries(*ratio, *ratio, *ratio);
+    combine({{1.0, squares.get()}, {1.0, ratio.get()}}, *squares);
+  }
+  fill(*ratio, 1);
+  divide_entries(*ratio, *squares, *ratio);
+  keep_excess(most * most, *ratio);
+  const Sizes excesses = scaling_.largest_entries(*ratio);
+  const auto found =
+      std::find_if(scalars_.begin(), scalars_.end(), [&](const std::string& name) { return excesses.at(name) > 0; });
+  return found == scalars_.end() ? "" : *found;
 }
 
 }  // namespace larmor

@@ -1,22 +1,31 @@
 #pragma once
 
-#include "app/discrete_system.hpp"
+#include "app/control/rate_probe.hpp"
 
 namespace larmor {
 
-/// The balance of each continuous scalar that no side holds: the integral of its sources and of what enters. Diffusion
-/// drops out of it exactly. So it still shows a slow gain or loss that is lost in the round-off of the whole residual.
+/// Tests of a steady state that show what is too slow to change within a step, or lost in the round-off of faster
+/// terms.
 class SteadyBalance {
  public:
-  SteadyBalance(const Equations& equations, const Scaling& scaling);
+  SteadyBalance(const Problem& problem, const Equations& equations, const Scaling& scaling);
 
-  /// Returns the first scalar that is out of balance by more than the tolerance, or nothing. If raising that scalar by
-  /// a constant lowers its gain, it adds the constant that Newton's method finds, but no more than the scalar's size.
+  /// Returns the first variable whose sources and inflow do not add up to 0 within the tolerance, or nothing. Fluxes
+  /// between cells drop out of that exactly. If raising a continuous scalar by a constant lowers its gain, this adds
+  /// the constant that Newton's method finds, but no more than the scalar's size.
   std::string restore(double time, const Sizes& sizes, double tolerance, Array& u) const;
+  /// Returns the first scalar with a node whose rate is not small against that node's own terms, or nothing.
+  std::string lagging(const Moment& now, double tolerance) const;
 
  private:
+  bool is_gaining(const std::string& variable, const Moment& now, double tolerance) const;
+  void keep_only(const std::string& variable, Array& x) const;
+
   const Scaling& scaling_;
-  std::map<std::string, Form> gains_;  ///< By variable.
+  Names scalars_;
+  Form rates_;
+  std::map<std::string, Form> scalar_gains_;  ///< Of the continuous ones that no side holds.
+  std::map<std::string, Form> fluid_gains_;   ///< Of mass and energy.
 };
 
 }  // namespace larmor

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iomanip>
 
+#include "app/checks/cell_convection.hpp"
 #include "app/control/random_walk.hpp"
 #include "app/initial_state.hpp"
 
@@ -60,7 +61,7 @@ SteadySearch::SteadySearch(const Problem& problem, const Equations& equations, M
               static_fields_ ? std::vector{static_fields_->extra_mass_term()} : std::vector<Term>{}),
       yardstick_(equations, machinery.scaling, probe, share_of_peak),
       growth_(problem, equations, machinery.scaling, probe),
-      balance_(equations, machinery.scaling) {}
+      balance_(problem, equations, machinery.scaling) {}
 
 SolverSettings SteadySearch::observed_settings(const std::function<void()>& poll) {
   SolverSettings settings = problem_.solver;
@@ -197,14 +198,18 @@ void SteadySearch::find_any(Array& u) {
       start_again();
     }
   }
+  const auto march_from = [&](std::optional<double> first_step) {
+    march(u, false, first_step);
+    refuse_convection_within_cells(problem_, equations_, time_, *column_of(u, 0));
+  };
   try {
-    march(u, false);
+    march_from(std::nullopt);
   } catch (const Failure& first) {
     if (first.reason != Reason::no_steady_state) throw;
     console_.out << "pseudo-time steps find no steady state, so a homotopy is tried" << std::endl;
     start_again();
     try {
-      march(u, false, follow_homotopy(u));
+      march_from(follow_homotopy(u));
     } catch (const Failure&) {
       throw first;
     }
@@ -351,7 +356,15 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
     const bool seems_steady = calm.steps() >= 2 && !has_slower_cells && (time.is_long() || time.rates.slow == 0);
     const std::string unbalanced =
         seems_steady || time.is_longest() ? balance_.restore(time_, machinery_.sizes, tolerance, *column_of(u, 0)) : "";
-    if (seems_steady && unbalanced.empty()) return;
+    if ((seems_steady || time.is_longest()) && unbalanced.empty()) {
+      const std::string lagging =
+          balance_.lagging({time_, u, yardstick_.for_step(machinery_.sizes, *column_of(u, 0))}, tolerance);
+      if (lagging.empty() && seems_steady) return;
+      if (!lagging.empty()) {
+        failure = lagging + " still changes where its terms are slowest";
+        time.await_slower();
+      }
+    }
     if (!unbalanced.empty())
       failure = text("the sources of ", unbalanced, " and its fluxes through the sides do not add up to 0");
     if (time.is_longest() && !has_slower_cells) ++at_longest;

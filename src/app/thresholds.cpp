@@ -1,59 +1,138 @@
 #include "app/thresholds.hpp"
 
 #include <cmath>
+#include <set>
 
 namespace larmor {
 namespace {
 
-/// slope * field + offset; a constant has no field.
+/// slope * base + offset, for the value of the vertex `base`. A constant has none.
 struct Line {
-  std::string field;
+  static constexpr int none = -1;
+  int base = none;
   double slope = 0, offset = 0;
 
-  Line times(double factor) const { return {field, slope * factor, offset * factor}; }
+  bool is_constant() const { return base == none; }
+  Line times(double factor) const { return {base, slope * factor, offset * factor}; }
 };
-using MaybeLine = std::optional<Line>;
 
-MaybeLine sum(const MaybeLine& a, const MaybeLine& b, double sign) {
-  if (!a || !b || (!a->field.empty() && !b->field.empty() && a->field != b->field)) return std::nullopt;
-  return Line{a->field.empty() ? b->field : a->field, a->slope + sign * b->slope, a->offset + sign * b->offset};
+std::optional<Line> sum(const Line& a, const Line& b, double sign) {
+  if (!a.is_constant() && !b.is_constant() && a.base != b.base) return std::nullopt;
+  return Line{std::max(a.base, b.base), a.slope + sign * b.slope, a.offset + sign * b.offset};
 }
 
-MaybeLine line_of(Op op, const MaybeLine& a, const MaybeLine& b) {
+std::optional<Line> line_of(Op op, const Line& a, const Line& b) {
   if (op == Op::add || op == Op::subtract) return sum(a, b, op == Op::add ? 1 : -1);
-  if (op == Op::negate && a) return a->times(-1);
-  if (!a || !b) return std::nullopt;
-  if (op == Op::multiply && a->field.empty()) return b->times(a->offset);
-  if ((op == Op::multiply || op == Op::divide) && b->field.empty())
-    return a->times(op == Op::multiply ? b->offset : 1 / b->offset);
+  if (op == Op::negate) return a.times(-1);
+  if (op == Op::multiply && a.is_constant()) return b.times(a.offset);
+  if ((op == Op::multiply || op == Op::divide) && b.is_constant())
+    return a.times(op == Op::multiply ? b.offset : 1 / b.offset);
   return std::nullopt;
+}
+
+/// Collects the values at which vertices of a graph are 0.
+class Roots {
+ public:
+  Roots(const ExpressionGraph& graph, const std::vector<int>& cone, const Names& fields,
+        const std::vector<Given<double>>& parameters)
+      : graph_(graph),
+        reads_field_(graph.reading([&](const std::string& name) { return contains(fields, name); })),
+        lines_(graph.size()) {
+    for (const int number : cone) {
+      const ExpressionGraph::Vertex& vertex = graph[number];
+      const auto [a, b, c] = vertex.operands;
+      const auto parameter = std::find_if(parameters.begin(), parameters.end(),
+                                          [&](const Given<double>& given) { return given.name == vertex.variable; });
+      lines_[number] = vertex.op == Op::constant ? Line{Line::none, 0, vertex.constant}
+                       : parameter != parameters.end()
+                           ? Line{Line::none, 0, parameter->value}
+                           : line_of(vertex.op, lines_[a], lines_[b]).value_or(Line{number, 1, 0});
+    }
+  }
+
+  void add_where(int vertex, double value) { add(sum(lines_[vertex], {Line::none, 0, value}, -1).value()); }
+
+  /// Of the difference of a vertex's operands.
+  void add_where_equal(int vertex) {
+    const auto [a, b, c] = graph_[vertex].operands;
+    if (const std::optional<Line> difference = sum(lines_[a], lines_[b], -1))
+      add(*difference);
+    else if (reads_field_[vertex])
+      pairs_.emplace(a, b);
+  }
+
+  std::vector<Thresholds> all() const {
+    std::vector<Thresholds> found;
+    for (const auto& [base, values] : values_)
+      found.push_back({graph_.expression_of(base), std::nullopt, {values.begin(), values.end()}});
+    for (const auto& [a, b] : pairs_) found.push_back({graph_.expression_of(a), graph_.expression_of(b), {1}});
+    return found;
+  }
+
+ private:
+  /// A root at 0 has no scale by which a step could be near it.
+  void add(const Line& line) {
+    if (line.slope == 0 || line.offset == 0 || !reads_field_[line.base]) return;
+    const double root = -line.offset / line.slope;
+    if (graph_[line.base].op != Op::abs) {
+      values_[line.base].insert(root);
+    } else if (root > 0) {
+      for (const double value : {-root, root}) add_where(graph_[line.base].operands[0], value);
+    }
+  }
+
+  const ExpressionGraph& graph_;
+  std::vector<bool> reads_field_;
+  std::vector<Line> lines_;
+  std::map<int, std::set<double>> values_;
+  std::set<std::pair<int, int>> pairs_;
+};
+
+/// The arguments of each peak that stands out by a fifth, and those on either side from which the rate is under half of
+/// it.
+std::vector<double> peaks_of(const ReactionBlock& reaction) {
+  constexpr double prominence = 1.2;
+  const std::vector<double>& rates = reaction.table_rates;
+  const int count = static_cast<int>(rates.size());
+  std::set<double> arguments;
+  int valley = 0, peak = 0;
+  for (int row = 1; row < count; ++row) {
+    if (rates[row] > rates[peak]) peak = row;
+    if (prominence * rates[row] < rates[peak] && prominence * rates[valley] < rates[peak]) {
+      int before = peak, after = row;
+      while (before > valley && 2 * rates[before] > rates[peak]) --before;
+      while (after + 1 < count && 2 * rates[after] > rates[peak] && rates[after + 1] < rates[after]) ++after;
+      for (const int end : {before, peak, after}) arguments.insert(reaction.table_arguments[end]);
+      valley = peak = row;
+    }
+    if (rates[row] <= rates[valley]) valley = peak = row;
+  }
+  return {arguments.begin(), arguments.end()};
 }
 
 }  // namespace
 
-std::map<std::string, std::vector<double>> find_thresholds(const ExpressionGraph& graph, const std::vector<int>& roots,
-                                                           const Names& fields,
-                                                           const std::vector<Given<double>>& parameters) {
-  std::vector<MaybeLine> lines(graph.size());
-  for (const auto& parameter : parameters) {
-    if (const auto vertex = graph.find(parameter.name)) lines[*vertex] = Line{"", 0, parameter.value};
-  }
-  std::vector<MaybeLine> sharp;
+std::vector<Thresholds> find_thresholds(const ExpressionGraph& graph, const std::vector<int>& roots,
+                                        const Names& fields, const Problem& problem) {
+  const std::vector<int> cone = graph.cone(roots);
+  Roots found(graph, cone, fields, problem.parameters);
   std::vector<int> arguments;
-  for (const int number : graph.cone(roots)) {
-    const ExpressionGraph::Vertex& vertex = graph[number];
-    const auto [a, b, c] = vertex.operands;
-    if (vertex.op == Op::constant) lines[number] = Line{"", 0, vertex.constant};
-    if (vertex.op == Op::variable && contains(fields, vertex.variable)) lines[number] = Line{vertex.variable, 1, 0};
-    if (operand_count(vertex.op) > 0) lines[number] = line_of(vertex.op, lines[a], lines[b]);
-    if (compares(vertex.op)) sharp.push_back(sum(lines[a], lines[b], -1));
-    if (vertex.op == Op::abs || vertex.op == Op::exp || vertex.op == Op::cosh) arguments.push_back(a);
-    if (vertex.op == Op::divide) arguments.push_back(b);
+  for (const int number : cone) {
+    const Op op = graph[number].op;
+    if (compares(op)) found.add_where_equal(number);
+    if (op == Op::abs || op == Op::exp || op == Op::cosh) arguments.push_back(graph[number].operands[0]);
+    if (op == Op::divide) arguments.push_back(graph[number].operands[1]);
   }
-  for (const int number : graph.cone(arguments)) sharp.push_back(lines[number]);
-  std::map<std::string, std::vector<double>> thresholds;
-  for (const MaybeLine& line : sharp) {
-    if (line && line->slope != 0 && line->offset != 0) thresholds[line->field].push_back(-line->offset / line->slope);
+  for (const int number : graph.cone(arguments)) {
+    const Op op = graph[number].op;
+    if (op == Op::add) found.add_where(number, 0);
+    if (op == Op::subtract) found.add_where_equal(number);
+    if (op == Op::log) found.add_where(graph[number].operands[0], 1);
+  }
+  std::vector<Thresholds> thresholds = found.all();
+  for (const ReactionBlock& reaction : problem.physics.reactions) {
+    if (std::vector<double> peaks = peaks_of(reaction); !peaks.empty())
+      thresholds.push_back({reaction.rate, std::nullopt, std::move(peaks)});
   }
   return thresholds;
 }

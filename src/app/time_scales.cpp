@@ -67,11 +67,38 @@ struct Scan {
     }
   }
 
+  /// A pulse that rises from an event, as t exp(-t) does, peaks where nothing passes 0. This adds such peaks, at any
+  /// distance from the first events.
+  void add_peaks(const std::function<double(double)>& drive, double end) {
+    constexpr std::size_t most_events = 1000;
+    std::vector<double> peaks;
+    for (std::size_t k = 0; k < std::min(events.size(), most_events); ++k) {
+      const double event = events[k];
+      for (const double neighbour : {k == 0 ? 0 : events[k - 1], k + 1 < events.size() ? events[k + 1] : end}) {
+        const double nearest = std::max(1e-11 * event, 1e-16 * end);
+        const double far = drive((event + neighbour) / 2),
+                     near = drive(event + std::copysign(nearest, neighbour - event));
+        double height = std::abs(far - near), peak = event;
+        for (double way = (neighbour - event) / 4; std::abs(way) > nearest; way /= 2) {
+          const double value = drive(event + way);
+          const double over = std::max(value - std::max(far, near), std::min(far, near) - value);
+          if (over > height && std::isfinite(over)) std::tie(height, peak) = std::pair(over, event + way);
+        }
+        peaks.push_back(peak);
+      }
+    }
+    for (std::vector<double>* list : {&events, &times}) {
+      append(*list, peaks);
+      sort_times(*list);
+    }
+  }
+
   std::vector<double> times, events;
   double period;
 };
 
-/// The parts of the equations' expressions that read t but no field, split at sums and at constant factors.
+/// The parts of the equations' expressions that read t but no field, split at sums, constant factors and constant
+/// choices.
 std::vector<int> drives_of(const ExpressionGraph& graph, const Dependences& reads, std::vector<int> pending) {
   std::vector<bool> is_seen(graph.size());
   std::vector<int> drives;
@@ -84,7 +111,8 @@ std::vector<int> drives_of(const ExpressionGraph& graph, const Dependences& read
     const auto& operands = graph[vertex].operands;
     const bool is_scaled = (op == Op::multiply && !reads.time[operands[0]]) ||
                            ((op == Op::multiply || op == Op::divide) && !reads.time[operands[1]]);
-    if (reads.state[vertex] || is_scaled || op == Op::add || op == Op::subtract || op == Op::negate) {
+    const bool is_confined = op == Op::choose && !reads.time[operands[0]];
+    if (reads.state[vertex] || is_scaled || is_confined || op == Op::add || op == Op::subtract || op == Op::negate) {
       pending.insert(pending.end(), operands.begin(), operands.begin() + operand_count(op));
       continue;
     }
@@ -105,11 +133,16 @@ class Resolver {
       : timeline_(timeline), drive_(drive), cone_(graph.cone({drive})), end_(end) {
     double least = HUGE_VAL;
     double most = -HUGE_VAL;
+    // One that overflows before an event is meant from there on, as in a restart.
+    double start = 0;
     for (const double time : scan.times) {
-      if (const double value = at(time); std::isfinite(value)) {
-        least = std::min(least, value);
-        most = std::max(most, value);
-      }
+      const double value = at(time);
+      const auto next =
+          std::isinf(value) ? std::upper_bound(scan.events.begin(), scan.events.end(), time) : scan.events.end();
+      if (next != scan.events.end()) std::tie(start, least, most) = std::tuple(*next, HUGE_VAL, -HUGE_VAL);
+      if (time < start || !std::isfinite(value)) continue;
+      least = std::min(least, value);
+      most = std::max(most, value);
     }
     range_ = most - least;
   }
@@ -201,22 +234,61 @@ void find_breakpoints(const ExpressionGraph& graph, const Dependences& reads, co
   sort_times(problem.time.breakpoints);
 }
 
+/// Five points on the diagonal of the mesh's bounds, and for each of the first events the point of a lattice at which
+/// the drive stands out most against the times around. A spot that is lit only briefly shows there.
+std::vector<Position> places_to_scan(const ExpressionGraph& graph, const Dependences& reads, int drive,
+                                     const Problem& problem) {
+  constexpr int on_diagonal = 5;
+  constexpr std::size_t most_events = 16;
+  constexpr double most_points = 32768, most_operations = 1e6;
+  if (!reads.place[drive]) return {Position{}};
+  const Bounds& bounds = problem.mesh.bounds;
+  const int dimension = problem.mesh.shape.dimension;
+  const auto along = [&](int axis, double share) {
+    return bounds.lower[axis] + (bounds.upper[axis] - bounds.lower[axis]) * share;
+  };
+  std::vector<Position> places(on_diagonal);
+  for (int k = 0; k < on_diagonal; ++k) {
+    for (int axis = 0; axis < 3; ++axis) places[k][axis] = along(axis, k / (on_diagonal - 1.0));
+  }
+  const double end = problem.time.end, reach = end / 1000;
+  const std::vector<int> cone = graph.cone({drive});
+  Timeline timeline(graph, problem.parameters, places[on_diagonal / 2], end);
+  const std::vector<double> events = Scan(graph, timeline, signals_in(graph, reads, {drive}), end).events;
+  const double points = std::min(most_points, most_operations / static_cast<double>(cone.size()));
+  const int count = std::max(2, static_cast<int>(std::pow(points, 1.0 / dimension)));
+  for (std::size_t k = 0; k < std::min(events.size(), most_events); ++k) {
+    const auto at = [&](double time) { return timeline.evaluate(cone, time)[drive]; };
+    double highest = 0;
+    std::optional<Position> brightest;
+    for (int point = 0; point < std::pow(count, dimension); ++point) {
+      Position place = places[0];
+      for (int axis = 0, rest = point; axis < dimension; ++axis, rest /= count)
+        place[axis] = along(axis, rest % count / (count - 1.0));
+      timeline.move_to(place);
+      const double now = at(events[k]);
+      const double height = std::abs(now - (at(std::max(events[k] - reach, 0.0)) + at(events[k] + reach)) / 2);
+      if (height > highest && height > std::abs(now) / 4) std::tie(highest, brightest) = std::pair(height, place);
+    }
+    if (brightest && std::count(places.begin(), places.end(), *brightest) == 0) places.push_back(*brightest);
+  }
+  return places;
+}
+
 /// A Time Step is the user's choice, and gives way only to what it would miss outright.
 void find_waypoints(const ExpressionGraph& graph, const Dependences& reads, int drive, Problem& problem) {
-  constexpr int places = 5;
   TimeSettings& time = problem.time;
-  const auto& [lower, upper] = problem.mesh.bounds;
-  for (int k = 0; k < (reads.place[drive] ? places : 1); ++k) {
-    Position place{};
-    for (int d = 0; d < 3; ++d) place[d] = lower[d] + (upper[d] - lower[d]) * k / (places - 1);
+  const std::vector<int> cone = graph.cone({drive});
+  for (const Position& place : places_to_scan(graph, reads, drive, problem)) {
     Timeline timeline(graph, problem.parameters, place, time.end);
-    const Scan scan(graph, timeline, signals_in(graph, reads, {drive}), time.end);
+    Scan scan(graph, timeline, signals_in(graph, reads, {drive}), time.end);
     if (samples_in_period * time.end / scan.period > most_samples) {
       time.longest = std::min(time.longest.value_or(time.end), scan.period / samples_in_period);
       return;
     }
     const double step =
         std::min({time.step.value_or(time.end), time.longest.value_or(time.end), problem.output.interval});
+    scan.add_peaks([&](double at) { return timeline.evaluate(cone, at)[drive]; }, time.end);
     Resolver resolver(graph, timeline, drive, scan, time.end);
     resolver.add(scan.events, time, step, time.step ? 0.25 : 0.05);
     append(time.waypoints, resolver.waypoints);

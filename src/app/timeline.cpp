@@ -10,8 +10,12 @@ Timeline::Timeline(const ExpressionGraph& graph, const std::vector<Given<double>
   for (const auto& parameter : parameters) {
     if (const auto vertex = graph.find(parameter.name)) values_[*vertex] = parameter.value;
   }
+  move_to(place);
+}
+
+void Timeline::move_to(const Position& place) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (const auto vertex = graph.find(axis_names.at(axis))) values_[*vertex] = place[axis];
+    if (const auto vertex = graph_.find(axis_names.at(axis))) values_[*vertex] = place[axis];
   }
 }
 

@@ -23,6 +23,7 @@ class Timeline {
   Timeline(const ExpressionGraph& graph, const std::vector<Given<double>>& parameters, const Position& place,
            double end);
 
+  void move_to(const Position& place);
   /// All values, of which those of the cone are new.
   const std::vector<double>& evaluate(const std::vector<int>& cone, double time);
   /// Of the sines and cosines among the vertices.

@@ -29,6 +29,26 @@ int ExpressionGraph::add(const Expression& expression) {
 void ExpressionGraph::define(const std::string& name, const Expression& expression) {
   const int root = add(expression);
   named_[name] = root;
+  definitions_.try_emplace(root, name);
+}
+
+void ExpressionGraph::append(int number, Expression& expression) const {
+  const Vertex& vertex = vertices_[number];
+  const auto defined = definitions_.find(number);
+  if (defined == definitions_.end() && vertex.op != Op::variable) {
+    for (int k = 0; k < operand_count(vertex.op); ++k) append(vertex.operands.at(k), expression);
+    expression.code.push_back({vertex.op, 0, vertex.constant});
+    return;
+  }
+  const std::string& name = vertex.op == Op::variable ? vertex.variable : defined->second;
+  if (!contains(expression.variables, name)) expression.variables.push_back(name);
+  expression.code.push_back({Op::variable, place_among(expression.variables, name).value(), 0});
+}
+
+Expression ExpressionGraph::expression_of(int vertex) const {
+  Expression expression{{}, {}};
+  append(vertex, expression);
+  return expression;
 }
 
 std::vector<int> ExpressionGraph::cone(const std::vector<int>& roots) const {

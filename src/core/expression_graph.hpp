@@ -30,11 +30,16 @@ class ExpressionGraph {
   /// Sets the values of a cone's operations and constants from those of its variables. `values` has one for each
   /// vertex.
   void evaluate(const std::vector<int>& cone, std::vector<double>& values) const;
+  /// The formula of a vertex, in which definitions stand by their names.
+  Expression expression_of(int vertex) const;
   /// The vertex of a variable, if anything reads it.
   std::optional<int> find(const std::string& variable) const;
 
  private:
+  void append(int vertex, Expression& expression) const;
+
   std::vector<Vertex> vertices_;
+  std::map<int, std::string> definitions_;
   std::map<std::string, int> named_;
 };
 

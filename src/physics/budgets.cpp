@@ -36,7 +36,8 @@ bool gives_mass_or_energy(const Node& node, const std::vector<FluidBlock>& fluid
   });
 }
 
-/// A fluid's flux on the sides that are no walls. If a wall let anything pass, the remainder would show it.
+}  // namespace
+
 Term open_part(const Term& flux, const FluidBlock& fluid) {
   Term part{flux.name};
   part.reads_boundary_states = true;
@@ -46,8 +47,6 @@ Term open_part(const Term& flux, const FluidBlock& fluid) {
   }
   return part;
 }
-
-}  // namespace
 
 Budgets::Budgets(const Model& model, LayoutPtr layout, const Plasma& plasma, bool is_steady)
     : model_(model), layout_(std::move(layout)), fluids_(plasma.fluids) {

@@ -7,6 +7,9 @@
 
 namespace larmor {
 
+/// A fluid's flux on the sides that are no walls. If a wall let anything pass, a budget's remainder would show it.
+Term open_part(const Term& flux, const FluidBlock& fluid);
+
 /// Accounts for each fluid's mass, for their charge and for the energy. It sums the scheme's own boundary fluxes and
 /// sources over the stages, by the method's weights, and keeps the sums among a state's scalars.
 class Budgets {

@@ -133,6 +133,12 @@ void add_poisson(Model& model, const PoissonBlock& poisson) {
   term.weighing = Weighing::constraint;
   term.cell = {make_node<LeastSquaresPoisson>(term.name, area, q, quantity::gradient(phi), quantity::divergence(q),
                                               source, phi, q, q)};
+  if (poisson.reads_potential) {
+    // With this the rows of phi are those of Galerkin's method. Without it, they would say nothing of its level.
+    const std::string surplus =
+        model.define(of(poisson.name, "surplus"), Expression::over("a - b", {source, quantity::divergence(q)}));
+    term.cell.push_back(supply_node(surplus + " in phi", surplus, phi, 1));
+  }
   model.constraints.push_back(term);
 }
 

@@ -139,7 +139,7 @@ void CellMasses::update() const {
       });
 }
 
-double CellMasses::contrast(const Communicator& comm) const {
+std::pair<double, double> CellMasses::range(const Communicator& comm) const {
   constexpr double most_anisotropy = 2e15;
   const auto values = values_;
   const Diffusion diffusion = diffusion_, unheld = unheld_diffusion_;
@@ -160,7 +160,7 @@ double CellMasses::contrast(const Communicator& comm) const {
                   text("with the shape of the cells, diffusion is ", std::setprecision(2), anisotropy,
                        " times as strong one way as another, so round-off hides the weaker"));
   }
-  Kokkos::MinMaxScalar<double> range{};
+  Kokkos::MinMaxScalar<double> extremes{};
   Kokkos::parallel_reduce(
       "larmor::range of cell masses", range_over(values),
       KOKKOS_LAMBDA(std::ptrdiff_t cell, Kokkos::MinMaxScalar<double> & found) {
@@ -168,8 +168,8 @@ double CellMasses::contrast(const Communicator& comm) const {
         found.min_val = std::fmin(found.min_val, values(cell));
         found.max_val = larger(found.max_val, values(cell));
       },
-      Kokkos::MinMax<double>(range));
-  return comm.max(range.max_val) / comm.min(range.min_val);
+      Kokkos::MinMax<double>(extremes));
+  return {comm.min(extremes.min_val), comm.max(extremes.max_val)};
 }
 
 }  // namespace larmor

@@ -11,9 +11,9 @@ class CellMasses {
   CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field);
 
   void update() const;
-  /// The largest value over the smallest, with those of a scalar's diffusion in each direction. Throws a Failure if
+  /// The smallest value and the largest, with those of a scalar's diffusion in each direction. Throws a Failure if
   /// round-off hides a direction that matters. Collective.
-  double contrast(const Communicator& comm) const;
+  std::pair<double, double> range(const Communicator& comm) const;
   const DeviceArray<double>& values() const { return values_; }
 
   struct Entry {

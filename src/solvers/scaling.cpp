@@ -52,13 +52,15 @@ double largest_entry(const Copies& copies, const double* x) {
           most = larger(most, std::fabs(x[k]));
       },
       Kokkos::Max<double>(result));
-  return std::max(result, 0.0);
+  return std::isnan(result) ? HUGE_VAL : std::max(result, 0.0);  // MPI_MAX is undefined for NaN.
 }
 
-void clear_copies(const Copies& copies, double* x) {
+/// A factor of 0 clears what is not finite too.
+void scale_copies(const Copies& copies, double factor, double* x) {
   Kokkos::parallel_for(
-      "larmor::clear a variable", Range(0, copies.indices.owned), KOKKOS_LAMBDA(int i) {
-        for (int k = copies.indices(i, copies.first); k < copies.indices(i, copies.end); ++k) x[k] = 0;
+      "larmor::scale a variable", Range(0, copies.indices.owned), KOKKOS_LAMBDA(int i) {
+        for (int k = copies.indices(i, copies.first); k < copies.indices(i, copies.end); ++k)
+          x[k] = factor == 0 ? 0 : factor * x[k];
       });
 }
 
@@ -125,7 +127,14 @@ Sizes Scaling::largest_entries(const Array& x) const {
 
 void Scaling::clear(const std::function<bool(const std::string&)>& is_chosen, Array& x) const {
   for_variables(*layout_, [&](std::size_t, const std::string& name, const Copies& copies) {
-    if (is_chosen(name)) clear_copies(copies, write(x));
+    if (is_chosen(name)) scale_copies(copies, 0, write(x));
+  });
+}
+
+void Scaling::fill_with_noise(const Sizes& sizes, std::uint64_t seed, Array& x) const {
+  fill_random(x, seed);
+  for_variables(*layout_, [&](std::size_t, const std::string& name, const Copies& copies) {
+    scale_copies(copies, std::sqrt(sizes.at(name)), write(x));
   });
 }
 

@@ -110,13 +110,12 @@ void Assumptions::check_net_sources(const Moment& now, bool is_guess) {
   }
 }
 
-/// With a drive or conduction, the charge may have come by that current.
+/// With a drive or conduction, the charge may have come by that current, and is then counted twice.
 void Assumptions::check_charge(double first_gauss_residual) const {
   constexpr double most_from_sources = 1e-4;
   constexpr double most_from_floors = 1e-3;
-  const auto& maxwell = problem_.physics.maxwell;
-  const double excess = diagnostics_.gauss_residual() - first_gauss_residual;
-  if (!maxwell || excess <= most_from_sources || maxwell->current || maxwell->conductivity) return;
+  const double excess = diagnostics_.gauss_residual() - first_gauss_residual - 2 * diagnostics_.left_charge();
+  if (!(excess > most_from_sources)) return;
   Names causes;
   for (const FluidBlock& fluid : problem_.physics.fluids) {
     if (fluid.charge == 0) continue;

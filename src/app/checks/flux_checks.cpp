@@ -12,22 +12,63 @@ using quantity::of;
 
 bool is_gradient(const Channel& channel) { return channel.operand.derivative == Derivative::gradient; }
 
-/// The least and the largest of some rows of stored points, on this rank.
-Kokkos::MinMaxScalar<double> range_of_rows(const Workset& cells, int first_row, int rows) {
+/// The stored rows of dF_i / d(du/dx_j), with -1 for those that are 0.
+struct TensorRows {
+  int rows[3][3] = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}};
+};
+
+TensorRows tensor_rows(const PointMatrices::Stage& stage, int dimension) {
+  TensorRows found;
+  for (const auto& [entry, row] : stage.rows) {
+    const auto& [to, from] = entry;
+    if (to.operand.field == from.operand.field && is_gradient(to) && is_gradient(from) &&
+        std::max(to.component, from.component) < dimension)
+      found.rows[to.component][from.component] = row;
+  }
+  return found;
+}
+
+/// Jacobi's rotations, which leave the eigenvalues of a symmetric matrix on its diagonal.
+KOKKOS_INLINE_FUNCTION void diagonalise(double (&k)[3][3]) {
+  constexpr int rotations = 15;
+  for (int count = 0; count < rotations; ++count) {
+    const int p = count % 3, q = (p + 1) % 3, r = (p + 2) % 3;
+    if (k[p][q] == 0) continue;
+    const double theta = (k[q][q] - k[p][p]) / (2 * k[p][q]);
+    const double tangent = std::copysign(1.0, theta) / (std::fabs(theta) + std::sqrt(theta * theta + 1));
+    const double cosine = 1 / std::sqrt(tangent * tangent + 1), rp = k[r][p], rq = k[r][q];
+    k[p][p] -= tangent * k[p][q];
+    k[q][q] += tangent * k[p][q];
+    k[p][q] = k[q][p] = 0;
+    k[r][p] = k[p][r] = cosine * (rp - tangent * rq);
+    k[r][q] = k[q][r] = cosine * (rq + tangent * rp);
+  }
+}
+
+/// On this rank: minus the least diffusivity along an axis, the largest, and minus the least in any direction.
+std::array<double, 3> extremes_in(const Workset& cells, const TensorRows& tensor, int points) {
   const double* stored = cells.stored.data();
   const std::ptrdiff_t stored_rows = cells.stored_rows;
-  Kokkos::MinMaxScalar<double> range{};
+  std::array<double, 3> extremes{};
   Kokkos::parallel_reduce(
-      "larmor::range of a derivative", Range(0, cells.count),
-      KOKKOS_LAMBDA(int cell, Kokkos::MinMaxScalar<double>& found) {
-        for (int row = first_row; row < first_row + rows; ++row) {
-          const double value = stored[(cell / lanes * stored_rows + row) * lanes + cell % lanes];
-          found.min_val = std::fmin(found.min_val, value);
-          found.max_val = std::fmax(found.max_val, value);
+      "larmor::range of a diffusivity", Range(0, cells.count),
+      KOKKOS_LAMBDA(int cell, double& weakest, double& strongest, double& most_backward) {
+        for (int point = 0; point < points; ++point) {
+          const auto at = [&](int row) {
+            return row < 0 ? 0 : -stored[(cell / lanes * stored_rows + row + point) * lanes + cell % lanes];
+          };
+          double k[3][3];
+          for (int i = 0; i < 3; ++i) {
+            for (int j = 0; j < 3; ++j) k[i][j] = (at(tensor.rows[i][j]) + at(tensor.rows[j][i])) / 2;
+            if (tensor.rows[i][i] >= 0) weakest = std::fmax(weakest, -k[i][i]);
+            strongest = std::fmax(strongest, k[i][i]);
+          }
+          diagonalise(k);
+          for (int i = 0; i < 3; ++i) most_backward = std::fmax(most_backward, -k[i][i]);
         }
       },
-      Kokkos::MinMax<double>(range));
-  return range;
+      Kokkos::Max<double>(extremes[0]), Kokkos::Max<double>(extremes[1]), Kokkos::Max<double>(extremes[2]));
+  return extremes;
 }
 
 }  // namespace
@@ -90,37 +131,52 @@ void FluxChecks::check(const Moment& now) const {
   }
 }
 
-/// The diffusivity along axis a is -dF_a / d(du/dx_a).
-void FluxChecks::check(const Diffusion& diffusion, const Moment& now) const {
+FluxChecks::Extremes FluxChecks::extremes_of(const Diffusion& diffusion, double time, const Array& u) const {
   const Mesh& mesh = equations_.model.domain->mesh;
-  diffusion.linearisation.update({now.time}, *now.fields);
-  std::vector<double> extremes{-HUGE_VAL, 0};  // Minus the least, and the largest.
+  diffusion.linearisation.update({time}, u);
+  std::vector<double> all{-HUGE_VAL, 0, 0};
   for (const PointMatrices& matrices : diffusion.linearisation.matrices()) {
     for (const PointMatrices::Stage& stage : matrices.stages) {
-      for (const auto& [entry, row] : stage.rows) {
-        if (entry.to < entry.from || entry.from < entry.to || !is_gradient(entry.to) ||
-            entry.to.component >= mesh.dimension())
-          continue;
-        const auto range = range_of_rows(matrices.cells, row, stage.site.size());
-        extremes = {std::max(extremes[0], range.max_val), std::max(extremes[1], -range.min_val)};
-      }
+      const auto own = extremes_in(matrices.cells, tensor_rows(stage, mesh.dimension()), stage.site.size());
+      for (std::size_t k = 0; k < all.size(); ++k) all[k] = std::max(all[k], own.at(k));
     }
   }
-  mesh.comm.max(extremes);
+  mesh.comm.max(all);
+  return {-all[0], all[1], all[2]};
+}
+
+/// It is if errors of the fields, of up to a quarter of their peaks, could make or unmake it.
+bool FluxChecks::is_undershoot(const Diffusion& diffusion, const Moment& now, const Extremes& found) const {
+  constexpr double share = 0.25;
+  if (found.backward > share * found.largest) return false;
+  Sizes peaks = scaling_.largest_entries(*now.fields);
+  for (auto& entry : peaks) entry.second *= entry.second;
+  const ArrayPtr shaken = zeros_like(*now.fields);
+  for (const double sign : {1.0, -1.0}) {
+    scaling_.fill_with_noise(peaks, 1, *shaken);
+    combine({{sign * share, shaken.get()}, {1.0, now.fields.get()}}, *shaken);
+    if (std::abs(extremes_of(diffusion, now.time, *shaken).backward - found.backward) > found.backward / 2) return true;
+  }
+  return false;
+}
+
+void FluxChecks::check(const Diffusion& diffusion, const Moment& now) const {
+  const Extremes found = extremes_of(diffusion, now.time, *now.fields);
   // The level of a good conductor within a poor one is set by a sum in which the former's terms cancel.
   constexpr double most_contrast = 1e14;
-  if (const double least = std::max(-extremes[0], negligible_diffusivity_);
-      !diffusion.is_degenerate && least > 0 && extremes[1] > most_contrast * least) {
+  if (const double least = std::max(found.least_along_axes, negligible_diffusivity_);
+      !diffusion.is_degenerate && least > 0 && found.largest > most_contrast * least) {
     throw Failure(Reason::coefficient_out_of_range,
                   text("the diffusion coefficient of ", joined(diffusion.terms), " varies by more than ", most_contrast,
                        ", which round-off hides"),
                   "Bound the ratio to 1e12, which conducts and insulates as well");
   }
-  if (extremes[0] <= (diffusion.is_degenerate ? 0.25 : 1e-9) * extremes[1]) return;
+  if (found.backward <= 1e-9 * found.largest || (diffusion.is_degenerate && is_undershoot(diffusion, now, found)))
+    return;
   throw Failure(
       Reason::coefficient_out_of_range,
       text("the diffusion coefficient of ", joined(diffusion.terms), " is negative, down to ", std::setprecision(3),
-           -extremes[0]),
+           -found.backward, found.least_along_axes < 0 ? "" : " in an oblique direction"),
       "Diffusion cannot run backwards. A flux is minus the coefficient times the gradient; bound that by max(..., 0)");
 }
 

@@ -23,6 +23,12 @@ class FluxChecks {
     bool is_degenerate;  ///< Whether it reads the scalar itself, so that it has that one's undershoots.
   };
 
+  /// Of the diffusion tensor -dF / d(grad u), over the whole mesh.
+  struct Extremes {
+    double least_along_axes, largest;
+    double backward;  ///< Minus the least eigenvalue of its symmetric part, or 0.
+  };
+
   struct Advection {
     std::string term, variable;
     CellSums speed;
@@ -31,6 +37,9 @@ class FluxChecks {
 
   void add_diffusion(const ScalarBlock& scalar);
   void add_advection(const ScalarBlock& scalar);
+  Extremes extremes_of(const Diffusion& diffusion, double time, const Array& u) const;
+  /// Whether a negative diffusivity is only that of a field's undershoot.
+  bool is_undershoot(const Diffusion& diffusion, const Moment& now, const Extremes& found) const;
   void check(const Diffusion& diffusion, const Moment& now) const;
   void check(const Advection& advection, const Moment& now) const;
 

@@ -20,11 +20,12 @@ ErrorNorm::ErrorNorm(const Problem& problem, const Equations& equations, const S
       origin_(equations.layout->make_array()),
       scratch_(equations.layout->make_array()) {}
 
-void ErrorNorm::start(const Moment& now) {
+void ErrorNorm::start(const Moment& now, const Names& seeds) {
   copy(*now.fields, *origin_);
   variation_.clear();
   peaks_.clear();
   yardstick_.forget();
+  yardstick_.follow_down(seeds);
   yardstick_.foresee(now, problem_.time);
   note_step(now);
 }

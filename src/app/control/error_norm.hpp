@@ -15,7 +15,8 @@ class ErrorNorm {
 
   double tolerance() const { return tolerance_; }
 
-  void start(const Moment& now);
+  /// `seeds` are the variables that may grow by themselves.
+  void start(const Moment& now, const Names& seeds);
   void note_step(const Moment& now);
   /// The error of a step from `old` to `next`, over the tolerance. The array is overwritten.
   double of(Array& error, const Moment& old, const Array& next, double dt, const Damping& damp);

@@ -10,8 +10,8 @@ LocalGrowth::LocalGrowth(const Problem& problem, const Equations& equations, con
       sources_(equations.names_where([](const Term& term, Treatment) { return term.has_source(); })),
       terms_(equations.names_where([](const Term& term, Treatment) { return term.nature != Nature::oscillation; })) {
   if (sources_.empty() || !probe.reads_state(sources_)) return;
-  Names candidates;
-  for (const ScalarBlock& scalar : problem.physics.scalars) candidates.push_back(quantity::of(scalar.name, "u"));
+  for (const ScalarBlock& scalar : problem.physics.scalars) scalars_.push_back(quantity::of(scalar.name, "u"));
+  Names candidates = scalars_;
   for (const FluidBlock& fluid : problem.physics.fluids) candidates.push_back(quantity::of(fluid.name, "density"));
   for (const std::string& variable : candidates) {
     const auto feeds = [&](const std::string& name) { return equations.model.term(name).adds_to(variable); };
@@ -19,27 +19,52 @@ LocalGrowth::LocalGrowth(const Problem& problem, const Equations& equations, con
   }
 }
 
+void LocalGrowth::keep_only(const std::string& variable, Array& x) const {
+  scaling_.clear([&](const std::string& name) { return name != variable; }, x);
+}
+
+void LocalGrowth::find_own_rate(const std::string& variable, const Moment& now, Array& rate) const {
+  const ArrayPtr unit = zeros_like(rate);
+  fill(*unit, 1);
+  keep_only(variable, *unit);
+  probe_.apply(sources_, now, *unit, rate);
+  keep_only(variable, rate);
+}
+
+Names LocalGrowth::may_grow(const Moment& now, const TimeSettings& time) const {
+  const int times = time.drives_equations ? 8 : 1;
+  const ArrayPtr others = zeros_like(*now.fields);
+  const ArrayPtr state = zeros_like(*others);
+  const ArrayPtr rate = zeros_like(*others);
+  copy(*now.fields, *others);
+  scaling_.clear([&](const std::string& name) { return contains(scalars_, name); }, *others);
+  Names found;
+  for (const double factor : {1.0, 0.0, 1e6}) {
+    combine({{factor, now.fields.get()}, {1 - factor, others.get()}}, *state);
+    for (int k = 0; k < times; ++k) {
+      for (const std::string& variable : variables_) {
+        if (!contains(scalars_, variable) || contains(found, variable)) continue;
+        find_own_rate(variable, {now.time + (time.end - now.time) * (k + 0.618) / times, *state, now.sizes}, *rate);
+        keep_excess(1 / time.end, *rate);
+        if (scaling_.largest_entries(*rate).at(variable) > 0) found.push_back(variable);
+      }
+    }
+  }
+  return found;
+}
+
 double LocalGrowth::rate(const Moment& now, double least, const Smoothing& smooth) const {
   if (variables_.empty()) return 0;
   const ArrayPtr mode = zeros_like(*now.fields);
-  const ArrayPtr product = zeros_like(*mode);
   double fastest = 0;
   for (const std::string& variable : variables_) {
-    const auto keep_variable = [&](Array& x) {
-      scaling_.clear([&](const std::string& name) { return name != variable; }, x);
-    };
-    fill(*product, 1);
-    keep_variable(*product);
-    probe_.apply(sources_, now, *product, *mode);
-    keep_variable(*mode);
+    find_own_rate(variable, now, *mode);
     keep_excess(least, *mode);
     const double excess = scaling_.largest_entries(*mode).at(variable);
     if (excess == 0 || !std::isfinite(excess)) continue;
     if (smooth) smooth(0.5 / (least + excess), *mode);
-    keep_variable(*mode);
-    probe_.apply(terms_, now, *mode, *product);
-    fastest = std::fmax(
-        fastest, scaling_.mean_products(*mode, *product).at(variable) / scaling_.mean_squares(*mode).at(variable));
+    keep_only(variable, *mode);
+    fastest = std::fmax(fastest, probe_.rayleigh_quotient(terms_, now, variable, *mode));
   }
   return fastest;
 }

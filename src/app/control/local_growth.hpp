@@ -17,11 +17,18 @@ class LocalGrowth {
   /// terms, of the sources' own rate dS/du where that is over `least`; so diffusion that holds a thin layer down is
   /// allowed for.
   double rate(const Moment& now, double least, const Smoothing& smooth = {}) const;
+  /// The scalars that their sources would make grow by themselves at some time, or with far more or less of all
+  /// scalars.
+  Names may_grow(const Moment& now, const TimeSettings& time) const;
 
  private:
+  /// dS/du of one variable.
+  void find_own_rate(const std::string& variable, const Moment& now, Array& rate) const;
+  void keep_only(const std::string& variable, Array& x) const;
+
   const Scaling& scaling_;
   RateProbe& probe_;
-  Names sources_, terms_, variables_;
+  Names sources_, terms_, variables_, scalars_;
 };
 
 }  // namespace larmor

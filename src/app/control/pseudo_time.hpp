@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 namespace larmor {
@@ -26,8 +27,10 @@ class PseudoTime {
   bool is_too_short() const { return !(step_ > shortest_); }
   bool is_longest() const { return step_ >= longest(); }
   /// Whether a slow mode would show, by this margin.
-  bool is_long(double margin = 1) const { return step_ * rates.slow >= margin * long_enough; }
+  bool is_long(double margin = 1) const { return step_ * slowest() >= margin * long_enough; }
 
+  /// Some place is so slow that the steps so far have not moved it.
+  void await_slower() { slower_ = std::max(1 / step_, least_share * rates.fast); }
   void limit(double most) { step_ = std::min(step_, most); }
   void cut(double divisor) {
     step_ /= divisor;
@@ -48,16 +51,18 @@ class PseudoTime {
 
  private:
   static constexpr double lost_in_round_off = 1e13;  ///< Times the fast rate, for the mass.
+  static constexpr double least_share = 1e-60;
 
+  double slowest() const { return std::min(rates.slow, slower_); }
   double longest() const {
     if (rates.fast == 0) return cap_;
-    return std::min(std::max({lost_in_round_off / rates.fast, 100 * long_enough / rates.slow, of_use_}),
-                    std::max(cap_, 2 * long_enough / rates.slow));
+    return std::min(std::max({lost_in_round_off / rates.fast, 100 * long_enough / slowest(), of_use_}),
+                    std::max(cap_, 2 * long_enough / slowest()));
   }
 
   double step_, shortest_, of_use_;
   double growth_ = 10;
-  double cap_ = 1e100;
+  double cap_ = 1e100, slower_ = HUGE_VAL;
 };
 
 }  // namespace larmor

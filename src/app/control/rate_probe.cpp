@@ -1,5 +1,6 @@
 #include "app/control/rate_probe.hpp"
 
+#include <Teuchos_LAPACK.hpp>
 #include <array>
 #include <cmath>
 
@@ -53,10 +54,59 @@ void RateProbe::differentiate(const Names& terms, const Moment& now, const Array
   probed.form.add_derivative({now.time}, *now.fields, *(followed.is_null() ? &v : followed.get()), result);
 }
 
-void RateProbe::apply(const Names& terms, const Moment& now, const Array& v, Array& result) {
-  constexpr double mass_tolerance = 1e-3;
+void RateProbe::apply(const Names& terms, const Moment& now, const Array& v, Array& result, double tolerance) {
   differentiate(terms, now, v, result);
-  if (!machinery_.mass.is_identity() && std::isfinite(norm(result))) machinery_.mass.solve(result, mass_tolerance);
+  if (!machinery_.mass.is_identity() && std::isfinite(norm(result))) machinery_.mass.solve(result, tolerance);
+}
+
+double RateProbe::rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable,
+                                    const Array& v) {
+  const ArrayPtr product = zeros_like(v);
+  const auto with_v = [&] {
+    machinery_.mass.solve_lumped(*product);
+    return machinery_.scaling.mean_products(v, *product).at(variable);
+  };
+  machinery_.mass.multiply(v, *product);
+  const double mass = with_v();
+  differentiate(terms, now, v, *product);
+  return with_v() / mass;
+}
+
+/// Arnoldi's method. A matrix H that is far from normal has eigenvalues that err by up to the root of |H| times the
+/// residual, so only those over that count.
+double RateProbe::growth_among_modes(const Names& terms, const Moment& now, const Array& v, int count) {
+  constexpr double round_off = 1e-13, margin = 10;
+  const ArrayPtr weight = weights(now.sizes);
+  const ArrayPtr unweighted = zeros_like(v);
+  std::vector<ArrayPtr> basis{zeros_like(v)};
+  multiply_entries(*weight, v, *basis.back());
+  std::vector<double> hessenberg(std::size_t(count) * count);  // By columns.
+  double residual = norm(*basis.back()), largest = 0;
+  int size = 0;
+  for (; size < count && residual > round_off * largest && std::isfinite(residual); ++size) {
+    if (size > 0) hessenberg[(size - 1) * count + size] = residual;
+    combine({{1 / residual, basis.back().get()}}, *basis.back());
+    divide_entries(*basis.back(), *weight, *unweighted);
+    Array& next = *basis.emplace_back(zeros_like(v));
+    apply(terms, now, *unweighted, next, round_off);
+    multiply_entries(*weight, next, next);
+    largest = std::max(largest, norm(next));
+    for (int k = 0; k < 2 * (size + 1); ++k) {  // Twice, for orthogonality.
+      const Array& earlier = *basis[k % (size + 1)];
+      const double part = dots(next, {&earlier})[0];
+      hessenberg[size * count + k % (size + 1)] += part;
+      combine({{1.0, &next}, {-part, &earlier}}, next);
+    }
+    residual = norm(next);
+  }
+  if (size == 0 || !std::isfinite(residual)) return 0;
+  std::vector<double> real(size), imaginary(size), work(size);
+  double no_vectors = 0;
+  int info = 0;
+  Teuchos::LAPACK<int, double>().HSEQR('E', 'N', size, 1, size, hessenberg.data(), count, real.data(), imaginary.data(),
+                                       &no_vectors, 1, work.data(), size, &info);
+  const double growth = *std::max_element(real.begin(), real.end());
+  return info == 0 && growth > std::sqrt(margin * largest * std::max(residual, round_off * largest)) ? growth : 0;
 }
 
 std::complex<double> RateProbe::fastest(const Names& terms, const Moment& now) {
@@ -117,6 +167,18 @@ Sizes RateProbe::noise(const std::string& block, const Moment& now) {
   differentiate(equations_.names_of_active(), now, *v, *product);
   machinery_.mass.solve_lumped(*product);
   return machinery_.scaling.mean_squares(*product);
+}
+
+double RateProbe::own_decay(const std::string& block, const Moment& now, const Array& v) {
+  const ArrayPtr own = zeros_like(v);
+  const ArrayPtr product = zeros_like(v);
+  copy(v, *own);
+  machinery_.scaling.clear([&](const std::string& name) { return equations_.model.blocks.at(name) != block; }, *own);
+  apply(equations_.names_of_active(), now, *own, *product);
+  const ArrayPtr weight = weights(now.sizes);
+  for (Array* x : {own.get(), product.get()}) multiply_entries(*weight, *x, *x);
+  const std::vector<double> sums = dots(*own, {product.get(), own.get()});
+  return -sums[0] / sums[1];
 }
 
 Sizes RateProbe::strongest_drive(const Moment& now, const std::vector<double>& times) {

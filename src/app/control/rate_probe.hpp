@@ -26,8 +26,12 @@ class RateProbe {
   RateProbe(const Equations& equations, Machinery& machinery) : equations_(equations), machinery_(machinery) {}
 
   bool reads_state(const Names& terms) { return form_of(terms).reads_state; }
-  /// result = A v, to three digits. It is not finite if a derivative is not.
-  void apply(const Names& terms, const Moment& now, const Array& v, Array& result);
+  /// result = A v. It is not finite if a derivative is not.
+  void apply(const Names& terms, const Moment& now, const Array& v, Array& result, double tolerance = 1e-3);
+  /// v^T J v / v^T M v, for a `v` that has only this variable.
+  double rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable, const Array& v);
+  /// If `v` is a sum of at most `count` modes, the fastest rate at which one grows; and else 0.
+  double growth_among_modes(const Names& terms, const Moment& now, const Array& v, int count);
   /// The eigenvalue of largest modulus, by power iteration.
   std::complex<double> fastest(const Names& terms, const Moment& now);
   /// The size of A^2 u over that of u: the square of the rate of those modes that the state holds.
@@ -38,6 +42,8 @@ class RateProbe {
   bool needs_charge_filter(const Moment& now) { return machinery_.select_filtered_cells(*now.fields, false); }
   /// By variable, the mean square of the rate at which round-off in the other blocks changes one.
   Sizes noise(const std::string& block, const Moment& now);
+  /// The rate at which a block's part of `v` would decay if the other blocks stood still. It is NaN if that part is 0.
+  double own_decay(const std::string& block, const Moment& now, const Array& v);
   /// By variable, the largest mean square of its rate at any of the times, if only the boundary values changed.
   Sizes strongest_drive(const Moment& now, const std::vector<double>& times);
 

@@ -19,7 +19,7 @@ StepController::StepController(const Problem& problem, Equations& equations, Mac
     error_norm_.emplace(problem, equations, machinery.scaling, probe_);
     control_.for_accuracy = 1e-3 * problem.time.end;
   }
-  if (!problem.time.step && !problem.time.thresholds.empty()) threshold_watch_.emplace(problem, equations);
+  if (ThresholdWatch::is_needed(problem)) threshold_watch_.emplace(problem, equations);
   if (TrendWatch::is_needed(problem, equations)) trend_watch_.emplace(problem, equations, machinery.scaling, probe_);
 }
 
@@ -37,15 +37,32 @@ void StepController::review(const Moment& now, bool is_routine) {
 
 void StepController::start(const Moment& now) {
   review(now);
-  if (error_norm_) error_norm_->start(now);
+  if (error_norm_) error_norm_->start(now, growth_.may_grow(now, problem_.time));
   if (trend_watch_) trend_watch_->start(now);
   limit_growth(now);
+  limit_jolt(now);
 }
 
 void StepController::note_new_state(const Moment& now) {
   review(now);
   if (trend_watch_) trend_watch_->forget_trend();
   limit_growth(now);
+  limit_jolt(now);
+}
+
+/// A method whose first stage is explicit adds the step times the stiff terms to the state. Off their slow manifold
+/// that is vast, and its round-off would stay in what they conserve. A shorter step damps the state onto the manifold.
+void StepController::limit_jolt(const Moment& now) {
+  constexpr double most_over_size = 1e8;
+  const std::optional<Butcher>& method = problem_.time.tableau.implicit_part;
+  if (!method || problem_.time.is_steady || problem_.time.tableau.stages() < 2 || (*method)(0, 0) != 0 ||
+      (*method)(1, 0) == 0)
+    return;
+  for (const auto& [name, square] : probe_.strongest_drive(now, {time_after_switch(problem_.time, now.time)})) {
+    const double size = now.sizes.at(name), step = most_over_size * std::sqrt(size / square);
+    if (size > 1e30 * Model::least_size)
+      for_this_state_ = std::min(for_this_state_, std::max(step, 1e-12 * usual_step(problem_.time.end)));
+  }
 }
 
 /// A method of order p errs by about z^(p + 1) / 40 for the rate times step z.
@@ -54,8 +71,8 @@ void StepController::limit_growth(const Moment& now) {
   const double most = time.tolerance ? std::min(0.5, 4 * std::pow(*time.tolerance, 1.0 / time.tableau.order)) : 0.5;
   const double usual = std::min(usual_step(StepControl::unlimited), time.end);
   const double next = std::min(usual, control_.for_accuracy);
-  const double rate = growth_.rate({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes}, most / next);
-  for_this_state_ = std::max(most / rate, 1e-3 * next);
+  local_growth_ = growth_.rate({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes}, most / next);
+  for_this_state_ = most / local_growth_;
 }
 
 void StepController::resume(const Moment& now, Memory memory) {
@@ -131,22 +148,27 @@ void StepController::note_error(double dt, const StepStatus& status, bool is_fir
   headroom_ = std::clamp(dt * std::pow(error, -1.0 / order) / control_.for_accuracy, 1.0, 20.0);
 }
 
-bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
+bool StepController::follows_trend(const Moment& old, const Moment& next, double dt) {
   // A jump in time, or a stiff relaxation, is abrupt at every length. Steps are not cut further than this for it.
   const double shortest = 1e-3 * std::min(usual_step(StepControl::unlimited), problem_.time.end);
+  const bool is_limited = control_.for_accuracy < 2 * dt;
+  const auto [by_defect, by_growth] = trend_watch_.value().excess(old, next, dt, is_limited);
+  const double longer = std::max(by_defect, by_growth) < 0.1 && !is_limited ? StepControl::unlimited : 5;
+  const auto allowed_by = [&](double excess) { return dt * std::clamp(0.9 / excess, 0.1, longer); };
+  control_.for_accuracy = std::min(std::max(allowed_by(by_defect), shortest),
+                                   by_growth > 0 ? allowed_by(by_growth) : StepControl::unlimited);
+  modal_growth_ = by_growth * TrendWatch::most_growth / dt;
+  return !(by_growth > 1 || (by_defect > 1 && dt > shortest * (1 + 2 * step_slack)));
+}
+
+bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
   if (const double share = threshold_watch_ ? threshold_watch_->share_until_reached(old, next) : 1;
       share < 1 && dt > 1e-10 * problem_.time.end) {
     for_this_state_ = std::min(share, 0.99) * dt;
-    control_.for_accuracy = std::min(control_.for_accuracy, dt);
+    if (error_norm_ || trend_watch_) control_.for_accuracy = std::min(control_.for_accuracy, dt);
     return false;
   }
-  if (trend_watch_) {
-    const bool is_limited = control_.for_accuracy < 2 * dt;
-    const double excess = trend_watch_->excess(old, next, dt, is_limited);
-    const double longer = excess < 0.1 && !is_limited ? StepControl::unlimited : 5;
-    control_.for_accuracy = std::max(dt * std::clamp(0.9 / excess, 0.1, longer), shortest);
-    if (excess > 1 && dt > shortest * (1 + 2 * step_slack)) return false;
-  }
+  if (trend_watch_ && !follows_trend(old, next, dt)) return false;
   // A term can be stiff within a step and at neither end, as a valve is that throws the state back under its threshold.
   if (trend_watch_ && trend_watch_->departs()) {
     for (const StageLog::Stage& stage : stages_.stages()) {
@@ -196,6 +218,17 @@ void StepController::refuse_crawl() const {
       "Make it implicit or auto, or look for a solution that grows without bound");
 }
 
+/// Growth from any seed must end within the range of a double. What outlasts that is a moving front, or has no seed.
+void StepController::refuse_endless_growth(double time, double dt) {
+  constexpr double most_e_folds = 1500, most_in_rest_of_run = 1e7;
+  const double rate = std::max(local_growth_, modal_growth_);
+  e_folds_ = rate * (problem_.time.end - time) > most_in_rest_of_run ? e_folds_ + rate * dt : 0;
+  if (e_folds_ < most_e_folds) return;
+  throw Failure(Reason::step_too_short,
+                text("a source keeps making a field grow at a rate of ", rate, ", which needs steps of ", dt),
+                "An implicit step that passed over it would damp it. Slow that source, or shorten the run");
+}
+
 void StepController::note_success(const Moment& now, double dt, std::int64_t number, double most) {
   constexpr int steps_between_reviews = 100, steps_between_full_reviews = 1000;
   constexpr double recovery = 1.001;
@@ -212,7 +245,9 @@ void StepController::note_success(const Moment& now, double dt, std::int64_t num
   } else if (is_early_review || number % steps_between_reviews == 0) {
     review(now, number % steps_between_full_reviews != 0);
   }
+  refuse_endless_growth(now.time, dt);
   limit_growth(now);
+  if (breakpoint_at(problem_.time, now.time)) limit_jolt(now);
   refuse_crawl();
 }
 

@@ -63,11 +63,15 @@ class StepController {
   /// The next breakpoint or waypoint, or `until`.
   double next_stop(double time, double until) const;
   bool is_stable_at(const Moment& moment, double dt, bool is_result);
+  /// Whether the trend watch lets the step stand. It sets the length of the next.
+  bool follows_trend(const Moment& old, const Moment& next, double dt);
   void limit_growth(const Moment& now);
+  void limit_jolt(const Moment& now);
   /// What stability and the deck allow, and no more than `most`.
   double longest_step(double most) const;
   void answer_instability(const Moment& now, const std::string& block, double dt);
   void refuse_crawl() const;
+  void refuse_endless_growth(double time, double dt);
 
   const Problem& problem_;
   StageLog& stages_;
@@ -77,7 +81,10 @@ class StepController {
   std::optional<TrendWatch> trend_watch_;
   std::optional<ThresholdWatch> threshold_watch_;
   LocalGrowth growth_;
-  double for_this_state_ = StepControl::unlimited;  ///< The limit from growth or a threshold, on the next step alone.
+  double for_this_state_ =
+      StepControl::unlimited;  ///< The limit from growth, a jolt or a threshold, on the next step alone.
+  double local_growth_ = 0, modal_growth_ = 0;  ///< Rates, as `growth_` and the trend watch have last found them.
+  double e_folds_ = 0;  ///< Of unbroken growth that is too fast to follow to the end of the run.
   StepControl control_;
   double headroom_ = 1;  ///< The step that the last error would have allowed, over the controller's next one.
   double caution_ = 1;   ///< The share of the allowed step that is left since the solution has shown an instability.

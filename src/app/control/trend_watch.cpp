@@ -63,7 +63,8 @@ double TrendWatch::defect_over_limit(const Moment& old, const Moment& next, doub
 /// The Rayleigh quotient of a variable is large too if others merely force it. So it counts only if the variable
 /// grows by itself, or if the whole change is an eigenvector.
 double TrendWatch::growth_rate(const Moment& now, double worth_verifying) {
-  constexpr double aligned = 0.9;
+  constexpr double aligned = 0.9, much = 0.3;
+  constexpr int most_modes = 16;
   const Names terms = equations_.names_where([](const Term& term, Treatment side) {
     return side == Treatment::implicitly && term.nature != Nature::oscillation;
   });
@@ -90,11 +91,14 @@ double TrendWatch::growth_rate(const Moment& now, double worth_verifying) {
     growth =
         std::fmax(growth, std::min(overlaps.at(name), scaling_.mean_products(*own, *product).at(name)) / entry.second);
   }
+  // A step that has undone much of a variable may have damped a mode in which several feed each other.
+  const auto count = static_cast<int>(squares.size());
+  if (count > 1 && largest_of(yardstick_.relative(squares, sizes_)) > much)
+    growth = std::fmax(growth, probe_.growth_among_modes(terms, now, *change_, std::min(count, most_modes)));
   return overlap > aligned * std::sqrt(square) * std::sqrt(image) ? std::fmax(growth, overlap / square) : growth;
 }
 
-double TrendWatch::excess(const Moment& old, const Moment& next, double dt, bool expects_growth) {
-  constexpr double most_growth = 0.5;  // Its rate times the step.
+TrendWatch::Excess TrendWatch::excess(const Moment& old, const Moment& next, double dt, bool expects_growth) {
   constexpr double departure = 0.3;
   constexpr double round_off = 1e-14;
   combine({{1.0, next.fields.get()}, {-1.0, old.fields.get()}}, *change_);
@@ -108,10 +112,10 @@ double TrendWatch::excess(const Moment& old, const Moment& next, double dt, bool
                defects_.at(name) > departure * departure * std::max(square, round_off * round_off * sizes_.at(name));
   const Names sources = equations_.names_where(
       [](const Term& term, Treatment side) { return side == Treatment::implicitly && term.has_source(); });
-  if (by_defect > 1 || !(departs_ || expects_growth) || sources.empty() || !probe_.reads_state(sources))
-    return by_defect;
+  if (!(expects_growth || (departs_ && by_defect <= 1)) || sources.empty() || !probe_.reads_state(sources))
+    return {by_defect, 0};
   const Moment before{next.time, old.unknowns, sizes_};
-  return std::max(by_defect, growth_rate(before, 0.3 * most_growth / dt) * dt / most_growth);
+  return {by_defect, growth_rate(before, 0.3 * most_growth / dt) * dt / most_growth};
 }
 
 double TrendWatch::explicit_rate_of_defect(const Moment& now) {

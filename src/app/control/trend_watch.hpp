@@ -9,6 +9,13 @@ namespace larmor {
 /// stage has damped or reversed, and instability.
 class TrendWatch {
  public:
+  static constexpr double most_growth = 0.5;  ///< Its rate times the step.
+
+  /// The factors by which a step was too long; under 1 if it was not.
+  struct Excess {
+    double by_defect, by_growth;
+  };
+
   TrendWatch(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe);
 
   /// Flows, oscillations and implicit relaxation need no watching.
@@ -16,9 +23,8 @@ class TrendWatch {
 
   void start(const Moment& now);
   void forget_trend();
-  /// The factor by which a step was too long; under 1 if it was not. Growth is looked for where the step departs from
-  /// the trend, or if `expects_growth`.
-  double excess(const Moment& old, const Moment& next, double dt, bool expects_growth);
+  /// Growth is looked for where the step departs from the trend, or if `expects_growth`.
+  Excess excess(const Moment& old, const Moment& next, double dt, bool expects_growth);
   /// Whether any variable has, in that step.
   bool departs() const { return departs_; }
   /// Takes the step that was last judged as the trend. Returns the block whose defect has been growing, if the explicit

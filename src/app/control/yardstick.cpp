@@ -17,7 +17,25 @@ Yardstick::Yardstick(const Equations& equations, const Scaling& scaling, RatePro
 }
 
 void Yardstick::note(const Sizes& sizes) {
-  for (const auto& [name, size] : sizes) floor_[name] = std::max(floor_[name], share_of_peak_ * share_of_peak_ * size);
+  for (const auto& [name, size] : sizes) {
+    const double share = own_shares_.count(name) != 0 ? own_shares_.at(name) : share_of_peak_;
+    floor_[name] = std::max(floor_[name], share * share * size);
+  }
+}
+
+void Yardstick::follow_down(const Names& variables) {
+  own_shares_.clear();
+  for (const std::string& name : variables) own_shares_[name] = 1e-50;
+}
+
+void Yardstick::save(Notes& notes) const {
+  notes.insert({{"floor of sizes", floor_}, {"floor for noise", noise_floor_}, {"shares of peaks", own_shares_}});
+}
+
+void Yardstick::load(Notes& notes) {
+  floor_ = notes["floor of sizes"];
+  noise_floor_ = notes["floor for noise"];
+  own_shares_ = notes["shares of peaks"];
 }
 
 /// A rate S that acts for the whole run T, against the fastest decay there is, makes S / (1 / T + that rate).
@@ -36,6 +54,9 @@ void Yardstick::foresee(const Moment& now, const TimeSettings& time) {
   if (!(duration > 0)) return;
   Sizes factors = blocks_.relative(probe_.strongest_drive(now, times), now.sizes);
   for (auto& [block, factor] : factors) factor = may_vanish(block) ? factor * std::pow(share * duration, 2) : 0;
+  for (const auto& entry : own_shares_) {
+    if (double& factor = factors[blocks_.of(entry.first)]; factor < 1) factor = 0;
+  }
   if (!factors.empty()) floor_ = at_least(floor_, blocks_.stretched(now.sizes, factors));
 }
 
@@ -45,10 +66,17 @@ bool Yardstick::discount_noise(const std::string& block, const Moment& old, cons
   constexpr double margin = 1e6;
   if (!may_vanish(block) || blocks_.count() == 1) return false;
   const Sizes sizes = at_least(old.sizes, floor_);
-  const double noise = std::pow(margin * span, 2) * blocks_.relative(probe_.noise(block, old), sizes).at(block);
+  const double of_rate = blocks_.relative(probe_.noise(block, old), sizes).at(block);
+  const double held = blocks_.relative(scaling_.mean_squares(next), sizes).at(block);
+  const auto noise_within = [&](double time) { return std::pow(margin * time, 2) * of_rate; };
+  const auto is_all = [&](double noise) {
+    return std::isfinite(noise) && noise > tolerance * tolerance && noise >= held;
+  };
+  if (!is_all(noise_within(span))) return false;
+  // Noise adds up only for as long as the block's own terms let it last.
+  const double noise = noise_within(1 / std::fmax(1 / span, probe_.own_decay(block, old, next)));
+  if (!is_all(noise)) return false;
   const double factor = noise / (tolerance * tolerance);
-  if (!std::isfinite(factor) || factor <= 1 || noise < blocks_.relative(scaling_.mean_squares(next), sizes).at(block))
-    return false;
   for (const auto& [name, size] : sizes) {
     if (blocks_.of(name) == block) floor_[name] = noise_floor_[name] = factor * size;
   }

@@ -12,6 +12,8 @@ class Yardstick {
   Yardstick(const Equations& equations, const Scaling& scaling, RateProbe& probe, double share_of_peak);
 
   void forget() { floor_ = noise_floor_ = {}; }
+  /// These variables may grow back from whatever is left of them, so their past gives them hardly any floor.
+  void follow_down(const Names& variables);
   void note(const Sizes& sizes);
   /// Raises the floor to a small part of what terms and boundary values that read t will make of each block.
   void foresee(const Moment& now, const TimeSettings& time);
@@ -28,10 +30,8 @@ class Yardstick {
   Sizes noise_shares(const Sizes& sizes) const { return relative(noise_floor_, sizes); }
   bool may_vanish(const std::string& block) const { return contains(vanishing_blocks_, block); }
 
-  void save(Notes& notes) const { notes.insert({{"floor of sizes", floor_}, {"floor for noise", noise_floor_}}); }
-  void load(Notes& notes) {
-    std::tie(floor_, noise_floor_) = std::tie(notes["floor of sizes"], notes["floor for noise"]);
-  }
+  void save(Notes& notes) const;
+  void load(Notes& notes);
 
  private:
   const Equations& equations_;
@@ -40,6 +40,7 @@ class Yardstick {
   double share_of_peak_;
   Groups blocks_;
   Names vanishing_blocks_, algebraic_blocks_;
+  Sizes own_shares_;           ///< Of the peak, for the variables that have their own.
   Sizes floor_, noise_floor_;  ///< The first is no lower than the second.
 };
 

@@ -7,12 +7,11 @@
 namespace larmor {
 namespace {
 
-/// A node of a neutral fluid is a remnant if its density is under this share of that fluid's largest,
+/// A node is a remnant if its density is under this share of that fluid's largest,
 constexpr double remnant_density = 1e-9;
-/// and its energy under this share of the largest of any fluid. A field may rightly speed up a thin charged fluid.
+/// and, in a neutral fluid, its energy under this share of the largest of any fluid. A field may rightly speed up a
+/// thin charged fluid, so only the heat of that is tamed.
 constexpr double remnant_energy = 1e-6;
-/// So only the heat of a charged fluid is tamed, and only under this share of its largest density.
-constexpr double charged_remnant_density = 1e-12;
 /// Relative to the densest fluid. It is far under any trace that matters, and its cube is still a number.
 constexpr double least_density = 1e-50;
 
@@ -86,7 +85,7 @@ void tame(const Nodes& nodes, const Peaks& peaks) {
 void tame_heat(const Communicator& comm, const Nodes& nodes) {
   constexpr double least_share_of_motion = 1e-3;
   Moments* state = nodes.state;
-  const double thin = charged_remnant_density * nodes.densest;
+  const double thin = remnant_density * nodes.densest;
   if (comm.max(largest_at(
           nodes, KOKKOS_LAMBDA(const Moments& u) { return u.density < thin ? 1.0 : 0.0; })) == 0)
     return;

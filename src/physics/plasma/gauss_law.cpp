@@ -48,6 +48,11 @@ double GaussLaw::residual(const Array& u, const Array& left) const {
   return size == 0 ? 0 : norm(*tested_) / size;
 }
 
+double GaussLaw::share_left(const State& state) const {
+  const double left = charging_.empty() ? 0 : norm(*state.arrays.at(left_charge));
+  return left == 0 ? 0 : left / scale(*state.fields);
+}
+
 double GaussLaw::enforce(Array& u) const {
   return residual(u, *zeros_like(*tested_)) <= round_off ? 0 : correct({}, u, u);
 }

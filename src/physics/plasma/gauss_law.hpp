@@ -22,6 +22,8 @@ class GaussLaw {
 
   /// The norm of the residual over that of the tested charge without signs, or with no charges, of |D| / h.
   double residual(const State& state) const { return residual(*state.fields, *state.arrays.at(left_charge)); }
+  /// The norm of the charge that currents have left, on the same scale.
+  double share_left(const State& state) const;
 
   /// Adds the gradient to E that makes the law hold. With no such side to take it up, net charge is left as if
   /// on a uniform background: the result is its share of the charge without signs.

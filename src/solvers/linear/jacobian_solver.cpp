@@ -15,6 +15,18 @@ constexpr int most_linear_iterations = 1000;
 
 double digits_of(double reduction) { return std::clamp(-std::log10(reduction), 1.0, 10.0); }
 
+/// The fields in HGrad whose rates read the value of another field that has a rate.
+Names exchanging_scalars(const Form& stage) {
+  Names names;
+  for (const auto& [to, from] : stage.couplings()) {
+    const Field &receiver = *to.operand.field, &giver = *from.operand.field;
+    if (receiver.space->family() == Family::hgrad && !receiver.algebraic && !giver.algebraic && &giver != &receiver &&
+        from.operand.derivative == Derivative::value && !contains(names, receiver.name))
+      names.push_back(receiver.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 /// The mean cost of a digit, with that of the build, is least if the next build comes once a digit costs more than that
@@ -57,6 +69,7 @@ JacobianSolver::JacobianSolver(const Model& model, std::vector<Term> terms, cons
       settings_(settings),
       scratch_(std::move(scratch)),
       work_(work),
+      exchanging_(exchanging_scalars(stage)),
       condensed_(model, stage.inputs(), terms_),
       ladder_(preconditioner_ladder(*stage.inputs(), terms_, settings)),
       krylov_(stage.inputs()->map(), Krylov::Method::gmres, most_linear_iterations, settings.belos) {
@@ -106,10 +119,12 @@ void JacobianSolver::refresh(const System& system) {
   reuse_.discard();
   condensed_.update(system.instant, system.u);
   set_up(system);
-  contrast_ = 1;
+  contrast_ = stiffness_ = 1;
   for (const FieldPtr& field : stage_.inputs()->fields()) {
     if (field->space->family() != Family::hgrad) continue;
-    contrast_ = std::max(contrast_, cell_masses().at(field->name).contrast(model_.domain->mesh.comm));
+    const auto [least, most] = cell_masses().at(field->name).range(model_.domain->mesh.comm);
+    contrast_ = std::max(contrast_, most / least);
+    if (contains(exchanging_, field->name)) stiffness_ = std::max(stiffness_, most / std::abs(system.instant.mass));
   }
   reuse_.note_build(system.instant, preconditioner_->setup_cost());
   ++work_.preconditioner_builds;

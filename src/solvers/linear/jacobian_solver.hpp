@@ -33,6 +33,9 @@ class JacobianSolver {
   const std::map<std::string, CellMasses>& cell_masses() const { return condensed_.cell_masses(); }
   /// The ratio of the stiffest cell to the least stiff, for any field in HGrad, as of the last refresh.
   double contrast() const { return contrast_; }
+  /// Likewise, that of the stiffest cell to its mass, for any such field that exchanges with another. Rows are weighed
+  /// by their stiffness, so the error of a sum that the exchange conserves is this many times what the residual shows.
+  double stiffness() const { return stiffness_; }
 
   /// If it has not converged, it has met a value that is not finite, or no preconditioner is left to try.
   Krylov::Outcome solve(const System& system, Array& b, Array& x, double tolerance);
@@ -77,6 +80,7 @@ class JacobianSolver {
   Work& work_;
   std::optional<Linearisation> linearisation_;
   std::optional<AssembledForm> jacobian_;
+  Names exchanging_;
   CondensedJacobian condensed_;
   std::vector<Rung> ladder_;
   std::size_t rung_ = 0;
@@ -85,7 +89,7 @@ class JacobianSolver {
   std::unique_ptr<Preconditioner> preconditioner_;
   Krylov krylov_;
   Reuse reuse_;
-  double contrast_ = 1;
+  double contrast_ = 1, stiffness_ = 1;
 };
 
 }  // namespace larmor

@@ -118,6 +118,7 @@ double StageSolver::size_of_update(const Sizes& sizes) {
 void StageSolver::find_update(const Array& u, double tolerance) {
   const Krylov::Outcome outcome = linear_.solve(system_at(u), *residual_, *update_, tolerance);
   contraction_ = std::pow(outcome.reduction, 1.0 / std::max(outcome.iterations, 1));
+  has_stalled_ = !outcome.converged;
   if (outcome.converged || outcome.reduction < loosest_linear_tolerance) return;
   fail(Reason::linear_solve_failed,
        std::isnan(outcome.reduction)
@@ -274,9 +275,12 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
     const bool has_new_sizes = may_vanish_ && resize(before, u);
     // What is stiff in some cells or directions hides the error in the others from the residual.
     const bool gains = pass.change < std::exchange(last_change, pass.change) / 2 || pass.was_over_noise;
-    const bool hides_error = pass.change * contrast() > harmless_contrast && contrast() > harmless_contrast && gains;
+    const double hidden = std::max(contrast(), linear_.stiffness());
+    const bool hides_error = pass.change * hidden > harmless_contrast && hidden > harmless_contrast;
+    // An update errs by its own share of round-off, which stiff terms let into what they conserve.
+    const bool is_rounded = pass.change * pass.floor > settings_.nonlinear_tolerance * std::sqrt(scaling_.volume());
     if (has_new_sizes) last_change = HUGE_VAL;
-    if (!pass.was_slow && !misses_group && !has_new_sizes && !hides_error) return;
+    if (!pass.was_slow && !misses_group && !has_new_sizes && !(gains && (hides_error || is_rounded))) return;
   }
   if (pass.was_slow) fail(Reason::newton_failed, "Newton's method converges too slowly");
 }
@@ -317,9 +321,10 @@ void StageSolver::solve_linear(int parameter, const Array& b, const Array& u, Ar
 /// A derivative can be large where its field is small, and the fields' sizes then hide the error of the other groups.
 /// So each group is held to its own part of the derivative too.
 void StageSolver::solve_derivative(int parameter, const Array& b, const Array& u, Array& v) {
+  constexpr std::size_t most_stalls = 5;  // Each has gained two digits.
   const double tolerance = std::max(0.01 * settings_.nonlinear_tolerance, tightest_linear_tolerance);
   solve_linear(parameter, b, u, v, tolerance);
-  for (std::size_t pass = 1; pass < groups_.count(); ++pass) {
+  for (std::size_t pass = 1; pass < groups_.count() || (has_stalled_ && pass < most_stalls); ++pass) {
     find_linear_residual(parameter, b, u, v);
     Sizes factors = groups_.relative(scaling_.mean_squares(v), sizes_);
     find_noise(u, v);

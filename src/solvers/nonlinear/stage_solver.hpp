@@ -66,7 +66,8 @@ class StageSolver {
   ArrayPtr weights_, residual_, update_, scratch_;
   JacobianSolver linear_;
   Instant instant_;
-  double contraction_ = 1;  ///< Of the residual, by an iteration of the last solve by GMRES.
+  double contraction_ = 1;    ///< Of the residual, by an iteration of the last solve by GMRES.
+  bool has_stalled_ = false;  ///< Whether that ended short of its tolerance.
   int solves_without_chords_ = 0;
   bool was_easy_ = false;  ///< Whether the last solve made a small change, with one Newton step at most.
   double last_floor_ = 0;

@@ -22,15 +22,30 @@ int DirectPreconditioner::apply(Array& b, Array& x) const {
 }
 
 /// With Dirichlet values, a shift would only pin the level of a region that conducts far better than what surrounds it.
+/// Where a stiff source holds the level, it would hide the mass, and so spoil the sums that such sources conserve.
 void shift_floating_fields(const Layout& layout, Matrix& matrix) {
-  constexpr double shift = 1e-11;
+  constexpr double shift = 1e-11, firmly_held = 1e-8;
   const MatrixEntries all = entries(matrix);
   for (const FieldPtr& field : layout.fields()) {
     if (field->space->family() != Family::hgrad || !field->space->fixed_sides().empty()) continue;
     const FieldIndices indices = layout.indices(*field);
+    const Range rows(indices.first_owned, indices.first_owned + indices.owned * indices.copies);
+    const ArrayPtr level = layout.make_array();
+    const ArrayPtr product = layout.make_array();
+    double* ones = write(*level);
+    double trace = 0;
+    Kokkos::parallel_reduce(
+        "larmor::trace of a field", rows,
+        KOKKOS_LAMBDA(int row, double& sum) {
+          ones[row] = 1;
+          sum += *all.find(row, row);
+        },
+        trace);
+    multiply(matrix, *level, *product);
+    if (std::abs(dots(*level, {product.get()})[0]) > firmly_held * std::abs(layout.domain()->mesh.comm.sum(trace)))
+      continue;
     Kokkos::parallel_for(
-        "larmor::shift the diagonal", Range(indices.first_owned, indices.first_owned + indices.owned * indices.copies),
-        KOKKOS_LAMBDA(int row) { *all.find(row, row) *= 1 + shift; });
+        "larmor::shift the diagonal", rows, KOKKOS_LAMBDA(int row) { *all.find(row, row) *= 1 + shift; });
   }
 }
 

@@ -24,7 +24,7 @@ class DirectPreconditioner final : public Preconditioner {
 };
 
 /// A field in HGrad without Dirichlet values may be known only up to a constant. This adds a small share to the
-/// diagonal of every such field, so that the matrix is regular.
+/// diagonal of every field that nearly is, so that the matrix is regular. Collective.
 void shift_floating_fields(const Layout& layout, Matrix& matrix);
 
 }  // namespace larmor

@@ -1,0 +1,79 @@
+// Rates that differ by many decades, between terms, places or times.
+#include <cmath>
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+std::string reacting(const std::string& name, const std::string& source, const std::string& start) {
+  return text("Physics/", name, "/Type=Scalar; Physics/", name, "/r/Source=", source, "; Initial Conditions/", name,
+              ".u=", start, ";");
+}
+
+const std::string well_mixed = scalar + periodic_box(1, 4);
+
+TEST(FastAndSlow, ReactionsKeepTheSumOfTheirSpecies) {
+  const std::string deck = well_mixed + reacting("a", "-3e9*a.u + 1e9*b.u", "1") +
+                           reacting("b", "3e9*a.u - 1e9*b.u - 1e-3*b.u + 1e-3*c.u", "0") +
+                           reacting("c", "1e-3*b.u - 1e-3*c.u", "0");
+  for (const std::string spaces : {"", "Physics/a/Space=L2; Physics/b/Space=L2; Physics/c/Space=L2;"}) {
+    for (const std::string& time :
+         {std::string(), steps(20, 1e5), std::string("Time/Final Time=1e5; Time/Tolerance=1e-6")})
+      EXPECT_NEAR(final_value(deck + spaces + time, "total"), 3.0 / 7, 1e-4) << spaces << time;
+  }
+}
+
+TEST(FastAndSlow, FieldsInFastExchangeAreNotTakenForEachOthersNoise) {
+  const std::string deck = well_mixed + reacting("c", "1e11*(b.u - c.u) + 200*t*c.u*cos(100*t^2)", "1") +
+                           reacting("b", "1e11*(c.u - b.u)", "1") + "Time/Final Time=1; Time/Tolerance=1e-5";
+  EXPECT_NEAR(final_value(deck, "total"), std::exp(std::sin(100.0) / 2), 1e-3);
+}
+
+TEST(FastAndSlow, ASeedGrowsHoweverFastThatIs) {
+  const std::string alone = well_mixed + reacting("c", "1e10*c.u*(1 - c.u)", "1e-6");
+  const std::string in_turn =
+      well_mixed + reacting("c", "1e10*b.u*(1 - c.u)", "1e-6") + reacting("b", "1e10*c.u*(1 - b.u)", "3e-6");
+  for (const std::string& deck : {alone, in_turn}) {
+    EXPECT_NEAR(final_value(deck + steps(10, 1), "total"), 1, 1e-6) << deck;
+    EXPECT_NEAR(final_value(deck + "Time/Final Time=1; Time/Tolerance=1e-4", "total"), 1, 1e-3) << deck;
+  }
+}
+
+TEST(FastAndSlow, LongGrowthThatNoRunCouldFollowIsNamed) {
+  expect_failure(well_mixed + reacting("c", "1e10*c.u", "0") + steps(10, 1), "step_too_short",
+                 "grow at a rate of 1e+10");
+}
+
+TEST(FastAndSlow, LongWhatHasAllButDiedOutGrowsBack) {
+  const std::string deck =
+      well_mixed + reacting("c", "(t - 40)*c.u/10", "1") + "Time/Final Time=80; Time/Tolerance=1e-5";
+  EXPECT_NEAR(final_value(deck, "total"), 1, 5e-3);
+}
+
+TEST(FastAndSlow, ASteadySolveWaitsForTheSlowestPlace) {
+  for (const std::string space : {"L2", "HGrad"}) {
+    const std::string deck = well_mixed + "Physics/c/Space=" + space + ";";
+    EXPECT_NEAR(final_value(deck + reacting("c", "(x < 0.5 ? 1 : 1e-18)*(2 - c.u)", "1"), "low"), 2, 1e-5) << space;
+    EXPECT_NEAR(final_value(deck + reacting("c", "1e-20*(1 - (c.u - 1)^2)", "1"), "low"), 2, 1e-5) << space;
+  }
+}
+
+const std::string air = gas + R"(Definitions/k=1.38e-23; Physics/gas/Mass=4.8e-26; Physics/gas/Viscosity=1.8e-5
+    Physics/gas/Heat Conductivity=0.026/k; Initial Conditions/gas.n=2.5e25; Initial Conditions/gas.p=1e5
+    Output/Minima/T=gas.T/k;)";
+
+TEST(FastAndSlow, AGasThatIsHeatedSlowlyHasNoSteadyState) {
+  expect_failure(air + "Mesh/Cells={8}; Mesh/Upper={0.01}; Physics/gas/Sources/lamp/Energy=1e-4;" + ends("gas=no-slip"),
+                 "no_steady_state", "gas.");
+}
+
+/// Buoyancy outruns conduction on the way there, and can leave a root in which a cell pumps heat.
+TEST(FastAndSlow, LongAColumnOfAirTakesTheTemperatureOfItsWalls) {
+  const std::string deck = air + ends("gas=no-slip; gas.T=300*k") +
+                           "Mesh/Cells={20}; Mesh/Upper={100}; Physics/gas/Sources/weight/Acceleration_x=-9.81;";
+  for (const int degree : {2, 3, 4}) EXPECT_NEAR(final_value(deck + order(degree), "T"), 300, 1e-3) << degree;
+}
+
+}  // namespace
+}  // namespace larmor::test
