@@ -24,6 +24,14 @@ TEST(FastAndSlow, ReactionsKeepTheSumOfTheirSpecies) {
   }
 }
 
+TEST(FastAndSlow, LongASumThatRoundOffWouldHideIsKeptByShorterSteps) {
+  const std::string deck = well_mixed + reacting("a", "1e13*(b.u - a.u)", "1") +
+                           reacting("b", "1e13*(a.u - b.u) - 1e-3*b.u + 2e-3*c.u", "0") +
+                           reacting("c", "1e-3*b.u - 2e-3*c.u", "0");
+  for (const std::string& time : {std::string(), steps(10, 1e4)})
+    EXPECT_NEAR(final_value(deck + time, "total"), 0.2, 1e-4) << time;
+}
+
 TEST(FastAndSlow, FieldsInFastExchangeAreNotTakenForEachOthersNoise) {
   const std::string deck = well_mixed + reacting("c", "1e11*(b.u - c.u) + 200*t*c.u*cos(100*t^2)", "1") +
                            reacting("b", "1e11*(c.u - b.u)", "1") + "Time/Final Time=1; Time/Tolerance=1e-5";
@@ -35,6 +43,7 @@ TEST(FastAndSlow, ASeedGrowsHoweverFastThatIs) {
   const std::string in_turn =
       well_mixed + reacting("c", "1e10*b.u*(1 - c.u)", "1e-6") + reacting("b", "1e10*c.u*(1 - b.u)", "3e-6");
   for (const std::string& deck : {alone, in_turn}) {
+    EXPECT_NEAR(final_value(deck, "total"), 1, 1e-6) << deck;
     EXPECT_NEAR(final_value(deck + steps(10, 1), "total"), 1, 1e-6) << deck;
     EXPECT_NEAR(final_value(deck + "Time/Final Time=1; Time/Tolerance=1e-4", "total"), 1, 1e-3) << deck;
   }

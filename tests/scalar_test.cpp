@@ -127,6 +127,18 @@ TEST(MixedPoisson, ScreeningSetsTheLevelWhereNoSideDoes) {
   EXPECT_NEAR(final_value(deck + "2 - exp(v.phi);" + periodic_box(2, 4), "mean"), std::log(2), 1e-6);
 }
 
+TEST(MixedPoisson, BoltzmannElectronsAreSolvedFromAnyGuess) {
+  const std::string deck =
+      periodic_box(1, 8) + "Physics/v/Type=Mixed Poisson; Output/Integrals/mean=v.phi; Physics/v/Source=";
+  for (const std::string guess : {"-0.05", "0.025", "1"}) {
+    const std::string neutral = deck + "1.8e8*(1 - exp(v.phi/0.025)); Initial Conditions/v.phi=" + guess + ";";
+    EXPECT_NEAR(final_value(neutral, "mean"), 0, 1e-12) << guess;
+    EXPECT_NEAR(final_value(neutral + steps(2, 1), "mean"), 0, 1e-12) << guess;
+  }
+  EXPECT_NEAR(final_value(deck + "1.8e10 - 180*exp(v.phi/2)", "mean"), 2 * std::log(1e8), 1e-5);
+  expect_failure(deck + "-exp(v.phi)", "net_source", "Source of v");
+}
+
 TEST(MixedPoisson, AThinSheetIsSolvedToItsRoundOff) {
   const std::string sheet = all_sides(1) + poisson + R"(Mesh/Cells={16, 16}; Mesh/Upper={1, 1e-5}; Physics/v/Source=8
       Boundary Conditions/faces/Sides={ymin, ymax}; Boundary Conditions/faces/v=insulated; Output/Integrals/mean=1e5*v.phi)";

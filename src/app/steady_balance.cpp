@@ -84,8 +84,7 @@ std::string SteadyBalance::restore(double time, const Sizes& sizes, double toler
     keep_only(variable, *result);
     const double gain = total(*result);
     const double parts = norm(*result) * root_of_count;
-    fill_random(*direction, 1);
-    multiply_entries(u, *direction, *direction);
+    scaling_.fill_with_noise(sizes, 1, *direction);
     const double of_round_off = noise * norm(vary()) * root_of_count;
     fill(*direction, 1);
     keep_only(variable, *direction);

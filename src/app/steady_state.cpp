@@ -78,10 +78,12 @@ SolverSettings SteadySearch::observed_settings(const std::function<void()>& poll
 }
 
 double SteadySearch::growth_at(const Array& u) {
-  return growth_.rate({time_, u, machinery_.sizes}, 0, [&](double span, Array& mode) {
+  const Moment now{time_, u, machinery_.sizes};
+  const double alone = growth_.rate(now, 0, [&](double span, Array& mode) {
     constexpr int sweeps = 3;
     for (int sweep = 0; sweep < sweeps; ++sweep) system_.damp({time_, -span}, *column_of(u, 0), mode);
   });
+  return std::max(alone, growth_.joint_rate(now));
 }
 
 /// A subsonic and a supersonic state can have the same flux, so nodes that alternate between them are a root too.
@@ -275,6 +277,11 @@ PseudoTime::Rates SteadySearch::rates_at(const Array& u) const {
     if (rate == 0 || !std::isfinite(rate)) continue;
     rates = {rates.slow == 0 ? rate : std::min(rates.slow, rate), std::max(rates.fast, rate)};
   }
+  // Sources that only feed each other have no rate one by one.
+  if (problem_.physics.scalars.size() > 1) {
+    const double joint = std::abs(probe_.fastest(equations_.names_of_active(), {time_, u, machinery_.sizes}));
+    if (std::isfinite(joint) && joint > 10 * rates.fast) rates = {rates.slow == 0 ? joint : rates.slow, joint};
+  }
   if (static_fields_) rates.slow = std::min(rates.slow, long_enough * static_fields_->soaking_rate());
   return rates;
 }
@@ -328,6 +335,17 @@ bool SteadySearch::try_step(const Array& u, bool follows_growth, PseudoTime& tim
   return false;
 }
 
+std::string SteadySearch::find_hidden_flaw(Array& u, PseudoTime& time) const {
+  const double tolerance = problem_.solver.nonlinear_tolerance;
+  const Sizes sizes = yardstick_.for_step(machinery_.sizes, *column_of(u, 0));
+  if (const std::string name = balance_.restore(time_, sizes, tolerance, *column_of(u, 0)); !name.empty())
+    return text("the sources of ", name, " and its fluxes through the sides do not add up to 0");
+  const std::string lagging = balance_.lagging({time_, u, sizes}, tolerance);
+  if (lagging.empty()) return "";
+  time.await_slower();
+  return lagging + " still changes where its terms are slowest";
+}
+
 /// A slow mode shows as a change that grows with the step, once the step is long against the slowest term.
 void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> first_step) {
   constexpr int most_steps = 400;
@@ -354,22 +372,12 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
     if (calm.steps() == 2 || time.is_longest() || (time.rates.fast == 0 && count % 4 == 0)) time.rates = rates_at(u);
     const bool has_slower_cells = calm.awaits_slower_cells(system_.contrast());
     const bool seems_steady = calm.steps() >= 2 && !has_slower_cells && (time.is_long() || time.rates.slow == 0);
-    const std::string unbalanced =
-        seems_steady || time.is_longest() ? balance_.restore(time_, machinery_.sizes, tolerance, *column_of(u, 0)) : "";
-    if ((seems_steady || time.is_longest()) && unbalanced.empty()) {
-      const std::string lagging =
-          balance_.lagging({time_, u, yardstick_.for_step(machinery_.sizes, *column_of(u, 0))}, tolerance);
-      if (lagging.empty() && seems_steady) return;
-      if (!lagging.empty()) {
-        failure = lagging + " still changes where its terms are slowest";
-        time.await_slower();
-      }
-    }
-    if (!unbalanced.empty())
-      failure = text("the sources of ", unbalanced, " and its fluxes through the sides do not add up to 0");
+    const std::string flaw = seems_steady || time.is_longest() ? find_hidden_flaw(u, time) : "";
+    if (seems_steady && flaw.empty()) return;
+    if (!flaw.empty()) failure = flaw;
     if (time.is_longest() && !has_slower_cells) ++at_longest;
     if (time.is_long() && !has_slower_cells) walk.note(u, time.step(), now);
-    if (at_longest == most_at_longest && unbalanced.empty() && time.is_long(10) && ++rounds <= most_rounds) {
+    if (at_longest == most_at_longest && flaw.empty() && time.is_long(10) && ++rounds <= most_rounds) {
       at_longest = 0;
       if (walk.leads_nowhere(changes(walk.calmest(), u, 0, 0), tolerance)) {
         time.retreat(walk.calmest_step());

@@ -45,6 +45,9 @@ class SteadySearch {
   double follow_homotopy(Array& u);
   /// Returns false if the step must be taken again, and has then shortened it.
   bool try_step(const Array& u, bool follows_growth, PseudoTime& time, Array& next, std::string& failure);
+  /// Says why a state that steps hardly change is not steady, if it is not. It may then mend that, or ask for longer
+  /// steps.
+  std::string find_hidden_flaw(Array& u, PseudoTime& time) const;
   /// If it `follows_growth`, no step is so long that it would turn a growing mode round.
   void march(Array& u, bool follows_growth, std::optional<double> first_step = std::nullopt);
 

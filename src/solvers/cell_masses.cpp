@@ -111,6 +111,9 @@ CellMasses::CellMasses(const PointMatrices& cell_matrices, const FieldPtr& field
   for (const PointMatrices::Stage& stage : cell_matrices.stages) {
     for (const auto& [coupling, row] : stage.rows) {
       const auto& [to, from] = coupling;
+      // A potential's source stands unscaled in the rows of its flux, whose round-off would hide those of its level.
+      if (field->algebraic && field->space->family() == Family::hgrad && from.operand.derivative == Derivative::value)
+        continue;
       if (to.operand.field == field && from.operand.field == field && factor(to) * factor(from) > 0)
         entries.push_back({row, stage.site.size(), to.component, factor(to) * factor(from)});
     }

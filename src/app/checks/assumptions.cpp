@@ -2,6 +2,7 @@
 
 #include <iomanip>
 
+#include "fem/measures.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
 
 namespace larmor {
@@ -22,7 +23,11 @@ bool ends_flat(const std::vector<double>& rates, bool is_upper) {
 
 Assumptions::Assumptions(const Problem& problem, const Equations& equations, const Scaling& scaling,
                          const Diagnostics& diagnostics)
-    : problem_(problem), equations_(equations), diagnostics_(diagnostics), fluxes_(problem, equations, scaling) {
+    : problem_(problem),
+      equations_(equations),
+      scaling_(scaling),
+      diagnostics_(diagnostics),
+      fluxes_(problem, equations, scaling) {
   Model model = equations.model;
   std::vector<Monitor::Request> requests;
   const auto watch_range = [&](const std::string& name) {
@@ -36,8 +41,7 @@ Assumptions::Assumptions(const Problem& problem, const Equations& equations, con
     watch_range(of(reaction.name, "argument"));
   }
   for (const PoissonBlock& poisson : problem.physics.potentials) {
-    // A source that reads the potential, as screening does, sets its level instead.
-    if (poisson.reads_potential || !model.field(of(poisson.name, "phi"))->space->fixed_sides().empty()) continue;
+    if (!model.field(of(poisson.name, "phi"))->space->fixed_sides().empty()) continue;
     closed_potentials_.push_back(&poisson);
     model.define(unsigned_source(poisson), Expression::over("abs(a)", {of(poisson.name, "source")}));
     requests.insert(requests.end(),
@@ -92,6 +96,7 @@ void Assumptions::check_tables() const {
 void Assumptions::check_net_sources(const Moment& now, bool is_guess) {
   constexpr double most_share = 1e-2;
   constexpr double most_share_of_terms = 1e-4;
+  constexpr double least_screening = 1e-6;
   if (monitor_) monitor_->measure(now.time, *now.fields);
   for (const PoissonBlock* poisson : closed_potentials_) {
     const std::string source = of(poisson->name, "source");
@@ -100,6 +105,13 @@ void Assumptions::check_net_sources(const Moment& now, bool is_guess) {
     const CellSums sums(equations_.model, equations_.layout,
                         {source, {supply_node(source, source, quantity::cell_sum, 1)}});
     const ArrayPtr shaken = zeros_like(*now.fields);
+    if (poisson->reads_potential) {
+      // Screening sets the level of the potential, unless it is lost in round-off.
+      fill(*shaken, 1);
+      scaling_.clear([&](const std::string& name) { return name != of(poisson->name, "phi"); }, *shaken);
+      const double screening = total(sums.measure_derivative({now.time}, *now.fields, *shaken)) / scaling_.volume();
+      if (std::abs(screening) * std::pow(extent(equations_.model.domain->mesh), 2) > least_screening) continue;
+    }
     fill_random(*shaken, 1);
     multiply_entries(*now.fields, *shaken, *shaken);
     const double terms =

@@ -24,6 +24,7 @@ class Assumptions {
 
   const Problem& problem_;
   const Equations& equations_;
+  const Scaling& scaling_;
   const Diagnostics& diagnostics_;
   std::vector<const PoissonBlock*> closed_potentials_;
   std::vector<const ReactionBlock*> tables_;

@@ -31,6 +31,16 @@ void LocalGrowth::find_own_rate(const std::string& variable, const Moment& now, 
   keep_only(variable, rate);
 }
 
+double LocalGrowth::joint_rate(const Moment& now) const {
+  if (scalars_.size() < 2 || variables_.empty()) return 0;
+  const ArrayPtr level = zeros_like(*now.fields);
+  fill(*level, 1);
+  scaling_.clear([&](const std::string& name) { return !contains(scalars_, name); }, *level);
+  Sizes alike = now.sizes;  // A seed's own size says nothing of what it will feed.
+  for (const std::string& name : scalars_) alike[name] = 1;
+  return probe_.growth_among_modes(terms_, {now.time, now.unknowns, alike}, *level, static_cast<int>(scalars_.size()));
+}
+
 Names LocalGrowth::may_grow(const Moment& now, const TimeSettings& time) const {
   const int times = time.drives_equations ? 8 : 1;
   const ArrayPtr others = zeros_like(*now.fields);

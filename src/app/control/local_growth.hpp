@@ -17,6 +17,8 @@ class LocalGrowth {
   /// terms, of the sources' own rate dS/du where that is over `least`; so diffusion that holds a thin layer down is
   /// allowed for.
   double rate(const Moment& now, double least, const Smoothing& smooth = {}) const;
+  /// The rate at which a mode of several scalars grows that is the same everywhere, or 0.
+  double joint_rate(const Moment& now) const;
   /// The scalars that their sources would make grow by themselves at some time, or with far more or less of all
   /// scalars.
   Names may_grow(const Moment& now, const TimeSettings& time) const;

@@ -76,6 +76,7 @@ double RateProbe::rayleigh_quotient(const Names& terms, const Moment& now, const
 /// residual, so only those over that count.
 double RateProbe::growth_among_modes(const Names& terms, const Moment& now, const Array& v, int count) {
   constexpr double round_off = 1e-13, margin = 10;
+  count = std::min(count, 16);
   const ArrayPtr weight = weights(now.sizes);
   const ArrayPtr unweighted = zeros_like(v);
   std::vector<ArrayPtr> basis{zeros_like(v)};

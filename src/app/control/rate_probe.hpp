@@ -30,7 +30,7 @@ class RateProbe {
   void apply(const Names& terms, const Moment& now, const Array& v, Array& result, double tolerance = 1e-3);
   /// v^T J v / v^T M v, for a `v` that has only this variable.
   double rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable, const Array& v);
-  /// If `v` is a sum of at most `count` modes, the fastest rate at which one grows; and else 0.
+  /// If `v` is a sum of at most `count` modes, and of at most 16, the fastest rate at which one grows; and else 0.
   double growth_among_modes(const Names& terms, const Moment& now, const Array& v, int count);
   /// The eigenvalue of largest modulus, by power iteration.
   std::complex<double> fastest(const Names& terms, const Moment& now);

@@ -64,7 +64,6 @@ double TrendWatch::defect_over_limit(const Moment& old, const Moment& next, doub
 /// grows by itself, or if the whole change is an eigenvector.
 double TrendWatch::growth_rate(const Moment& now, double worth_verifying) {
   constexpr double aligned = 0.9, much = 0.3;
-  constexpr int most_modes = 16;
   const Names terms = equations_.names_where([](const Term& term, Treatment side) {
     return side == Treatment::implicitly && term.nature != Nature::oscillation;
   });
@@ -94,7 +93,7 @@ double TrendWatch::growth_rate(const Moment& now, double worth_verifying) {
   // A step that has undone much of a variable may have damped a mode in which several feed each other.
   const auto count = static_cast<int>(squares.size());
   if (count > 1 && largest_of(yardstick_.relative(squares, sizes_)) > much)
-    growth = std::fmax(growth, probe_.growth_among_modes(terms, now, *change_, std::min(count, most_modes)));
+    growth = std::fmax(growth, probe_.growth_among_modes(terms, now, *change_, count));
   return overlap > aligned * std::sqrt(square) * std::sqrt(image) ? std::fmax(growth, overlap / square) : growth;
 }
 

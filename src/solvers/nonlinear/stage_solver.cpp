@@ -31,6 +31,9 @@ StageSolver::StageSolver(const Model& model, const LayoutPtr& layout, const std:
       scaling_(model, layout),
       groups_(Groups::by_scale(model)),
       may_vanish_(!model.may_vanish.empty()),
+      has_potential_(std::any_of(
+          layout->fields().begin(), layout->fields().end(),
+          [](const FieldPtr& field) { return field->algebraic && field->space->family() == Family::hgrad; })),
       weights_(layout->make_array()),
       residual_(layout->make_array()),
       update_(layout->make_array()),
@@ -129,11 +132,13 @@ void StageSolver::find_update(const Array& u, double tolerance) {
 /// Takes as much of the update as brings the residual under the ceiling.
 double StageSolver::search_line(const Array& b, Array& u, double ceiling) {
   copy(u, *scratch_);
-  for (int halvings = 0; halvings <= most_halvings; ++halvings) {
+  // No shorter step in time helps a potential, whose source may be exponential.
+  for (int halvings = 0; halvings <= (has_potential_ ? 10 * most_halvings : most_halvings); ++halvings) {
     const double share = std::ldexp(1.0, -halvings);
     combine({{1.0, scratch_.get()}, {-share, update_.get()}}, u);
     const double size = evaluate_residual(b, u);
     if (size <= (1 - 1e-4 * share) * ceiling) return size;
+    if (halvings >= most_halvings && size < 2 * ceiling) break;
   }
   fail(Reason::newton_failed, "Newton's method found no step that lowers the residual");
 }
@@ -229,7 +234,7 @@ StageSolver::Pass StageSolver::iterate(const Array& b, Array& u) {
     // Near a simple root convergence is quadratic. Far from it, the residual falls by a fixed factor in each step.
     pass.was_slow = step >= 7 || (step >= 3 && left > 0.05 && size > pass.floor);
     // The floor was that of the first state, which may be 0. Another pass finds that of this one.
-    if (pass.was_slow && left > 0.5 && size < 1e-3 * first) break;
+    if (pass.was_slow && size < (left > 0.5 ? 1e-3 : left > 0.05 ? 1e-6 : 0) * first) break;
     if (step == 0) {
       nonlinearity_ = left > 2 * tolerance ? left : 0.1 * nonlinearity_;
       note_first_update(pass);
@@ -257,6 +262,33 @@ bool StageSolver::resize(const Sizes& squares_before, const Array& u) {
   return !factors.empty();
 }
 
+/// Where the root is 0, round-off need not shrink with the state: that of 1 - exp(u) does not.
+bool StageSolver::settles_at_zero(const Sizes& guess, const Array& b, Array& u) {
+  scaling_.fill_with_noise(guess, 0, *update_);
+  fill(*scratch_, 0);
+  form_.add_derivative(instant_, u, *update_, *scratch_);
+  multiply_entries(*weights_, *scratch_, *scratch_);
+  if (!(evaluate_residual(b, u) <= last_bits * norm(*scratch_))) return false;
+  const Sizes before = groups_.relative(guess, sizes_), now = groups_.relative(scaling_.mean_squares(u), sizes_);
+  scaling_.clear(
+      [&](const std::string& name) { return now.at(groups_.of(name)) < 1e-28 * before.at(groups_.of(name)); }, u);
+  return true;
+}
+
+/// If an exchange is so fast that the mass is lost beside it, the Jacobian is singular in the sum that it conserves.
+/// Newton's method then stops anywhere along that. It shows in how much the preconditioner amplifies noise.
+void StageSolver::refuse_lost_sums(const Array& u) {
+  constexpr double most_condition = 5e14;
+  if (linear_.stiffness() < most_condition) return;
+  weigh(sizes_);
+  fill_random(*residual_, 0);
+  linear_.precondition(system_at(u), *residual_, *update_);
+  const Names unsized = groups_.unsized(sizes_);
+  scaling_.clear([&](const std::string& name) { return contains(unsized, groups_.of(name)); }, *update_);
+  if (size_of_update(sizes_) > most_condition * norm(*residual_))
+    fail(Reason::newton_failed, "an exchange is so fast that round-off hides the sum which it conserves");
+}
+
 /// One pass does where the guess is good. Otherwise its weights and its first residual were those of a state far from
 /// the solution, and another starts from where it ended.
 void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& sizes, Array& u) {
@@ -265,11 +297,19 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
   instant_ = instant;
   sizes_ = sizes;
   double last_change = HUGE_VAL;
+  double largest_change = 0;
+  const Sizes guess = may_vanish_ ? scaling_.mean_squares(u) : Sizes{};
   Pass pass;
   for (std::size_t count = 1; count <= most_passes; ++count) {
     if (pass.was_slow || linear_.is_stale(instant)) refresh(b, u);
-    const Sizes before = may_vanish_ ? scaling_.mean_squares(u) : Sizes{};
-    pass = iterate(b, u);
+    const Sizes before = may_vanish_ && count > 1 ? scaling_.mean_squares(u) : guess;
+    try {
+      pass = iterate(b, u);
+    } catch (const Failure& failure) {
+      if (failure.reason == Reason::newton_failed && has_potential_ && settles_at_zero(guess, b, u)) return;
+      throw;
+    }
+    largest_change = std::max(largest_change, pass.change);
     was_easy_ = was_easy_ && pass.change < small_change;
     const bool misses_group = count < groups_.count() && has_unsized_residual();
     const bool has_new_sizes = may_vanish_ && resize(before, u);
@@ -280,8 +320,9 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
     // An update errs by its own share of round-off, which stiff terms let into what they conserve.
     const bool is_rounded = pass.change * pass.floor > settings_.nonlinear_tolerance * std::sqrt(scaling_.volume());
     if (has_new_sizes) last_change = HUGE_VAL;
-    if (!pass.was_slow && !misses_group && !has_new_sizes && !(gains && (hides_error || is_rounded))) return;
+    if (!pass.was_slow && !misses_group && !has_new_sizes && !(gains && (hides_error || is_rounded))) break;
   }
+  if (largest_change > 10 * settings_.nonlinear_tolerance) refuse_lost_sums(u);
   if (pass.was_slow) fail(Reason::newton_failed, "Newton's method converges too slowly");
 }
 

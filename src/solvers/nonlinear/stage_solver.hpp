@@ -44,6 +44,9 @@ class StageSolver {
   double size_of_update(const Sizes& sizes);
   Pass iterate(const Array& b, Array& u);
   bool resize(const Sizes& squares_before, const Array& u);
+  /// Whether the residual is within the round-off of a guess with these mean squares. It then clears what is no more.
+  bool settles_at_zero(const Sizes& guess, const Array& b, Array& u);
+  void refuse_lost_sums(const Array& u);
   void find_linear_residual(int parameter, const Array& b, const Array& u, const Array& v);
   void correct_linearly(const Sizes& factors, const Array& u, Array& v, double tolerance);
   void solve_linear(int parameter, const Array& b, const Array& u, Array& v, double tolerance);
@@ -61,7 +64,7 @@ class StageSolver {
   Form form_;
   Scaling scaling_;
   Groups groups_;
-  bool may_vanish_;
+  bool may_vanish_, has_potential_;
   Sizes sizes_;
   ArrayPtr weights_, residual_, update_, scratch_;
   JacobianSolver linear_;
