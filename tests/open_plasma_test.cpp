@@ -96,6 +96,18 @@ TEST(OpenPlasma, AnInletThatAWaveHasLeftThroughFeedsItsOwnEntropy) {
   EXPECT_LT(history.at("density").back(), 0.005);  // The sound speeds of both sides have their mean between them.
 }
 
+/// The shock has a Mach number of 2.5, and runs up the stream at a tenth of the speed of sound.
+TEST(OpenPlasma, LongASlowShockLeavesThroughTheInlet) {
+  const std::string deck = duct + given("in") + outflow("out") + R"(Definitions/M=2.4; Definitions/crossings=3
+      Definitions/behind=x > 0.125; Definitions/r=100/37; Definitions/pe=n*Te*r^(5/3); Mesh/Cells={8}
+      Initial Conditions/ion.n=behind ? r*n : n; Initial Conditions/ion.u_x=behind ? (2.5/r - 0.1)*c : U
+      Initial Conditions/electron.p=behind ? pe : n*Te; Initial Conditions/ion.p=behind ? 121/16*n*(Te + Ti) - pe : n*Ti
+      Output/Integrals/density=ion.n/(r*n); Output/Minima/least=ion.n/(r*n))";
+  const Table history = run(deck).history();
+  EXPECT_NEAR(history.at("density").back(), 1, 0.03);
+  EXPECT_GT(history.at("least").back(), 0.9);
+}
+
 TEST(OpenPlasma, WarmIonsLetOutWhatIsShorterThanTheDebyeLength) {
   const std::string deck = duct + pulse + given("in") + outflow("out") + R"(Definitions/M=0; Definitions/Ti=10*e
       Definitions/n=1e10; Initial Conditions/electron.n=n; Initial Conditions/electron.p=n*Te; Initial Conditions/electron.u_x=0

@@ -79,8 +79,8 @@ ChargeSums<Kind> charge_sums(const Wiring& wire) {
 template <template <class> class Kind>
 JointSums<Kind> joint_sums(const Wiring& wire) {
   const auto sum = [&](const char* what) { return wire(joint(what)); };
-  return {sum("stiffness"), sum("inertia"),    sum("pressure jump"), sum("velocity jump"),
-          sum("mean flow"), sum("outer flow"), sum("entropy jump"),  sum("screening")};
+  return {sum("stiffness"),  sum("inertia"),         sum("pressure jump"), sum("velocity jump"), sum("mean flow"),
+          sum("outer flow"), sum("outer stiffness"), sum("outer inertia"), sum("entropy jump"),  sum("screening")};
 }
 
 template <template <class> class Kind>

@@ -139,6 +139,17 @@ KOKKOS_INLINE_FUNCTION double leak_of(const FrontData& data, int e, const Charge
          (tied * data.edges[e].pressure_jump / impedance + (1 - tied) * face.jump / face.impedance);
 }
 
+/// 1 where a stream enters faster than any wave that could leave, so that its own flux passes the side; and else 0.
+KOKKOS_INLINE_FUNCTION double upstream_share(const FrontData& data, int e) {
+  constexpr double ramp = 20;
+  const Edge& edge = data.graph.edges[e];
+  const BulkEdge& bulk = data.edges[e];
+  if (!edge.is_boundary() || !(bulk.inflow_beyond > 0)) return 0;
+  const double stiffness = bulk.stiffness_beyond + 2 * data.medium[edge.ends[0]].magnetic_energy();
+  const double mach = bulk.inflow_beyond / std::sqrt(stiffness * bulk.density_beyond);
+  return data.tied(edge) * smaller(larger(ramp * (mach - 1), 0.0), 1.0);
+}
+
 }  // namespace
 
 ChargedVolumes::ChargedVolumes(const SubcellMesh& mesh, const FluidBlock& fluid, const std::vector<FluidBlock>& all,
@@ -195,13 +206,17 @@ void ChargedVolumes::solve_faces(const FrontData& data, const Entries<const Mome
         BulkEdge& bulk = data.edges[e];
         bulk.pressure_jump += face.jump;
         bulk.density += fits[first].values[0] + beyond.density;
-        if (edge.is_boundary()) bulk.stiffness_beyond += gamma * beyond.pressure;
+        if (!edge.is_boundary()) return;
+        bulk.stiffness_beyond += gamma * beyond.pressure;
+        bulk.density_beyond += beyond.density;
+        if (sides[edge.side] == SideKind::given)
+          bulk.inflow_beyond -= beyond.density * dot(beyond.velocity, edge.area) / length(edge.area);
       });
 }
 
 void ChargedVolumes::add_forces(const FrontData& data, const Moments* state, Moments* forcing,
                                 Moments* outer_rates) const {
-  const Face* faces = faces_.data();
+  Face* faces = faces_.data();
   const SideKind* sides = sides_.data();
   Parcel* parcels = parcels_.data();
   const double gamma = gamma_, ratio = charge_to_mass_;
@@ -216,6 +231,10 @@ void ChargedVolumes::add_forces(const FrontData& data, const Moments* state, Mom
           const Edge& edge = data.graph.edges[e];
           const Vec<double> area = outward_sign(end) * data.dt * per_volume * edge.area;
           if (is_passage(data, sides, e)) {
+            if (const double upstream = upstream_share(data, e); upstream > 0) {
+              faces[e].pressure += upstream * (faces[e].beyond.pressure - faces[e].pressure);
+              faces[e].drag.add(-upstream, Moments{faces[e].drag});
+            }
             change.add(-outward_sign(end) * per_volume, faces[e].drag);
             conducted -= outward_sign(end) * per_volume * faces[e].conducted;
             parcel.impulse = parcel.impulse - (faces[e].pressure - gas.pressure) * area;
@@ -324,6 +343,7 @@ void ChargedVolumes::find_velocities(const FrontData& data, const Moments* mean,
         const Primitives right = is_side ? second : Primitives::of(on_face(Limiter::central, fits, edge, 1));
         face.swept = data.dt * dot(face.share * left.velocity + (1 - face.share) * right.velocity, edge.area) +
                      leak_of(data, e, face);
+        face.swept += upstream_share(data, e) * (data.dt * dot(right.velocity, edge.area) - face.swept);
         face.densities[0] =
             first.density + (is_side ? 0 : swept_slope(edge, 0, face.swept) * (left.density - first.density));
         face.densities[1] =

@@ -29,13 +29,14 @@ struct Bulk {
 
 /// Sums over the charged fluids on an edge.
 struct BulkEdge {
-  double pressure_jump;     ///< From the first end's side of the face down to the second's.
-  double density;           ///< Of both ends.
-  double stiffness_beyond;  ///< Gamma p beyond a side.
-  double mass;              ///< What the fluids' own velocities would carry over it, at the mean densities.
-  double speed;             ///< The largest |u| + c of any fluid at either end.
-  double conductance;       ///< The charge that a unit of potential drives over it.
-  double charge;            ///< What passes it at no potential.
+  double pressure_jump;                  ///< From the first end's side of the face down to the second's.
+  double density;                        ///< Of both ends.
+  double stiffness_beyond;               ///< Gamma p beyond a side,
+  double density_beyond, inflow_beyond;  ///< and the density and its flux inwards.
+  double mass;         ///< What the fluids' own velocities would carry over it, at the mean densities.
+  double speed;        ///< The largest |u| + c of any fluid at either end.
+  double conductance;  ///< The charge that a unit of potential drives over it.
+  double charge;       ///< What passes it at no potential.
 };
 
 /// The parts of one step, as kernels see them.

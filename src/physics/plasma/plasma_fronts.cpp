@@ -122,6 +122,8 @@ void PlasmaFronts::begin(double time, double dt, Array& start) {
   const Ghosted all = work_.layout->with_ghosts(start, 0);
   for (std::size_t s = 0; s < species_.size(); ++s) {
     species_[s].solve_faces(data, nodes_of<Moments>(*work_.layout, *fields_[s], all), fluid_in(*scratch_, s));
+  }
+  for (std::size_t s = 0; s < species_.size(); ++s) {
     species_[s].add_forces(data, fluid_in(start, s), fluid_in(*work_.forcing, s), fluid_in(outer_rates, s));
   }
 }

@@ -15,9 +15,10 @@ KOKKOS_FORCEINLINE_FUNCTION Real within_one(const Real& x) {
 /// are the means of both sides, and [.] is the inside less the outside.
 template <template <class> class Kind>
 struct JointSums {
-  Kind<Scalar> stiffness, inertia;            ///< Z^2 K and Z^2 rho, whose ratio is c^2.
-  Kind<Scalar> pressure_jump, velocity_jump;  ///< Z [p] and Z rho [u.n].
-  Kind<Scalar> mean_flow, outer_flow;         ///< Z^2 rho u.n: its mean, and with the u outside.
+  Kind<Scalar> stiffness, inertia;              ///< Z^2 K and Z^2 rho, whose ratio is c^2.
+  Kind<Scalar> pressure_jump, velocity_jump;    ///< Z [p] and Z rho [u.n].
+  Kind<Scalar> mean_flow, outer_flow;           ///< Z^2 rho u.n: its mean, and with the u outside.
+  Kind<Scalar> outer_stiffness, outer_inertia;  ///< Of the state outside alone.
   /// q n ([p] / K - [n] / n) and (q n)^2 / K. Their ratio is a jump of potential that opposite jumps of the pressures
   /// balance. The flow carries such a jump as it does one of the density.
   Kind<Scalar> entropy_jump, screening;
@@ -44,6 +45,8 @@ struct AddToJointSums {
     at[sums.velocity_jump] += z * density * (u_in - u_out);
     at[sums.mean_flow] += 0.5 * z * z * (at[inside.density] * u_in + at[outside.density] * u_out);
     at[sums.outer_flow] += z * z * density * u_out;
+    at[sums.outer_stiffness] += z * z * gamma * at[outside.pressure];
+    at[sums.outer_inertia] += z * z * at[outside.density];
     const Real charge = charge_to_mass * density;
     at[sums.entropy_jump] +=
         charge * (pressure_jump / stiffness - (at[inside.density] - at[outside.density]) / density);
@@ -104,18 +107,48 @@ struct BehindJointSound {
   JointSums<In> sums;
   Conserved<Out> met;
 
-  /// Z a, from -1 to 1. A rarefaction ends where the inflow is sonic, and only a strong shock leaves against a faster
-  /// one; the factors for that are those of a gas with gamma = 5/3.
+  /// What the wave that leaves does to this fluid.
+  template <class Real>
+  struct Wave {
+    Real compression;  ///< The logarithm of the ratio of its densities.
+    Real speeding;     ///< Along the normal.
+    Real heating;      ///< The pressure that it gets beyond that of the compression, for each density outside.
+  };
+
+  /// Z a, from -1 to 1. A rarefaction ends where the inflow is sonic, as that of a gas with gamma = 5/3 does.
   template <class Point, class Real>
-  KOKKOS_FORCEINLINE_FUNCTION Real compression(Point& at, const Real& impedance) const {
+  KOKKOS_FORCEINLINE_FUNCTION Wave<Real> weak_wave(Point& at, const Real& sound, const Real& impedance) const {
     const Real linear =
         0.5 * (at[sums.pressure_jump] / at[sums.stiffness] + at[sums.velocity_jump] / impedance) * at[polarisation];
-    const Real margin = 1.0 + at[sums.outer_flow] / impedance;
-    if (margin > 0.0) return within_one(larger<Real>(linear, -0.75 * margin));
-    // A shock moves out at c (margin + linear / 2), and fades as that falls to 0.
-    constexpr double shock_ramp = 12;
-    const Real leaving = larger<Real>(smaller<Real>(linear, shock_ramp * (margin + 0.5 * linear)), Real(0.0));
-    return within_one(leaving);
+    const Real margin = larger<Real>(1.0 + at[sums.outer_flow] / impedance, Real(0.0));
+    const Real a = within_one(larger<Real>(linear, -0.75 * margin));
+    return {a, sound * a, Real(0.0)};
+  }
+
+  /// Only a shock leaves against a supersonic stream. It is that of a gas with gamma = 5/3, whose pressure and velocity
+  /// behind it lie on the characteristic from inside. Its heat goes by mass.
+  template <class Point, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION Wave<Real> shock(Point& at, const Real& outer_sound, const Real& outer_speed) const {
+    using std::log, std::pow, std::sqrt;
+    constexpr double joint_gamma = 5.0 / 3, kappa = (joint_gamma + 1) / 4, ramp = 50;
+    constexpr int newton_steps = 4;
+    const Real inertia = at[sums.outer_inertia];
+    const Real inner_impedance =
+        sqrt((2.0 * at[sums.stiffness] - at[sums.outer_stiffness]) * (2.0 * at[sums.inertia] - inertia));
+    const Real push = at[sums.pressure_jump] + inner_impedance * at[sums.velocity_jump] / at[sums.inertia];
+    if (!(push > 0.0)) return {Real(0.0), Real(0.0), Real(0.0)};
+    // A shock that changes the velocity by j runs through the stream at this speed w, and raises the pressure by rho j
+    // w.
+    const auto root = [&](const Real& j) { return Real(sqrt(outer_sound * outer_sound + kappa * kappa * j * j)); };
+    Real jump = smaller<Real>(push / (inertia * outer_sound + inner_impedance), sqrt(push / (2 * kappa * inertia)));
+    for (int step = 0; step < newton_steps; ++step) {
+      const Real r = root(jump), w = kappa * jump + r;
+      jump -= (inertia * jump * w + inner_impedance * jump - push) / (inertia * w * w / r + inner_impedance);
+    }
+    const Real w = kappa * jump + root(jump), squeeze = w / (w - jump);
+    const Real heat = jump * w - outer_sound * outer_sound / joint_gamma * (pow(squeeze, joint_gamma) - 1.0);
+    const Real z = at[polarisation] * within_0_and_1<Real>(ramp * (outer_speed + w) / outer_sound);
+    return {z * log(squeeze), z * jump, z * z * heat};
   }
 
   template <class Point>
@@ -131,16 +164,22 @@ struct BehindJointSound {
     const Real impedance = sound * at[sums.inertia];
     const Real mach = at[sums.mean_flow] / impedance;
 
-    const Real a = compression(at, impedance);
+    const Real outer_sound = sqrt(at[sums.outer_stiffness] / at[sums.outer_inertia]);
+    const Real outer_speed = at[sums.outer_flow] / at[sums.inertia];
+    const bool is_supersonic = outer_speed + outer_sound < 0.0;
+    const Wave<Real> wave = is_supersonic ? shock(at, outer_sound, outer_speed) : weak_wave(at, sound, impedance);
+    const Real a = wave.compression;
     const Real b = 0.5 * within_one(Real(at[polarisation] * at[lacking_pressure] / at[sums.stiffness]));
-    GasAtSide<Real> gas{gamma, beyond.density * exp(a + b), beyond.velocity + Real(sound * (a - b)) * n,
-                        beyond.pressure * exp(gamma * (a + b))};
+    GasAtSide<Real> gas{gamma, beyond.density * exp(a + b), beyond.velocity + Real(wave.speeding - sound * b) * n,
+                        beyond.pressure * exp(gamma * (a + b)) + beyond.density * wave.heating};
 
     const Real potential = within_0_and_1<Real>(1.0 + joint_ramp * mach) * at[sums.entropy_jump] / at[sums.screening];
     const Real charge = charge_to_mass * 0.5 * (within.density + beyond.density);
     gas.pressure = larger<Real>(gas.pressure + charge * potential, 0.1 * smaller<Real>(within.pressure, gas.pressure));
 
-    const Real leaves = within_0_and_1<Real>(1.0 + own_ramp * dot(within.velocity, n) / within.sound());
+    // Electrons are slow even in such a stream. With the entropy from inside, they would feed on a shock's heat.
+    const Real pace = is_supersonic ? smaller<Real>(within.sound(), sound) : within.sound();
+    const Real leaves = within_0_and_1<Real>(1.0 + own_ramp * dot(within.velocity, n) / pace);
     const Real swept_density = within.density * pow(gas.pressure / within.pressure, 1 / gamma);
     gas.density += leaves * (swept_density - gas.density);
 
