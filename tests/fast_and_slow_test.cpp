@@ -32,6 +32,15 @@ TEST(FastAndSlow, LongASumThatRoundOffWouldHideIsKeptByShorterSteps) {
     EXPECT_NEAR(final_value(deck + time, "total"), 0.2, 1e-4) << time;
 }
 
+/// The value at t = 4e5 is the published one.
+TEST(FastAndSlow, LongStepsOfAnyLengthKeepRobertsonsSpeciesPositive) {
+  const std::string deck = well_mixed + reacting("c", "-0.04*c.u + 1e4*b.u*a.u", "1") +
+                           reacting("b", "0.04*c.u - 1e4*b.u*a.u - 3e7*b.u^2", "0") + reacting("a", "3e7*b.u^2", "0");
+  for (const int count : {10, 40, 100})
+    EXPECT_NEAR(final_value(deck + steps(count, 4e5), "total") / 4.938e-3, 1, 0.2) << count;
+  EXPECT_NEAR(final_value(deck + steps(100, 1e11), "total") / 2.083e-8, 1, 0.1);
+}
+
 TEST(FastAndSlow, FieldsInFastExchangeAreNotTakenForEachOthersNoise) {
   const std::string deck = well_mixed + reacting("c", "1e11*(b.u - c.u) + 200*t*c.u*cos(100*t^2)", "1") +
                            reacting("b", "1e11*(c.u - b.u)", "1") + "Time/Final Time=1; Time/Tolerance=1e-5";
@@ -50,8 +59,30 @@ TEST(FastAndSlow, ASeedGrowsHoweverFastThatIs) {
 }
 
 TEST(FastAndSlow, LongGrowthThatNoRunCouldFollowIsNamed) {
-  expect_failure(well_mixed + reacting("c", "1e10*c.u", "0") + steps(10, 1), "step_too_short",
-                 "grow at a rate of 1e+10");
+  const std::string deck = well_mixed + reacting("c", "1e10*c.u*(1 - c.u)", "x < 0.5") + "Physics/c/Space=L2;";
+  expect_failure(deck + steps(10, 1), "step_too_short", "grow at a rate of 1e+10");
+}
+
+TEST(FastAndSlow, AFieldWithoutASeedKeepsItsStepsUntilItGetsOne) {
+  const std::string growth = "1e8*c.u*(1 - c.u)";
+  EXPECT_EQ(run(well_mixed + reacting("c", growth, "0") + steps(10, 1)).count("steps"), 10);
+  for (const std::string& time : {steps(10, 1), std::string("Time/Final Time=1; Time/Tolerance=1e-4")})
+    EXPECT_NEAR(final_value(well_mixed + reacting("c", growth + " + 1e-6*(t > 0.55)", "0") + time, "total"), 1, 1e-3)
+        << time;
+}
+
+/// u = tanh(t / 2)^2 from nothing.
+TEST(FastAndSlow, ARootOfTheFieldIsASourceLikeAnyOther) {
+  const std::string deck = well_mixed + reacting("c", "sqrt(abs(c.u))*(1 - c.u)", "1e-58") + steps(40, 2);
+  EXPECT_NEAR(final_value(deck, "total"), std::pow(std::tanh(1), 2), 0.01);
+}
+
+TEST(FastAndSlow, ARestartAtASwitchKeepsTheSumToo) {
+  const std::string deck = well_mixed + reacting("c", "(t > 1)*1e13*(b.u - 3*c.u)", "1") +
+                           reacting("b", "(t > 1)*1e13*(3*c.u - b.u)", "0.8") + "Output/Checkpoint Interval=1;";
+  const Outcome first = run(deck + steps(2, 1));
+  ASSERT_EQ(again(first, deck + steps(4, 2)).status, 0);
+  EXPECT_NEAR(first.history().at("total").back(), 0.45, 1e-7);
 }
 
 TEST(FastAndSlow, LongWhatHasAllButDiedOutGrowsBack) {

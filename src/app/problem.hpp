@@ -40,8 +40,6 @@ struct MeshPlan {
 /// The values of a quantity at which a term switches or may peak.
 struct Thresholds {
   Expression quantity;
-  std::optional<Expression>
-      rival;  ///< With one, the values are those of 1 + (quantity - rival) / (|quantity| + |rival|).
   std::vector<double> values;
 };
 

@@ -37,10 +37,6 @@ SteadyBalance::SteadyBalance(const Problem& problem, const Equations& equations,
   }
 }
 
-void SteadyBalance::keep_only(const std::string& variable, Array& x) const {
-  scaling_.clear([&](const std::string& name) { return name != variable; }, x);
-}
-
 /// A fluid's rates are those for each volume. Its parts may fail to cancel by far more than the tolerance.
 bool SteadyBalance::is_gaining(const std::string& variable, const Moment& now, double tolerance) const {
   constexpr double uncancelled = 1e-3, noise = 1e-9;
@@ -54,7 +50,7 @@ bool SteadyBalance::is_gaining(const std::string& variable, const Moment& now, d
   scaling_.fill_with_noise(now.sizes, 1, *direction);
   form.add_derivative({now.time}, u, *direction, *shaken);
   fill(*direction, 1);
-  keep_only(variable, *direction);
+  scaling_.keep_only(variable, *direction);
   form.add_derivative({now.time}, u, *direction, *slopes);
   const auto mean = [&](const Array& x) { return std::abs(scaling_.mean_products(x, *direction).at(variable)); };
   const auto spread = [&](const Array& x) { return std::sqrt(scaling_.mean_squares(x).at(variable)); };
@@ -76,18 +72,18 @@ std::string SteadyBalance::restore(double time, const Sizes& sizes, double toler
     const auto vary = [&]() -> const Array& {
       fill(*result, 0);
       form.add_derivative({time}, u, *direction, *result);
-      keep_only(variable, *result);
+      scaling_.keep_only(variable, *result);
       return *result;
     };
     fill(*result, 0);
     form.add({time}, u, *result);
-    keep_only(variable, *result);
+    scaling_.keep_only(variable, *result);
     const double gain = total(*result);
     const double parts = norm(*result) * root_of_count;
     scaling_.fill_with_noise(sizes, 1, *direction);
     const double of_round_off = noise * norm(vary()) * root_of_count;
     fill(*direction, 1);
-    keep_only(variable, *direction);
+    scaling_.keep_only(variable, *direction);
     const double slope = total(vary());
     const double size = std::sqrt(sizes.at(variable));
     if (std::abs(gain) <=

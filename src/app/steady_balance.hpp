@@ -1,6 +1,9 @@
 #pragma once
 
-#include "app/control/rate_probe.hpp"
+#include "app/equations.hpp"
+#include "app/moment.hpp"
+#include "assembly/form.hpp"
+#include "solvers/scaling.hpp"
 
 namespace larmor {
 
@@ -19,7 +22,6 @@ class SteadyBalance {
 
  private:
   bool is_gaining(const std::string& variable, const Moment& now, double tolerance) const;
-  void keep_only(const std::string& variable, Array& x) const;
 
   const Scaling& scaling_;
   Names scalars_;

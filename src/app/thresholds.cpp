@@ -64,13 +64,13 @@ class Roots {
   std::vector<Thresholds> all() const {
     std::vector<Thresholds> found;
     for (const auto& [base, values] : values_)
-      found.push_back({graph_.expression_of(base), std::nullopt, {values.begin(), values.end()}});
-    for (const auto& [a, b] : pairs_) found.push_back({graph_.expression_of(a), graph_.expression_of(b), {1}});
+      found.push_back({graph_.expression_of(base), {values.begin(), values.end()}});
+    for (const auto& [a, b] : pairs_) found.push_back({graph_.difference_of(a, b), {0}});
     return found;
   }
 
  private:
-  /// A root at 0 has no scale by which a step could be near it.
+  /// A root at 0 is left out: fields start there and swing about it.
   void add(const Line& line) {
     if (line.slope == 0 || line.offset == 0 || !reads_field_[line.base]) return;
     const double root = -line.offset / line.slope;
@@ -132,7 +132,7 @@ std::vector<Thresholds> find_thresholds(const ExpressionGraph& graph, const std:
   std::vector<Thresholds> thresholds = found.all();
   for (const ReactionBlock& reaction : problem.physics.reactions) {
     if (std::vector<double> peaks = peaks_of(reaction); !peaks.empty())
-      thresholds.push_back({reaction.rate, std::nullopt, std::move(peaks)});
+      thresholds.push_back({reaction.rate, std::move(peaks)});
   }
   return thresholds;
 }

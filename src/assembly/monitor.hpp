@@ -18,6 +18,8 @@ class Monitor {
   /// Collective. An extremum of something that is not finite everywhere is NaN.
   void measure(double time, const Array& u);
   double operator()(const std::string& quantity, Summary summary = Summary::integral) const;
+  /// In the order of the requests.
+  const std::vector<double>& results() const { return results_; }
   /// What each owned cell gave for the request with the given number.
   std::vector<double> by_cell(int request) const;
   /// Collective: the centre of the cell that holds an extremum, for messages.

@@ -51,6 +51,13 @@ Expression ExpressionGraph::expression_of(int vertex) const {
   return expression;
 }
 
+Expression ExpressionGraph::difference_of(int first, int second) const {
+  Expression expression = expression_of(first);
+  append(second, expression);
+  expression.code.push_back({Op::subtract, 0, 0});
+  return expression;
+}
+
 std::vector<int> ExpressionGraph::cone(const std::vector<int>& roots) const {
   std::set<int> pending(roots.begin(), roots.end());
   std::vector<int> needed;

@@ -32,6 +32,7 @@ class ExpressionGraph {
   void evaluate(const std::vector<int>& cone, std::vector<double>& values) const;
   /// The formula of a vertex, in which definitions stand by their names.
   Expression expression_of(int vertex) const;
+  Expression difference_of(int first, int second) const;
   /// The vertex of a variable, if anything reads it.
   std::optional<int> find(const std::string& variable) const;
 

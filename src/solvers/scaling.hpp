@@ -28,6 +28,9 @@ class Scaling {
 
   /// Sets the variables that `is_chosen` to zero.
   void clear(const std::function<bool(const std::string&)>& is_chosen, Array& x) const;
+  void keep_only(const std::string& variable, Array& x) const {
+    clear([&](const std::string& name) { return name != variable; }, x);
+  }
   /// Random entries, each up to the root of its variable's size.
   void fill_with_noise(const Sizes& sizes, std::uint64_t seed, Array& x) const;
 

@@ -108,7 +108,7 @@ void Assumptions::check_net_sources(const Moment& now, bool is_guess) {
     if (poisson->reads_potential) {
       // Screening sets the level of the potential, unless it is lost in round-off.
       fill(*shaken, 1);
-      scaling_.clear([&](const std::string& name) { return name != of(poisson->name, "phi"); }, *shaken);
+      scaling_.keep_only(of(poisson->name, "phi"), *shaken);
       const double screening = total(sums.measure_derivative({now.time}, *now.fields, *shaken)) / scaling_.volume();
       if (std::abs(screening) * std::pow(extent(equations_.model.domain->mesh), 2) > least_screening) continue;
     }

@@ -2,6 +2,7 @@
 
 #include <iomanip>
 
+#include "core/failure.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
 #include "mesh/cell_map.hpp"
 
@@ -186,7 +187,7 @@ void FluxChecks::check(const Advection& advection, const Moment& now) const {
   const Mesh& mesh = equations_.model.domain->mesh;
   const ArrayPtr unit = zeros_like(*now.fields);
   fill(*unit, 1);
-  scaling_.clear([&](const std::string& name) { return name != advection.variable; }, *unit);
+  scaling_.keep_only(advection.variable, *unit);
   const std::vector<double> speeds = to_host(advection.speed.measure(now.time, *now.fields));
   std::vector<double> slopes(speeds.size());
   for (const CellSums& flux : advection.fluxes) {

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "app/control/rate_probe.hpp"
+#include "app/equations.hpp"
+#include "app/moment.hpp"
 #include "assembly/cell_sums.hpp"
 #include "assembly/linearisation.hpp"
+#include "solvers/scaling.hpp"
 
 namespace larmor {
 

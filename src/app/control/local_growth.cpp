@@ -19,16 +19,12 @@ LocalGrowth::LocalGrowth(const Problem& problem, const Equations& equations, con
   }
 }
 
-void LocalGrowth::keep_only(const std::string& variable, Array& x) const {
-  scaling_.clear([&](const std::string& name) { return name != variable; }, x);
-}
-
 void LocalGrowth::find_own_rate(const std::string& variable, const Moment& now, Array& rate) const {
   const ArrayPtr unit = zeros_like(rate);
   fill(*unit, 1);
-  keep_only(variable, *unit);
+  scaling_.keep_only(variable, *unit);
   probe_.apply(sources_, now, *unit, rate);
-  keep_only(variable, rate);
+  scaling_.keep_only(variable, rate);
 }
 
 double LocalGrowth::joint_rate(const Moment& now) const {
@@ -67,13 +63,15 @@ double LocalGrowth::rate(const Moment& now, double least, const Smoothing& smoot
   if (variables_.empty()) return 0;
   const ArrayPtr mode = zeros_like(*now.fields);
   double fastest = 0;
+  const Sizes peaks = scaling_.largest_entries(*now.fields);
   for (const std::string& variable : variables_) {
+    if (peaks.at(variable) == 0) continue;  // It has no seed. The step in which it gets one is judged by its change.
     find_own_rate(variable, now, *mode);
     keep_excess(least, *mode);
     const double excess = scaling_.largest_entries(*mode).at(variable);
     if (excess == 0 || !std::isfinite(excess)) continue;
     if (smooth) smooth(0.5 / (least + excess), *mode);
-    keep_only(variable, *mode);
+    scaling_.keep_only(variable, *mode);
     fastest = std::fmax(fastest, probe_.rayleigh_quotient(terms_, now, variable, *mode));
   }
   return fastest;

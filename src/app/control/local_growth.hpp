@@ -26,7 +26,6 @@ class LocalGrowth {
  private:
   /// dS/du of one variable.
   void find_own_rate(const std::string& variable, const Moment& now, Array& rate) const;
-  void keep_only(const std::string& variable, Array& x) const;
 
   const Scaling& scaling_;
   RateProbe& probe_;

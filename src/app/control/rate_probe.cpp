@@ -182,17 +182,31 @@ double RateProbe::own_decay(const std::string& block, const Moment& now, const A
   return -sums[0] / sums[1];
 }
 
+bool RateProbe::is_linear_between(const Names& terms, const Moment& now, const Array& other) {
+  const ArrayPtr v = zeros_like(other);
+  const ArrayPtr here = zeros_like(other);
+  const ArrayPtr there = zeros_like(other);
+  machinery_.scaling.fill_with_noise(now.sizes, 1, *v);
+  differentiate(terms, now, *v, *here);
+  differentiate(terms, {now.time, other, now.sizes}, *v, *there);
+  combine({{1.0, here.get()}, {-1.0, there.get()}}, *here);
+  return norm(*here) == 0;
+}
+
+void RateProbe::find_rates(double time, Array& u, Array& rates) {
+  machinery_.boundary.set({time}, u);
+  fill(rates, 0);
+  form_of(equations_.names_of_active()).form.add({time}, u, rates);
+  machinery_.mass.solve_lumped(rates);
+}
+
 Sizes RateProbe::strongest_drive(const Moment& now, const std::vector<double>& times) {
-  const Form& form = form_of(equations_.names_of_active()).form;
   const ArrayPtr u = zeros_like(*now.fields);
   const ArrayPtr rate = zeros_like(*u);
   copy(*now.fields, *u);
   Sizes strongest;
   for (const double time : times) {
-    machinery_.boundary.set({time}, *u);
-    fill(*rate, 0);
-    form.add({time}, *u, *rate);
-    machinery_.mass.solve_lumped(*rate);
+    find_rates(time, *u, *rate);
     const Sizes squares = machinery_.scaling.mean_squares(*rate);
     if (std::isfinite(largest_of(squares))) strongest = at_least(strongest, squares);
   }

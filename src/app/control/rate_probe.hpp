@@ -3,17 +3,9 @@
 #include <complex>
 
 #include "app/discrete_system.hpp"
+#include "app/moment.hpp"
 
 namespace larmor {
-
-/// A state at its time, with the sizes of its variables.
-struct Moment {
-  double time;
-  const Array& unknowns;
-  const Sizes& sizes;
-  bool has_front = false;
-  Teuchos::RCP<const Array> fields = column_of(unknowns, 0);
-};
 
 /// Numbers that a part of the step control keeps from one step to the next, by topic.
 using Notes = std::map<std::string, Sizes>;
@@ -44,6 +36,10 @@ class RateProbe {
   Sizes noise(const std::string& block, const Moment& now);
   /// The rate at which a block's part of `v` would decay if the other blocks stood still. It is NaN if that part is 0.
   double own_decay(const std::string& block, const Moment& now, const Array& v);
+  /// Whether the Jacobian is the same in another state.
+  bool is_linear_between(const Names& terms, const Moment& now, const Array& other);
+  /// Gives `u` its boundary values, and finds its rates under all terms, with the lumped mass.
+  void find_rates(double time, Array& u, Array& rates);
   /// By variable, the largest mean square of its rate at any of the times, if only the boundary values changed.
   Sizes strongest_drive(const Moment& now, const std::vector<double>& times);
 

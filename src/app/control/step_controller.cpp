@@ -13,7 +13,8 @@ StepController::StepController(const Problem& problem, Equations& equations, Mac
       stages_(machinery.stages),
       probe_(equations, machinery),
       splitting_(problem, equations, diagnostics, probe_),
-      growth_(problem, equations, machinery.scaling, probe_) {
+      growth_(problem, equations, machinery.scaling, probe_),
+      signs_(problem, equations, machinery.scaling, probe_) {
   if (problem.time.is_steady) return;
   if (problem.time.tolerance) {
     error_norm_.emplace(problem, equations, machinery.scaling, probe_);
@@ -72,7 +73,8 @@ void StepController::limit_growth(const Moment& now) {
   const double usual = std::min(usual_step(StepControl::unlimited), time.end);
   const double next = std::min(usual, control_.for_accuracy);
   local_growth_ = growth_.rate({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes}, most / next);
-  for_this_state_ = most / local_growth_;
+  // A root of u has any rate near 0, and the clock resolves no shorter step.
+  for_this_state_ = std::max(most / local_growth_, 1e-13 * std::max(now.time, 1e-15 * time.end));
 }
 
 void StepController::resume(const Moment& now, Memory memory) {
@@ -89,11 +91,16 @@ void StepController::resume(const Moment& now, Memory memory) {
   }
   splitting_.restore(memory.terms, memory.notes);
   caution_ = memory.notes["steps"].try_emplace("caution", 1).first->second;
+  e_folds_ = memory.notes["steps"]["e-folds"];
   limit_growth(now);
+  if (now.time == 0 || breakpoint_at(problem_.time, now.time)) limit_jolt(now);
 }
 
 StepController::Memory StepController::memory() {
-  Memory memory{control_, splitting_.placements(), {{"steps", {{"caution", caution_}, {"headroom", headroom_}}}}, {}};
+  Memory memory{control_,
+                splitting_.placements(),
+                {{"steps", {{"caution", caution_}, {"headroom", headroom_}, {"e-folds", e_folds_}}}},
+                {}};
   splitting_.save(memory.notes);
   if (error_norm_) {
     error_norm_->save(memory.notes);
@@ -168,6 +175,10 @@ bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
     if (error_norm_ || trend_watch_) control_.for_accuracy = std::min(control_.for_accuracy, dt);
     return false;
   }
+  if (trend_watch_ && dt > 1e-12 * std::max(old.time, 1e-6 * problem_.time.end) && signs_.overshoots(old, next)) {
+    control_.for_accuracy = dt / 4;
+    return false;
+  }
   if (trend_watch_ && !follows_trend(old, next, dt)) return false;
   // A term can be stiff within a step and at neither end, as a valve is that throws the state back under its threshold.
   if (trend_watch_ && trend_watch_->departs()) {
@@ -222,7 +233,7 @@ void StepController::refuse_crawl() const {
 void StepController::refuse_endless_growth(double time, double dt) {
   constexpr double most_e_folds = 1500, most_in_rest_of_run = 1e7;
   const double rate = std::max(local_growth_, modal_growth_);
-  e_folds_ = rate * (problem_.time.end - time) > most_in_rest_of_run ? e_folds_ + rate * dt : 0;
+  e_folds_ = rate * (problem_.time.end - time) > most_in_rest_of_run ? e_folds_ + std::min(rate * dt, 1.0) : 0;
   if (e_folds_ < most_e_folds) return;
   throw Failure(Reason::step_too_short,
                 text("a source keeps making a field grow at a rate of ", rate, ", which needs steps of ", dt),

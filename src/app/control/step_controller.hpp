@@ -2,6 +2,7 @@
 
 #include "app/control/error_norm.hpp"
 #include "app/control/local_growth.hpp"
+#include "app/control/sign_watch.hpp"
 #include "app/control/splitting.hpp"
 #include "app/control/threshold_watch.hpp"
 #include "app/control/trend_watch.hpp"
@@ -81,6 +82,7 @@ class StepController {
   std::optional<TrendWatch> trend_watch_;
   std::optional<ThresholdWatch> threshold_watch_;
   LocalGrowth growth_;
+  SignWatch signs_;
   double for_this_state_ =
       StepControl::unlimited;  ///< The limit from growth, a jolt or a threshold, on the next step alone.
   double local_growth_ = 0, modal_growth_ = 0;  ///< Rates, as `growth_` and the trend watch have last found them.

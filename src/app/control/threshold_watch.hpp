@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/control/rate_probe.hpp"
+#include "app/equations.hpp"
+#include "app/moment.hpp"
 #include "assembly/monitor.hpp"
 
 namespace larmor {
@@ -18,7 +19,7 @@ class ThresholdWatch {
 
  private:
   /// The least and the largest value of each quantity, in their order.
-  std::vector<std::pair<double, double>> ranges_at(const Moment& now);
+  std::vector<double> extremes_at(const Moment& now);
 
   const std::vector<Thresholds>& thresholds_;
   int least_count_;

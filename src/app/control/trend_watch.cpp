@@ -85,7 +85,7 @@ double TrendWatch::growth_rate(const Moment& now, double worth_verifying) {
     if (!(overlaps.at(name) > worth_verifying * entry.second)) continue;
     const ArrayPtr own = zeros_like(*change_);
     copy(*change_, *own);
-    scaling_.clear([&](const std::string& other) { return other != name; }, *own);
+    scaling_.keep_only(name, *own);
     probe_.apply(terms, now, *own, *product);
     growth =
         std::fmax(growth, std::min(overlaps.at(name), scaling_.mean_products(*own, *product).at(name)) / entry.second);
@@ -94,7 +94,14 @@ double TrendWatch::growth_rate(const Moment& now, double worth_verifying) {
   const auto count = static_cast<int>(squares.size());
   if (count > 1 && largest_of(yardstick_.relative(squares, sizes_)) > much)
     growth = std::fmax(growth, probe_.growth_among_modes(terms, now, *change_, count));
-  return overlap > aligned * std::sqrt(square) * std::sqrt(image) ? std::fmax(growth, overlap / square) : growth;
+  if (!(overlap > aligned * std::sqrt(square) * std::sqrt(image))) return growth;
+  // A little of a very stiff mode can make the image seem aligned. Its own image then turns back.
+  const ArrayPtr twice = zeros_like(*change_);
+  probe_.apply(terms, now, *change_, *product);
+  probe_.apply(terms, now, *product, *twice);
+  double onward = 0;
+  for (const auto& [name, value] : scaling_.mean_products(*product, *twice)) onward += value / sizes_.at(name);
+  return onward > 0 ? std::fmax(growth, overlap / square) : growth;
 }
 
 TrendWatch::Excess TrendWatch::excess(const Moment& old, const Moment& next, double dt, bool expects_growth) {

@@ -26,12 +26,13 @@ int DirectPreconditioner::apply(Array& b, Array& x) const {
 void shift_floating_fields(const Layout& layout, Matrix& matrix) {
   constexpr double shift = 1e-11, firmly_held = 1e-8;
   const MatrixEntries all = entries(matrix);
+  ArrayPtr level, product;
   for (const FieldPtr& field : layout.fields()) {
     if (field->space->family() != Family::hgrad || !field->space->fixed_sides().empty()) continue;
     const FieldIndices indices = layout.indices(*field);
     const Range rows(indices.first_owned, indices.first_owned + indices.owned * indices.copies);
-    const ArrayPtr level = layout.make_array();
-    const ArrayPtr product = layout.make_array();
+    if (level.is_null()) std::tie(level, product) = std::pair(layout.make_array(), layout.make_array());
+    fill(*level, 0);
     double* ones = write(*level);
     double trace = 0;
     Kokkos::parallel_reduce(
