@@ -106,6 +106,8 @@ TEST(OpenPlasma, LongASlowShockLeavesThroughTheInlet) {
   const Table history = run(deck).history();
   EXPECT_NEAR(history.at("density").back(), 1, 0.03);
   EXPECT_GT(history.at("least").back(), 0.9);
+  const std::string real_electrons = "; Physics/electron/Mass=m/1836; Physics/ion/Mass=1.01*m - m/1836";
+  EXPECT_NEAR(final_value(deck + real_electrons, "density"), 1, 0.05);
 }
 
 TEST(OpenPlasma, WarmIonsLetOutWhatIsShorterThanTheDebyeLength) {

@@ -166,8 +166,8 @@ struct BehindJointSound {
 
     const Real outer_sound = sqrt(at[sums.outer_stiffness] / at[sums.outer_inertia]);
     const Real outer_speed = at[sums.outer_flow] / at[sums.inertia];
-    const bool is_supersonic = outer_speed + outer_sound < 0.0;
-    const Wave<Real> wave = is_supersonic ? shock(at, outer_sound, outer_speed) : weak_wave(at, sound, impedance);
+    const Wave<Real> wave =
+        outer_speed + outer_sound < 0.0 ? shock(at, outer_sound, outer_speed) : weak_wave(at, sound, impedance);
     const Real a = wave.compression;
     const Real b = 0.5 * within_one(Real(at[polarisation] * at[lacking_pressure] / at[sums.stiffness]));
     GasAtSide<Real> gas{gamma, beyond.density * exp(a + b), beyond.velocity + Real(wave.speeding - sound * b) * n,
@@ -177,11 +177,14 @@ struct BehindJointSound {
     const Real charge = charge_to_mass * 0.5 * (within.density + beyond.density);
     gas.pressure = larger<Real>(gas.pressure + charge * potential, 0.1 * smaller<Real>(within.pressure, gas.pressure));
 
-    // Electrons are slow even in such a stream. With the entropy from inside, they would feed on a shock's heat.
-    const Real pace = is_supersonic ? smaller<Real>(within.sound(), sound) : within.sound();
-    const Real leaves = within_0_and_1<Real>(1.0 + own_ramp * dot(within.velocity, n) / pace);
-    const Real swept_density = within.density * pow(gas.pressure / within.pressure, 1 / gamma);
-    gas.density += leaves * (swept_density - gas.density);
+    const Real leaves = within_0_and_1<Real>(1.0 + own_ramp * dot(within.velocity, n) / within.sound());
+    const Real misfit = within.density * pow(gas.pressure / within.pressure, 1 / gamma) / gas.density - 1.0;
+    // Electrons count as slow in any stream. A small change of their entropy may pass up it, which keeps the side
+    // quiet, but with a large one they would feed on a shock's heat.
+    constexpr double small_misfit = 0.01;
+    const Real passes = larger<Real>(within_0_and_1<Real>(1.0 + own_ramp * mach),
+                                     1.0 / (1.0 + misfit * misfit / (small_misfit * small_misfit)));
+    gas.density *= 1.0 + leaves * passes * misfit;
 
     gas = gas.towards(within, leaves * within_0_and_1<Real>(joint_ramp * (mach - 1.0)));
     const Real share = charge_to_mass != 0 ? Real(at[tied]) : Real(at[tied] * at[polarisation]);
