@@ -99,6 +99,19 @@ TEST(FastAndSlow, ASteadySolveWaitsForTheSlowestPlace) {
   }
 }
 
+TEST(FastAndSlow, LongAFuelThatHasBurntOutNoLongerLimitsTheStep) {
+  std::string deck = periodic_box(1, 2) + steps(100, 0.01) + R"(Mesh/Upper={10}; Output/Maxima/T=ash.T/1.38e-23
+      Physics/r/Type=Reaction; Physics/r/Reactants={fuel}; Physics/r/Products={ash}; Physics/r/Energy Cost=-4.14e-20
+      Physics/r/Rate=1e10*exp(-15000*1.38e-23/fuel.T); Physics/r/Paid By=ash
+      Physics/c/Type=Collisions; Physics/c/Species={fuel, ash}; Physics/c/Frequency=1e-15*ash.n;)";
+  for (const char* name : {"fuel", "ash"})
+    deck += text("Physics/", name, "/Type=Fluid; Physics/", name, "/Mass=2.3e-26; Initial Conditions/", name,
+                 ".n=1e24; Initial Conditions/", name, ".p=11040;");
+  const Outcome result = run(deck);
+  EXPECT_NEAR(result.history().at("T").back(), 1800, 1);
+  EXPECT_LT(result.count("steps"), 1000);
+}
+
 const std::string air = gas + R"(Definitions/k=1.38e-23; Physics/gas/Mass=4.8e-26; Physics/gas/Viscosity=1.8e-5
     Physics/gas/Heat Conductivity=0.026/k; Initial Conditions/gas.n=2.5e25; Initial Conditions/gas.p=1e5
     Output/Minima/T=gas.T/k;)";

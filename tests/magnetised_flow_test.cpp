@@ -237,5 +237,21 @@ TEST(MagnetisedFlow, TheDefaultCouplingFollowsFromTheFlowsThatMayArise) {
     EXPECT_EQ(coupling(narrow), "\"full\"") << narrow;
 }
 
+TEST(MagnetisedFlow, TheDefaultCouplingCountsThePlasmaThatIsStillToCome) {
+  const auto coupling = [](const std::string& change) {
+    return run(ideal_plasma + box(1, 4) + ends("em=conductor; e=slip; i=slip") +
+               "Definitions/q=2; Time/Final Time=1e-3;" + change)
+        .summary("/coupling");
+  };
+  EXPECT_EQ(coupling(""), "\"full\"");
+  EXPECT_NE(coupling(ends("e=prescribed; e.n=1 + 1e7*t*(t > 9e-4); e.u_x=0; e.p=1; i=prescribed; i.n=1 + 1e7*t*(t > "
+                          "9e-4); i.u_x=0; i.p=1")),
+            "\"full\"");
+  EXPECT_NE(coupling(R"(Physics/g/Type=Fluid; Physics/g/Mass=1; Initial Conditions/g.n=1e4; Initial Conditions/g.p=1
+      Boundary Conditions/all/g=slip; Physics/r/Type=Reaction; Physics/r/Reactants={e, g}; Physics/r/Products={e, e, i}
+      Physics/r/Rate=1e-4)"),
+            "\"full\"");
+}
+
 }  // namespace
 }  // namespace larmor::test

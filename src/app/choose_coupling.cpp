@@ -21,26 +21,64 @@ bool may_be_magnetised(const Problem& problem) {
          std::any_of(maxwell.conditions.begin(), maxwell.conditions.end(), drives);
 }
 
-/// The least, over the charged fluids, of the most skin depths that a cell is wide.
+/// The number densities that a fluid may reach: its first, those that sides give, what a source makes in the whole run,
+/// and those of the reactants that it is made from.
+std::vector<Expression> possible_densities(const Problem& problem, const FluidBlock& fluid, Model& model) {
+  const Physics& physics = problem.physics;
+  const auto initial = [](const FluidBlock& block) {
+    return Expression::over("a", {quantity::initial(quantity::of(block.name, "n"))});
+  };
+  std::vector<Expression> densities{initial(fluid)};
+  for (const Condition& condition : fluid.conditions) {
+    if (condition.gives("n")) densities.push_back(condition.scalars.at("n"));
+  }
+  for (const FluidSource& source : fluid.sources) {
+    if (!source.mass) continue;
+    const std::string rate = model.define(text("mass from ", fluid.name, ".", source.name), *source.mass);
+    densities.push_back(Expression::over("a*span", {rate}, {{"span", problem.time.end / fluid.mass}}));
+  }
+  for (const ReactionBlock& reaction : physics.reactions) {
+    const auto count_in = [&](const std::vector<int>& side) {
+      return std::count_if(side.begin(), side.end(),
+                           [&](int place) { return physics.fluids[place].name == fluid.name; });
+    };
+    if (count_in(reaction.products) <= count_in(reaction.reactants)) continue;
+    for (const int place : reaction.reactants) densities.push_back(initial(physics.fluids[place]));
+  }
+  return densities;
+}
+
+/// The least, over the charged fluids, of the most skin depths that a cell may come to be wide.
 double skin_depths(const Problem& problem, const Equations& equations) {
   const Physics& physics = problem.physics;
   Model model = equations.model;
   for (const auto& given : problem.initial)
     model.closures.push_back(formula_node(quantity::initial(given.name), given.value));
   std::vector<Monitor::Request> requests;
+  Names owners;
   for (const FluidBlock& fluid : physics.fluids) {
     if (fluid.charge == 0) continue;
-    const Names factors{quantity::of(physics.maxwell.value().name, "permeability"),
-                        quantity::initial(quantity::of(fluid.name, "n")), quantity::inverse_width};
     const Constants constants{{"axes", model.domain->mesh.dimension()},
                               {"ratio", fluid.charge * fluid.charge / fluid.mass}};
-    const Expression depths = Expression::over("axes*sqrt(ratio*a*b)/c", factors, constants);
-    requests.emplace_back(model.define("skin depths of " + fluid.name, depths), Summary::largest);
+    for (const Expression& density : possible_densities(problem, fluid, model)) {
+      const std::string name = text("skin depths ", requests.size());
+      const Names factors{quantity::of(physics.maxwell.value().name, "permeability"),
+                          model.define(name + ": n", density), quantity::inverse_width};
+      requests.emplace_back(model.define(name, Expression::over("axes*sqrt(ratio*a*max(b, 0))/c", factors, constants)),
+                            Summary::largest);
+      owners.push_back(fluid.name);
+    }
   }
   Monitor monitor(model, equations.layout, requests);
-  monitor.measure(0, *equations.layout->make_array());
+  const ArrayPtr nothing = equations.layout->make_array();  // What reads the state is then 0 or NaN, and drops out.
+  std::map<std::string, double> most;
+  for (int k = 0; k < (problem.time.drives_equations ? 9 : 1); ++k) {
+    monitor.measure(problem.time.end * k / 8, *nothing);
+    for (std::size_t r = 0; r < requests.size(); ++r)
+      most[owners[r]] = std::fmax(most[owners[r]], monitor.results()[r]);
+  }
   double least = HUGE_VAL;
-  for (const auto& [name, summary] : requests) least = std::min(least, monitor(name, summary));
+  for (const auto& entry : most) least = std::min(least, entry.second);
   return least;
 }
 

@@ -4,8 +4,8 @@
 
 namespace larmor {
 
-/// Whether the deck has a magnetic field or a drive, and for every charged fluid a cell that starts at least one skin
-/// depth wide. Collective.
+/// Whether the deck has a magnetic field or a drive, and for every charged fluid a cell that may come to be at least
+/// one skin depth wide. Collective.
 bool has_wide_magnetised_cells(const Problem& problem, const Equations& equations);
 
 /// The Coupling for a deck that leaves it open, from the initial data. In magnetised cells that are wider than the skin

@@ -6,6 +6,7 @@ namespace larmor {
 
 LocalGrowth::LocalGrowth(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe)
     : scaling_(scaling),
+      blocks_(equations.model.blocks),
       probe_(probe),
       sources_(equations.names_where([](const Term& term, Treatment) { return term.has_source(); })),
       terms_(equations.names_where([](const Term& term, Treatment) { return term.nature != Nature::oscillation; })) {
@@ -25,6 +26,18 @@ void LocalGrowth::find_own_rate(const std::string& variable, const Moment& now, 
   scaling_.keep_only(variable, *unit);
   probe_.apply(sources_, now, *unit, rate);
   scaling_.keep_only(variable, rate);
+}
+
+/// More mass at the same energy is colder, and a sink that slows in the cold would seem to be growth.
+bool LocalGrowth::multiplies(const std::string& density, const Moment& now, double least) const {
+  const ArrayPtr fluid = zeros_like(*now.fields);
+  const ArrayPtr gain = zeros_like(*fluid);
+  copy(*now.fields, *fluid);
+  scaling_.clear([&](const std::string& name) { return blocks_.at(name) != blocks_.at(density); }, *fluid);
+  probe_.apply(sources_, now, *fluid, *gain);
+  divide_entries(*gain, *fluid, *gain);
+  keep_excess(least, *gain);
+  return scaling_.largest_entries(*gain).at(density) > 0;
 }
 
 double LocalGrowth::joint_rate(const Moment& now) const {
@@ -70,6 +83,7 @@ double LocalGrowth::rate(const Moment& now, double least, const Smoothing& smoot
     keep_excess(least, *mode);
     const double excess = scaling_.largest_entries(*mode).at(variable);
     if (excess == 0 || !std::isfinite(excess)) continue;
+    if (!contains(scalars_, variable) && !multiplies(variable, now, least)) continue;
     if (smooth) smooth(0.5 / (least + excess), *mode);
     scaling_.keep_only(variable, *mode);
     fastest = std::fmax(fastest, probe_.rayleigh_quotient(terms_, now, variable, *mode));

@@ -26,8 +26,11 @@ class LocalGrowth {
  private:
   /// dS/du of one variable.
   void find_own_rate(const std::string& variable, const Moment& now, Array& rate) const;
+  /// Whether more of a fluid, at the same velocity and temperature, would gain mass at over the `least` rate anywhere.
+  bool multiplies(const std::string& density, const Moment& now, double least) const;
 
   const Scaling& scaling_;
+  const std::map<std::string, std::string>& blocks_;  ///< By variable.
   RateProbe& probe_;
   Names sources_, terms_, variables_, scalars_;
 };
