@@ -37,7 +37,7 @@ class ExpressionGraph {
   std::optional<int> find(const std::string& variable) const;
 
  private:
-  void append(int vertex, Expression& expression) const;
+  void append(int number, Expression& expression) const;
 
   std::vector<Vertex> vertices_;
   std::map<int, std::string> definitions_;

@@ -52,6 +52,11 @@ struct Coverage {
   bool has_node;
 };
 
+/// On any rank.
+bool has_marks(const Mesh& mesh, const std::vector<std::int64_t>& marks) {
+  return mesh.comm.max(std::count(marks.begin(), marks.end(), 1) > 0 ? 1 : 0) > 0;
+}
+
 Coverage coverage_of(const Equations& equations, const SolidBlock& solid, double time) {
   constexpr double most_points = 2e6;
   const Mesh& mesh = equations.model.domain->mesh;
@@ -68,7 +73,7 @@ Coverage coverage_of(const Equations& equations, const SolidBlock& solid, double
   };
   Coverage found{where_negative(Summary::largest, std::nullopt), where_negative(Summary::smallest, std::nullopt),
                  false};
-  found.has_node = mesh.comm.max(std::count(found.is_touched.begin(), found.is_touched.end(), 1)) > 0;
+  found.has_node = has_marks(mesh, found.is_touched);
   // These points take in the faces, and show most of what lies between the nodes.
   const double per_axis = std::pow(most_points / mesh.comm.sum(mesh.owned_cells), 1.0 / mesh.dimension());
   const int degree = std::clamp(2 * static_cast<int>(per_axis / 2), 2, mesh.dimension() == 3 ? 4 : 8);
@@ -119,8 +124,7 @@ Presence presence_of(const Equations& equations, const SolidBlock& solid, double
     if (wetted.count(mesh.corners[use].vertex) == 0) cores.push_back(mesh.corners[use].vertex);
   }
   erase_joined(mesh, cores, body.is_touched);
-  return mesh.comm.max(std::count(body.is_touched.begin(), body.is_touched.end(), 1)) > 0 ? Presence::thin
-                                                                                          : Presence::thick;
+  return has_marks(mesh, body.is_touched) ? Presence::thin : Presence::thick;
 }
 
 /// A body that moves may be outside the mesh for a time.

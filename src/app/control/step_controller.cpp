@@ -162,8 +162,8 @@ bool StepController::follows_trend(const Moment& old, const Moment& next, double
   const auto [by_defect, by_growth] = trend_watch_.value().excess(old, next, dt, is_limited);
   const double longer = std::max(by_defect, by_growth) < 0.1 && !is_limited ? StepControl::unlimited : 5;
   const auto allowed_by = [&](double excess) { return dt * std::clamp(0.9 / excess, 0.1, longer); };
-  control_.for_accuracy = std::min(std::max(allowed_by(by_defect), shortest),
-                                   by_growth > 0 ? allowed_by(by_growth) : StepControl::unlimited);
+  control_.for_accuracy = std::max(allowed_by(by_defect), shortest);
+  if (by_growth > 0) control_.for_accuracy = std::min(control_.for_accuracy, allowed_by(by_growth));
   modal_growth_ = by_growth * TrendWatch::most_growth / dt;
   return !(by_growth > 1 || (by_defect > 1 && dt > shortest * (1 + 2 * step_slack)));
 }
@@ -229,7 +229,8 @@ void StepController::refuse_crawl() const {
       "Make it implicit or auto, or look for a solution that grows without bound");
 }
 
-/// Growth from any seed must end within the range of a double. What outlasts that is a moving front, or has no seed.
+/// Growth from any seed must end within the range of a double. What outlasts that is a moving front, or a place without
+/// a seed.
 void StepController::refuse_endless_growth(double time, double dt) {
   constexpr double most_e_folds = 1500, most_in_rest_of_run = 1e7;
   const double rate = std::max(local_growth_, modal_growth_);
