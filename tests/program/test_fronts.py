@@ -8,7 +8,7 @@ import random_fronts
 import sharpness
 
 
-@pytest.mark.parametrize("seed", [2, 4, 8, 15, 19, 20, 25, 29, 30, 37, 51])
+@pytest.mark.parametrize("seed", [2, 4, 8, 15, 19, 20, 25, 29, 30, 37, 51, 77])
 def test_a_random_front_keeps_its_laws(seed, tmp_path):
     holds, line = random_fronts.judge(seed, [os.environ["LARMOR"]], tmp_path, 300)
     assert holds, line

@@ -62,11 +62,8 @@ double TrendWatch::defect_over_limit(const Moment& old, const Moment& next, doub
 
 /// The Rayleigh quotient of a variable is large too if others merely force it. So it counts only if the variable
 /// grows by itself, or if the whole change is an eigenvector.
-double TrendWatch::growth_rate(const Moment& now, double worth_verifying) {
+double TrendWatch::growth_rate(const Names& terms, const Moment& now, double worth_verifying) {
   constexpr double aligned = 0.9, much = 0.3;
-  const Names terms = equations_.names_where([](const Term& term, Treatment side) {
-    return side == Treatment::implicitly && term.nature != Nature::oscillation;
-  });
   const ArrayPtr product = zeros_like(*change_);
   probe_.apply(terms, now, *change_, *product);
   const Sizes squares = scaling_.mean_squares(*change_);
@@ -121,7 +118,16 @@ TrendWatch::Excess TrendWatch::excess(const Moment& old, const Moment& next, dou
   if (!(expects_growth || (departs_ && by_defect <= 1)) || sources.empty() || !probe_.reads_state(sources))
     return {by_defect, 0};
   const Moment before{next.time, old.unknowns, sizes_};
-  return {by_defect, growth_rate(before, 0.3 * most_growth / dt) * dt / most_growth};
+  const auto implicit = [&](const auto& is_chosen) {
+    return equations_.names_where(
+        [&](const Term& term, Treatment side) { return side == Treatment::implicitly && is_chosen(term.nature); });
+  };
+  const double least = 0.3 * most_growth / dt;
+  double growth = growth_rate(implicit([](Nature nature) { return nature != Nature::oscillation; }), before, least);
+  // A flow that steepens has a positive quotient without any growing mode, so the sources must bear it out.
+  if (growth > least && !implicit([](Nature nature) { return nature == Nature::flow; }).empty())
+    growth = std::min(growth, growth_rate(sources, before, least));
+  return {by_defect, growth * dt / most_growth};
 }
 
 double TrendWatch::explicit_rate_of_defect(const Moment& now) {

@@ -38,8 +38,8 @@ class TrendWatch {
 
  private:
   double defect_over_limit(const Moment& old, const Moment& next, double dt);
-  /// Of the last change, under the implicit terms.
-  double growth_rate(const Moment& now, double worth_verifying);
+  /// Of the last change, under these terms.
+  double growth_rate(const Names& terms, const Moment& now, double worth_verifying);
   double explicit_rate_of_defect(const Moment& now);
 
   const Problem& problem_;
