@@ -91,6 +91,56 @@ TEST(FastAndSlow, LongWhatHasAllButDiedOutGrowsBack) {
   EXPECT_NEAR(final_value(deck, "total"), 1, 5e-3);
 }
 
+TEST(FastAndSlow, LongAPlaceThatHasAllButDiedOutGrowsBack) {
+  const std::string deck = well_mixed + "Physics/c/Space=L2; Time/Final Time=2; Time/Tolerance=1e-6;";
+  EXPECT_NEAR(final_value(deck + reacting("c", "(x < 0.5 ? 0 : t < 1 ? -150 : 150)*c.u", "1"), "total"), 1, 5e-3);
+}
+
+TEST(FastAndSlow, LongAModeOfTwoScalarsThatHasAllButDiedOutGrowsBack) {
+  const std::string deck =
+      well_mixed + "Physics/b/Space=L2; Physics/c/Space=L2; Time/Final Time=2; Time/Tolerance=1e-6;";
+  for (const std::string where : {"1", "(x < 0.5)"}) {
+    const std::string feed = "(t < 1 ? 50 : 150)";
+    EXPECT_NEAR(final_value(deck + reacting("c", text(where, "*(1e9*", feed, "*b.u - 100*c.u)"), "1") +
+                                reacting("b", text(where, "*(1e-9*", feed, "*c.u - 100*b.u)"), "1e-9"),
+                            "total"),
+                1, 5e-3)
+        << where;
+  }
+}
+
+TEST(FastAndSlow, TwoScalarsFeedEachOtherFromASeedInOnePlace) {
+  const std::string deck = well_mixed + reacting("c", "(x < 0.5)*(80*b.u - 40*c.u)", "x < 0.5 ? 2*exp(-40) : 1") +
+                           reacting("b", "(x < 0.5)*(80*c.u - 40*b.u)", "x < 0.5 ? 0 : 1") +
+                           "Physics/b/Space=L2; Physics/c/Space=L2;";
+  EXPECT_NEAR(final_value(deck + "Time/Final Time=1; Time/Tolerance=1e-6", "total"), 1, 1e-3);
+  EXPECT_NEAR(final_value(deck + steps(4, 1), "total"), 1, 0.1);  // 80 steps of half an e-fold.
+}
+
+/// Lotka and Volterra's c + b - log(c b) is constant. On half of the domain both species pass through 1e-16.
+TEST(FastAndSlow, LongPreyThatHasAllButDiedOutInOnePlaceReturns) {
+  const std::string deck = well_mixed + reacting("c", "c.u*(1 - b.u)", "x < 0.5 ? 1 : 40") +
+                           reacting("b", "b.u*(c.u - 1)", "1") +
+                           "Physics/b/Space=L2; Physics/c/Space=L2; Time/Final Time=45; Time/Tolerance=1e-5; "
+                           "Output/Integrals/orbit=c.u + b.u - log(c.u*b.u)";
+  EXPECT_NEAR(final_value(deck, "orbit"), (2 + 41 - std::log(40.0)) / 2, 5e-3);
+}
+
+TEST(FastAndSlow, LongTheNoiseOfAnIterativeSolveIsNotFollowedAsDecay) {
+  const std::string deck = scalar + periodic_box(2, 8) + reacting("c", "(x < 0.5 ? 0 : t < 1 ? -1e7 : 15)*c.u", "1") +
+                           "Mesh/Cells=[40, 2]; Physics/c/d/Flux_x=-1e-3*dx(c.u); Time/Final Time=2; "
+                           "Time/Tolerance=1e-4; Solver/Preconditioner=";
+  EXPECT_NEAR(final_value(deck + "condensed multigrid", "total") / final_value(deck + "LU", "total"), 1, 1e-3);
+}
+
+TEST(FastAndSlow, APlaceThatWillNotGrowBackCostsNoSteps) {
+  const std::string deck = well_mixed + "Physics/c/Space=L2; Time/Final Time=2; Time/Tolerance=1e-4;";
+  const auto count = [&](const std::string& other_half) {
+    return final_value(deck + reacting("c", text("(x < 0.5 ? -1e4 : ", other_half, ")*c.u"), "1"), "step");
+  };
+  EXPECT_LT(count("1"), 1.5 * count("-1"));
+}
+
 TEST(FastAndSlow, ASteadySolveWaitsForTheSlowestPlace) {
   for (const std::string space : {"L2", "HGrad"}) {
     const std::string deck = well_mixed + "Physics/c/Space=" + space + ";";

@@ -1,8 +1,29 @@
 #include "app/control/local_growth.hpp"
 
 #include <cmath>
+#include <set>
+
+#include "app/time_scales.hpp"
 
 namespace larmor {
+namespace {
+
+/// One damped step of Jacobi's iteration, from each entry's rate under all sources and under its own. `streaks` counts
+/// the steps in a row in which an entry has gained more than in the one before, and more than round-off.
+void relax(const Array& rates, const Array& own_rates, double least, Array& iterate, Array& gains, Array& streaks) {
+  const double *rate = read(rates), *own = read(own_rates);
+  double *v = write(iterate), *gain = write(gains), *streak = write(streaks);
+  Kokkos::parallel_for(
+      "larmor::relax", Range(0, local_size(iterate)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
+        if (std::fabs(v[i]) > 1e200) return;  // It has diverged, and would overflow.
+        const double step = 0.5 * v[i] * (rate[i] - least) / (std::fabs(own[i]) + least);
+        streak[i] = step > gain[i] && step > 1e-9 * std::fabs(v[i]) ? streak[i] + 1 : 0;
+        gain[i] = step;
+        v[i] += step;
+      });
+}
+
+}  // namespace
 
 LocalGrowth::LocalGrowth(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe)
     : scaling_(scaling),
@@ -50,26 +71,82 @@ double LocalGrowth::joint_rate(const Moment& now) const {
   return probe_.growth_among_modes(terms_, {now.time, now.unknowns, alike}, *level, static_cast<int>(scalars_.size()));
 }
 
-Names LocalGrowth::may_grow(const Moment& now, const TimeSettings& time) const {
-  const int times = time.drives_equations ? 8 : 1;
-  const ArrayPtr others = zeros_like(*now.fields);
-  const ArrayPtr state = zeros_like(*others);
-  const ArrayPtr rate = zeros_like(*others);
-  copy(*now.fields, *others);
-  scaling_.clear([&](const std::string& name) { return contains(scalars_, name); }, *others);
+std::vector<double> LocalGrowth::times_to_come(double now, const TimeSettings& time) {
+  constexpr int count = 8;
+  if (!time.drives_equations) return {now};
+  std::vector<double> times;
+  for (int k = 0; k < count; ++k) times.push_back(now + (time.end - now) * (k + 0.618) / count);
+  for (const std::vector<double>* marks : {&time.breakpoints, &time.waypoints}) {
+    const auto next = std::upper_bound(marks->begin(), marks->end(), now);
+    std::for_each_n(next, std::min<std::ptrdiff_t>(marks->end() - next, count), [&](double mark) {
+      if (mark < time.end) times.push_back(time_after_switch(time, mark));
+    });
+  }
+  return times;
+}
+
+Names LocalGrowth::growing_alone(const Moment& now, double least, Array& own_rates) const {
+  const ArrayPtr rate = zeros_like(own_rates);
+  fill(own_rates, 0);
   Names found;
-  for (const double factor : {1.0, 0.0, 1e6}) {
-    combine({{factor, now.fields.get()}, {1 - factor, others.get()}}, *state);
-    for (int k = 0; k < times; ++k) {
-      for (const std::string& variable : variables_) {
-        if (!contains(scalars_, variable) || contains(found, variable)) continue;
-        find_own_rate(variable, {now.time + (time.end - now.time) * (k + 0.618) / times, *state, now.sizes}, *rate);
-        keep_excess(1 / time.end, *rate);
-        if (scaling_.largest_entries(*rate).at(variable) > 0) found.push_back(variable);
-      }
-    }
+  for (const std::string& variable : variables_) {
+    if (!contains(scalars_, variable)) continue;
+    find_own_rate(variable, now, *rate);
+    combine({{1.0, &own_rates}, {1.0, rate.get()}}, own_rates);
+    keep_excess(least, *rate);
+    if (scaling_.largest_entries(*rate).at(variable) > 0) found.push_back(variable);
   }
   return found;
+}
+
+/// Scalars that feed each other grow if and only if Jacobi's iteration for (A - least) v = 0 diverges, however stiff
+/// they are: the splitting of an M-matrix is regular. The iteration is damped by half here.
+Names LocalGrowth::growing_jointly(const Moment& now, double least, const Names& alone, const Array& own_rates) const {
+  constexpr int iterations = 24, least_streak = 6;
+  if (scalars_.size() < alone.size() + 2) return {};
+  const ArrayPtr v = zeros_like(own_rates);
+  const ArrayPtr rate = zeros_like(*v);
+  const ArrayPtr gain = zeros_like(*v);
+  const ArrayPtr streak = zeros_like(*v);
+  fill(*v, 1);
+  scaling_.clear([&](const std::string& name) { return !contains(scalars_, name) || contains(alone, name); }, *v);
+  for (int k = 0; k < iterations; ++k) {
+    probe_.find_local_rates(sources_, now, *v, *rate);
+    relax(*rate, own_rates, least, *v, *gain, *streak);
+  }
+  Names found;
+  for (const auto& [variable, longest] : scaling_.largest_entries(*streak)) {
+    if (longest >= least_streak) found.push_back(variable);
+  }
+  return found;
+}
+
+double LocalGrowth::bound_on_joint_rate(const Moment& now, double least) const {
+  const ArrayPtr own_rates = zeros_like(*now.fields);
+  double rate = least;
+  while (std::isfinite(rate) && !growing_jointly(now, rate, growing_alone(now, rate, *own_rates), *own_rates).empty())
+    rate *= 2;
+  return rate > least ? rate : 0;
+}
+
+Names LocalGrowth::may_grow(const Moment& now, const TimeSettings& time) const {
+  const ArrayPtr others = zeros_like(*now.fields);
+  const ArrayPtr state = zeros_like(*others);
+  const ArrayPtr own_rates = zeros_like(*others);
+  copy(*now.fields, *others);
+  scaling_.clear([&](const std::string& name) { return contains(scalars_, name); }, *others);
+  std::set<std::string> found;
+  for (const double factor : {1.0, 0.0, 1e6}) {
+    combine({{factor, now.fields.get()}, {1 - factor, others.get()}}, *state);
+    for (const double then : times_to_come(now.time, time)) {
+      if (found.size() == scalars_.size()) return scalars_;
+      const Moment trial{then, *state, now.sizes};
+      const Names alone = growing_alone(trial, 1 / time.end, *own_rates);
+      for (const Names& names : {alone, growing_jointly(trial, 1 / time.end, alone, *own_rates)})
+        found.insert(names.begin(), names.end());
+    }
+  }
+  return {found.begin(), found.end()};
 }
 
 double LocalGrowth::rate(const Moment& now, double least, const Smoothing& smooth) const {

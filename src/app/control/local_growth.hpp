@@ -19,11 +19,26 @@ class LocalGrowth {
   double rate(const Moment& now, double least, const Smoothing& smooth = {}) const;
   /// The rate at which a mode of several scalars grows that is the same everywhere, or 0.
   double joint_rate(const Moment& now) const;
-  /// The scalars that their sources would make grow by themselves at some time, or with far more or less of all
-  /// scalars.
+  /// Within a factor of 2, the fastest rate at which scalars grow anywhere by feeding each other, if over `least`, or
+  /// 0.
+  double bound_on_joint_rate(const Moment& now, double least) const;
+  /// The scalars that their sources would make grow, alone or by feeding each other, at some time or with far more or
+  /// less of all scalars.
   Names may_grow(const Moment& now, const TimeSettings& time) const;
+  /// A few times in the rest of the run at which the sources may differ.
+  static std::vector<double> times_to_come(double now, const TimeSettings& time);
+
+  const Names& sources() const { return sources_; }
+  /// Those and the fluxes.
+  const Names& terms() const { return terms_; }
+  /// Empty if no source reads the state.
+  const Names& scalars() const { return scalars_; }
 
  private:
+  /// The scalars that their own sources make grow at over the `least` rate anywhere. It also finds each one's own rate.
+  Names growing_alone(const Moment& now, double least, Array& own_rates) const;
+  /// Those of the others that grow so by feeding each other.
+  Names growing_jointly(const Moment& now, double least, const Names& alone, const Array& own_rates) const;
   /// dS/du of one variable.
   void find_own_rate(const std::string& variable, const Moment& now, Array& rate) const;
   /// Whether more of a fluid, at the same velocity and temperature, would gain mass at over the `least` rate anywhere.

@@ -20,6 +20,11 @@ class RateProbe {
   bool reads_state(const Names& terms) { return form_of(terms).reads_state; }
   /// result = A v. It is not finite if a derivative is not.
   void apply(const Names& terms, const Moment& now, const Array& v, Array& result, double tolerance = 1e-3);
+  /// Entry by entry, J v / M v, or 0 where that is not finite. Unlike A v, it is as exact where `v` is tiny as
+  /// elsewhere.
+  void find_local_rates(const Names& terms, const Moment& now, const Array& v, Array& rates);
+  /// Likewise F(u) / M u, the logarithmic rate of each entry.
+  void find_logarithmic_rates(const Names& terms, const Moment& now, Array& rates);
   /// v^T J v / v^T M v, for a `v` that has only this variable.
   double rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable, const Array& v);
   /// If `v` is a sum of at most `count` modes, and of at most 16, the fastest rate at which one grows; and else 0.
@@ -52,6 +57,7 @@ class RateProbe {
   const Probed& form_of(const Names& terms);
   /// With these the 2-norm of a vector is that of its variables relative to their sizes.
   ArrayPtr weights(const Sizes& sizes) const;
+  void divide_by_mass_of(const Array& v, Array& x);
   /// result = J v
   void differentiate(const Names& terms, const Moment& now, const Array& v, Array& result);
 

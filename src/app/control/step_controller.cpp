@@ -10,10 +10,11 @@ namespace larmor {
 StepController::StepController(const Problem& problem, Equations& equations, Machinery& machinery,
                                const Diagnostics& diagnostics)
     : problem_(problem),
-      stages_(machinery.stages),
+      machinery_(machinery),
       probe_(equations, machinery),
       splitting_(problem, equations, diagnostics, probe_),
       growth_(problem, equations, machinery.scaling, probe_),
+      seeds_(problem.time, machinery.scaling, probe_, growth_),
       signs_(problem, equations, machinery.scaling, probe_) {
   if (problem.time.is_steady) return;
   if (problem.time.tolerance) {
@@ -33,7 +34,7 @@ double StepController::wanted_step() const {
 void StepController::review(const Moment& now, bool is_routine) {
   splitting_.review({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes, now.has_front}, wanted_step(),
                     is_routine);
-  stages_.want(trend_watch_ && splitting_.may_have_sudden_rates());
+  machinery_.stages.want(trend_watch_ && splitting_.may_have_sudden_rates());
 }
 
 void StepController::start(const Moment& now) {
@@ -72,7 +73,10 @@ void StepController::limit_growth(const Moment& now) {
   const double most = time.tolerance ? std::min(0.5, 4 * std::pow(*time.tolerance, 1.0 / time.tableau.order)) : 0.5;
   const double usual = std::min(usual_step(StepControl::unlimited), time.end);
   const double next = std::min(usual, control_.for_accuracy);
-  local_growth_ = growth_.rate({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes}, most / next);
+  const Moment ahead{time_after_switch(time, now.time), now.unknowns, now.sizes};
+  const bool is_after_switch = now.time == 0 || breakpoint_at(time, now.time);
+  local_growth_ = std::max(growth_.rate(ahead, most / next), seeds_.rate(ahead, most / next, is_after_switch));
+  machinery_.has_tiny_seeds = seeds_.has_followed_decay();
   // A root of u has any rate near 0, and the clock resolves no shorter step.
   for_this_state_ = std::max(most / local_growth_, 1e-13 * std::max(now.time, 1e-15 * time.end));
 }
@@ -89,6 +93,7 @@ void StepController::resume(const Moment& now, Memory memory) {
     if (trend_watch_) trend_watch_->load(memory.notes);
     if (error_norm_ || trend_watch_) copy(*memory.fields, error_norm_ ? error_norm_->origin() : trend_watch_->trend());
   }
+  seeds_.load(memory.notes);
   splitting_.restore(memory.terms, memory.notes);
   caution_ = memory.notes["steps"].try_emplace("caution", 1).first->second;
   e_folds_ = memory.notes["steps"]["e-folds"];
@@ -102,6 +107,7 @@ StepController::Memory StepController::memory() {
                 {{"steps", {{"caution", caution_}, {"headroom", headroom_}, {"e-folds", e_folds_}}}},
                 {}};
   splitting_.save(memory.notes);
+  seeds_.save(memory.notes);
   if (error_norm_) {
     error_norm_->save(memory.notes);
     memory.fields = Teuchos::rcpFromRef(error_norm_->origin());
@@ -182,7 +188,7 @@ bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
   if (trend_watch_ && !follows_trend(old, next, dt)) return false;
   // A term can be stiff within a step and at neither end, as a valve is that throws the state back under its threshold.
   if (trend_watch_ && trend_watch_->departs()) {
-    for (const StageLog::Stage& stage : stages_.stages()) {
+    for (const StageLog::Stage& stage : machinery_.stages.stages()) {
       if (stage.time > old.time && !is_stable_at({stage.time, *stage.fields, next.sizes, next.has_front}, dt, false))
         return false;
     }
@@ -237,7 +243,8 @@ void StepController::refuse_endless_growth(double time, double dt) {
   e_folds_ = rate * (problem_.time.end - time) > most_in_rest_of_run ? e_folds_ + std::min(rate * dt, 1.0) : 0;
   if (e_folds_ < most_e_folds) return;
   throw Failure(Reason::step_too_short,
-                text("a source keeps making a field grow at a rate of ", rate, ", which needs steps of ", dt),
+                text("a source keeps making a field grow at a rate of ", rate,
+                     ", or decay so before it grows, which needs steps of ", dt),
                 "An implicit step that passed over it would damp it. Slow that source, or shorten the run");
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/control/error_norm.hpp"
-#include "app/control/local_growth.hpp"
+#include "app/control/seed_watch.hpp"
 #include "app/control/sign_watch.hpp"
 #include "app/control/splitting.hpp"
 #include "app/control/threshold_watch.hpp"
@@ -75,17 +75,18 @@ class StepController {
   void refuse_endless_growth(double time, double dt);
 
   const Problem& problem_;
-  StageLog& stages_;
+  Machinery& machinery_;
   RateProbe probe_;
   Splitting splitting_;
   std::optional<ErrorNorm> error_norm_;
   std::optional<TrendWatch> trend_watch_;
   std::optional<ThresholdWatch> threshold_watch_;
   LocalGrowth growth_;
+  SeedWatch seeds_;
   SignWatch signs_;
   double for_this_state_ =
       StepControl::unlimited;  ///< The limit from growth, a jolt or a threshold, on the next step alone.
-  double local_growth_ = 0, modal_growth_ = 0;  ///< Rates, as `growth_` and the trend watch have last found them.
+  double local_growth_ = 0, modal_growth_ = 0;  ///< The last rates of seeds, and of the trend watch.
   double e_folds_ = 0;  ///< Of unbroken growth that is too fast to follow to the end of the run.
   StepControl control_;
   double headroom_ = 1;  ///< The step that the last error would have allowed, over the controller's next one.

@@ -326,6 +326,12 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
   if (pass.was_slow) fail(Reason::newton_failed, "Newton's method converges too slowly");
 }
 
+void StageSolver::polish(const Array& b, Array& u) {
+  if (groups_.count() == 1) return;
+  refresh(b, u);
+  iterate(b, u);
+}
+
 void StageSolver::find_linear_residual(int parameter, const Array& b, const Array& u, const Array& v) {
   combine({{-1.0, &b}}, *residual_);
   form_.add_derivative(instant_.varying(parameter), u, v, *residual_);

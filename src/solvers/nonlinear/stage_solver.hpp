@@ -13,6 +13,9 @@ class StageSolver {
 
   /// The instant's weight is -a. Starts from `u`, and throws a Failure if it fails.
   void solve(const Instant& instant, const Array& b, const Sizes& sizes, Array& u);
+  /// One more step of Newton's method on the last solution, with a new preconditioner. No norm sees the errors of tiny
+  /// entries, and an old Jacobian couples those to the others by the sizes that they once had.
+  void polish(const Array& b, Array& u);
   /// The derivative `v` of the last solution `u` by a parameter, given that of b. Its fixed unknowns must be set.
   void solve_derivative(int parameter, const Array& b, const Array& u, Array& v);
   /// Solves the equations for `v`, linearised at `u`, to two digits. It starts from `v`.
