@@ -183,7 +183,8 @@ void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Ar
   }
   const Array& b = *right_side;
   solver.solve(instant, *column_of(b, 0), machinery_.sizes, *column_of(u, 0));
-  if (machinery_.has_tiny_seeds) solver.polish(*column_of(b, 0), *column_of(u, 0));
+  if (!machinery_.tiny_seeds.empty() && &solver == stages_.get())
+    solver.polish(machinery_.tiny_seeds, *column_of(b, 0), *column_of(u, 0));
   for (int k = 1; k < column_count(u); ++k)
     solver.solve_derivative(k - 1, *column_of(b, k), *column_of(u, 0), *column_of(u, k));
 }

@@ -45,7 +45,7 @@ struct Machinery {
   std::unique_ptr<CellConstraints> cell_constraints;  ///< Null if there are none.
   std::unique_ptr<StageSolver> constraints;           ///< Null if there are no others.
   Sizes sizes;                                        ///< What Newton's method scales its residuals by.
-  bool has_tiny_seeds = false;  ///< Entries far under those sizes, which must be as exact as the others.
+  Names tiny_seeds;  ///< Variables whose entries must be exact however far under those sizes they are.
 };
 
 /// The equations, split as they are now, as the time stepper sees them.

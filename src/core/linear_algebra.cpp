@@ -234,6 +234,16 @@ void divide_entries(const Array& a, const Array& b, Array& quotient) {
       KOKKOS_LAMBDA(std::ptrdiff_t i) { result[i] = left[i] / right[i]; });
 }
 
+void divide_where_finite(const Array& divisors, Array& x) {
+  const double* divisor = read(divisors);
+  double* value = write(x);
+  Kokkos::parallel_for(
+      "larmor::divide where finite", Range(0, local_size(x)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
+        const double quotient = value[i] / divisor[i];
+        value[i] = std::isfinite(quotient) ? quotient : 0;
+      });
+}
+
 std::vector<double> dots(const Array& x, const std::vector<const Array*>& others) {
   std::vector<double> local(others.size());
   for (std::size_t first = 0; first < others.size(); first += most_fused) {

@@ -1,9 +1,6 @@
 #include "app/control/local_growth.hpp"
 
 #include <cmath>
-#include <set>
-
-#include "app/time_scales.hpp"
 
 namespace larmor {
 namespace {
@@ -71,30 +68,24 @@ double LocalGrowth::joint_rate(const Moment& now) const {
   return probe_.growth_among_modes(terms_, {now.time, now.unknowns, alike}, *level, static_cast<int>(scalars_.size()));
 }
 
-std::vector<double> LocalGrowth::times_to_come(double now, const TimeSettings& time) {
-  constexpr int count = 8;
-  if (!time.drives_equations) return {now};
-  std::vector<double> times;
-  for (int k = 0; k < count; ++k) times.push_back(now + (time.end - now) * (k + 0.618) / count);
-  for (const std::vector<double>* marks : {&time.breakpoints, &time.waypoints}) {
-    const auto next = std::upper_bound(marks->begin(), marks->end(), now);
-    std::for_each_n(next, std::min<std::ptrdiff_t>(marks->end() - next, count), [&](double mark) {
-      if (mark < time.end) times.push_back(time_after_switch(time, mark));
-    });
-  }
-  return times;
-}
-
-Names LocalGrowth::growing_alone(const Moment& now, double least, Array& own_rates) const {
-  const ArrayPtr rate = zeros_like(own_rates);
-  fill(own_rates, 0);
-  Names found;
+ArrayPtr LocalGrowth::own_rates(const Moment& now) const {
+  ArrayPtr rates = zeros_like(*now.fields);
+  const ArrayPtr rate = zeros_like(*rates);
   for (const std::string& variable : variables_) {
     if (!contains(scalars_, variable)) continue;
     find_own_rate(variable, now, *rate);
-    combine({{1.0, &own_rates}, {1.0, rate.get()}}, own_rates);
-    keep_excess(least, *rate);
-    if (scaling_.largest_entries(*rate).at(variable) > 0) found.push_back(variable);
+    combine({{1.0, rates.get()}, {1.0, rate.get()}}, *rates);
+  }
+  return rates;
+}
+
+Names LocalGrowth::growing_alone(const Array& own_rates, double least) const {
+  const ArrayPtr excess = zeros_like(own_rates);
+  copy(own_rates, *excess);
+  keep_excess(least, *excess);
+  Names found;
+  for (const auto& [variable, largest] : scaling_.largest_entries(*excess)) {
+    if (largest > 0) found.push_back(variable);
   }
   return found;
 }
@@ -113,6 +104,9 @@ Names LocalGrowth::growing_jointly(const Moment& now, double least, const Names&
   for (int k = 0; k < iterations; ++k) {
     probe_.find_local_rates(sources_, now, *v, *rate);
     relax(*rate, own_rates, least, *v, *gain, *streak);
+    copy(*gain, *rate);
+    keep_excess(0, *rate);
+    if (norm(*rate) == 0) return {};  // Then A v <= least v, which bounds every rate.
   }
   Names found;
   for (const auto& [variable, longest] : scaling_.largest_entries(*streak)) {
@@ -121,32 +115,25 @@ Names LocalGrowth::growing_jointly(const Moment& now, double least, const Names&
   return found;
 }
 
-double LocalGrowth::bound_on_joint_rate(const Moment& now, double least) const {
-  const ArrayPtr own_rates = zeros_like(*now.fields);
-  double rate = least;
-  while (std::isfinite(rate) && !growing_jointly(now, rate, growing_alone(now, rate, *own_rates), *own_rates).empty())
-    rate *= 2;
-  return rate > least ? rate : 0;
+Names LocalGrowth::growing(const Moment& now, double least) const {
+  const ArrayPtr own = own_rates(now);
+  Names found = growing_alone(*own, least);
+  for (const std::string& scalar : growing_jointly(now, least, found, *own)) found.push_back(scalar);
+  return found;
 }
 
-Names LocalGrowth::may_grow(const Moment& now, const TimeSettings& time) const {
-  const ArrayPtr others = zeros_like(*now.fields);
-  const ArrayPtr state = zeros_like(*others);
-  const ArrayPtr own_rates = zeros_like(*others);
-  copy(*now.fields, *others);
-  scaling_.clear([&](const std::string& name) { return contains(scalars_, name); }, *others);
-  std::set<std::string> found;
-  for (const double factor : {1.0, 0.0, 1e6}) {
-    combine({{factor, now.fields.get()}, {1 - factor, others.get()}}, *state);
-    for (const double then : times_to_come(now.time, time)) {
-      if (found.size() == scalars_.size()) return scalars_;
-      const Moment trial{then, *state, now.sizes};
-      const Names alone = growing_alone(trial, 1 / time.end, *own_rates);
-      for (const Names& names : {alone, growing_jointly(trial, 1 / time.end, alone, *own_rates)})
-        found.insert(names.begin(), names.end());
-    }
+double LocalGrowth::bound_on_joint_rate(const Moment& now, double least) const {
+  const ArrayPtr own = own_rates(now);
+  const Sizes peaks = scaling_.largest_entries(*now.fields);
+  const auto has_seed = [&](const std::string& scalar) { return peaks.at(scalar) > 0; };
+  double bound = 0;
+  for (int doublings = 0; doublings < std::numeric_limits<double>::digits; ++doublings) {
+    const double rate = std::ldexp(least, doublings);
+    const Names alone = growing_alone(*own, rate), jointly = growing_jointly(now, rate, alone, *own);
+    if (alone.empty() && jointly.empty()) break;
+    if (std::any_of(jointly.begin(), jointly.end(), has_seed)) bound = 2 * rate;
   }
-  return {found.begin(), found.end()};
+  return bound;
 }
 
 double LocalGrowth::rate(const Moment& now, double least, const Smoothing& smooth) const {

@@ -22,11 +22,10 @@ class LocalGrowth {
   /// Within a factor of 2, the fastest rate at which scalars grow anywhere by feeding each other, if over `least`, or
   /// 0.
   double bound_on_joint_rate(const Moment& now, double least) const;
-  /// The scalars that their sources would make grow, alone or by feeding each other, at some time or with far more or
-  /// less of all scalars.
-  Names may_grow(const Moment& now, const TimeSettings& time) const;
-  /// A few times in the rest of the run at which the sources may differ.
-  static std::vector<double> times_to_come(double now, const TimeSettings& time);
+  /// The scalars that their sources make grow at over the `least` rate anywhere, alone or by feeding each other.
+  Names growing(const Moment& now, double least) const;
+  /// dS/du of each scalar.
+  ArrayPtr own_rates(const Moment& now) const;
 
   const Names& sources() const { return sources_; }
   /// Those and the fluxes.
@@ -35,9 +34,8 @@ class LocalGrowth {
   const Names& scalars() const { return scalars_; }
 
  private:
-  /// The scalars that their own sources make grow at over the `least` rate anywhere. It also finds each one's own rate.
-  Names growing_alone(const Moment& now, double least, Array& own_rates) const;
-  /// Those of the others that grow so by feeding each other.
+  Names growing_alone(const Array& own_rates, double least) const;
+  /// Of the scalars that do not grow `alone`.
   Names growing_jointly(const Moment& now, double least, const Names& alone, const Array& own_rates) const;
   /// dS/du of one variable.
   void find_own_rate(const std::string& variable, const Moment& now, Array& rate) const;

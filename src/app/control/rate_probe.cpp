@@ -21,16 +21,6 @@ double angle_of_dominant(const std::array<ArrayPtr, 3>& x, double g1, double g2)
   return std::abs(std::arg(a > 0 ? a + root : a - root));
 }
 
-void divide_where_finite(const Array& divisors, Array& x) {
-  const double* divisor = read(divisors);
-  double* value = write(x);
-  Kokkos::parallel_for(
-      "larmor::divide where finite", Range(0, local_size(x)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
-        const double quotient = value[i] / divisor[i];
-        value[i] = std::isfinite(quotient) ? quotient : 0;
-      });
-}
-
 }  // namespace
 
 const RateProbe::Probed& RateProbe::form_of(const Names& terms) {
@@ -80,10 +70,10 @@ void RateProbe::find_local_rates(const Names& terms, const Moment& now, const Ar
   divide_by_mass_of(v, rates);
 }
 
-void RateProbe::find_logarithmic_rates(const Names& terms, const Moment& now, Array& rates) {
+void RateProbe::find_rates_over(const Names& terms, const Moment& now, const Array& v, Array& rates) {
   fill(rates, 0);
   form_of(terms).form.add({now.time}, *now.fields, rates);
-  divide_by_mass_of(*now.fields, rates);
+  divide_by_mass_of(v, rates);
 }
 
 double RateProbe::rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable,

@@ -23,8 +23,8 @@ class RateProbe {
   /// Entry by entry, J v / M v, or 0 where that is not finite. Unlike A v, it is as exact where `v` is tiny as
   /// elsewhere.
   void find_local_rates(const Names& terms, const Moment& now, const Array& v, Array& rates);
-  /// Likewise F(u) / M u, the logarithmic rate of each entry.
-  void find_logarithmic_rates(const Names& terms, const Moment& now, Array& rates);
+  /// Likewise F(u) / M v. With u for v, that is the logarithmic rate of each entry.
+  void find_rates_over(const Names& terms, const Moment& now, const Array& v, Array& rates);
   /// v^T J v / v^T M v, for a `v` that has only this variable.
   double rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable, const Array& v);
   /// If `v` is a sum of at most `count` modes, and of at most 16, the fastest rate at which one grows; and else 0.

@@ -14,7 +14,7 @@ StepController::StepController(const Problem& problem, Equations& equations, Mac
       probe_(equations, machinery),
       splitting_(problem, equations, diagnostics, probe_),
       growth_(problem, equations, machinery.scaling, probe_),
-      seeds_(problem.time, machinery.scaling, probe_, growth_),
+      seeds_(problem, machinery.scaling, probe_, growth_),
       signs_(problem, equations, machinery.scaling, probe_) {
   if (problem.time.is_steady) return;
   if (problem.time.tolerance) {
@@ -39,7 +39,8 @@ void StepController::review(const Moment& now, bool is_routine) {
 
 void StepController::start(const Moment& now) {
   review(now);
-  if (error_norm_) error_norm_->start(now, growth_.may_grow(now, problem_.time));
+  const Names seeds = seeds_.start(now);
+  if (error_norm_) error_norm_->start(now, seeds);
   if (trend_watch_) trend_watch_->start(now);
   limit_growth(now);
   limit_jolt(now);
@@ -70,13 +71,14 @@ void StepController::limit_jolt(const Moment& now) {
 /// A method of order p errs by about z^(p + 1) / 40 for the rate times step z.
 void StepController::limit_growth(const Moment& now) {
   const TimeSettings& time = problem_.time;
-  const double most = time.tolerance ? std::min(0.5, 4 * std::pow(*time.tolerance, 1.0 / time.tableau.order)) : 0.5;
+  const double most = time.tolerance ? std::min(0.5, 4 * std::pow(*time.tolerance, 1.0 / time.tableau.order))
+                                     : 0.5 * std::min(1.0, time.cfl.value_or(1));
   const double usual = std::min(usual_step(StepControl::unlimited), time.end);
   const double next = std::min(usual, control_.for_accuracy);
   const Moment ahead{time_after_switch(time, now.time), now.unknowns, now.sizes};
   const bool is_after_switch = now.time == 0 || breakpoint_at(time, now.time);
   local_growth_ = std::max(growth_.rate(ahead, most / next), seeds_.rate(ahead, most / next, is_after_switch));
-  machinery_.has_tiny_seeds = seeds_.has_followed_decay();
+  machinery_.tiny_seeds = seeds_.tiny_seeds();
   // A root of u has any rate near 0, and the clock resolves no shorter step.
   for_this_state_ = std::max(most / local_growth_, 1e-13 * std::max(now.time, 1e-15 * time.end));
 }
@@ -85,6 +87,7 @@ void StepController::resume(const Moment& now, Memory memory) {
   control_ = memory.control;
   if (!error_norm_ && !trend_watch_) control_.for_accuracy = StepControl::unlimited;
   headroom_ = memory.notes["steps"].try_emplace("headroom", 1).first->second;
+  seeds_.load(memory.notes);
   if (memory.fields.is_null()) {
     start(now);
   } else {
@@ -93,7 +96,6 @@ void StepController::resume(const Moment& now, Memory memory) {
     if (trend_watch_) trend_watch_->load(memory.notes);
     if (error_norm_ || trend_watch_) copy(*memory.fields, error_norm_ ? error_norm_->origin() : trend_watch_->trend());
   }
-  seeds_.load(memory.notes);
   splitting_.restore(memory.terms, memory.notes);
   caution_ = memory.notes["steps"].try_emplace("caution", 1).first->second;
   e_folds_ = memory.notes["steps"]["e-folds"];
@@ -265,6 +267,9 @@ void StepController::note_success(const Moment& now, double dt, std::int64_t num
     review(now, number % steps_between_full_reviews != 0);
   }
   refuse_endless_growth(now.time, dt);
+  // A seed's rate may only be passing through 0, and no norm would see that a leap from there is wrong.
+  if ((local_growth_ > 0 || error_norm_) && !machinery_.tiny_seeds.empty())
+    control_.for_accuracy = std::min(control_.for_accuracy, 1.3 * dt);
   limit_growth(now);
   if (breakpoint_at(problem_.time, now.time)) limit_jolt(now);
   refuse_crawl();

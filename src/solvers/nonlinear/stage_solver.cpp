@@ -326,10 +326,40 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
   if (pass.was_slow) fail(Reason::newton_failed, "Newton's method converges too slowly");
 }
 
-void StageSolver::polish(const Array& b, Array& u) {
-  if (groups_.count() == 1) return;
-  refresh(b, u);
-  iterate(b, u);
+/// By chord steps. One that raises the residual is not taken.
+bool StageSolver::converges_entrywise(const Names& variables, const Array& b, Array& u) {
+  constexpr double tolerance = 1e-6;
+  constexpr int most_steps = 4;
+  double size = evaluate_residual(b, u);
+  for (int step = 0; step < most_steps; ++step) {
+    linear_.precondition(system_at(u), *residual_, *update_);
+    combine({{1.0, &u}, {-1.0, update_.get()}}, *scratch_);
+    const double before = std::exchange(size, evaluate_residual(b, *scratch_));
+    if (!(size <= before + 10 * last_floor_)) return false;
+    copy(*scratch_, u);
+    divide_where_finite(u, *update_);
+    const Sizes changes = scaling_.largest_entries(*update_);
+    const auto has_converged = [&](const std::string& name) { return changes.at(name) < tolerance; };
+    if (std::all_of(variables.begin(), variables.end(), has_converged)) return true;
+  }
+  return false;
+}
+
+/// An old Jacobian couples tiny entries to the others by the sizes that they once had. Where even a new one does not
+/// help, they are the noise of an iterative solver, and it is tried ever more seldom.
+void StageSolver::polish(const Names& variables, const Array& b, Array& u) {
+  constexpr int longest_pause = 1000;
+  if (solves_without_polish_ > 0) {
+    --solves_without_polish_;
+    return;
+  }
+  bool has_converged = converges_entrywise(variables, b, u);
+  if (!has_converged) {
+    refresh(b, u);
+    has_converged = converges_entrywise(variables, b, u);
+  }
+  solves_without_polish_ = has_converged ? 0 : pause_of_polish_;
+  pause_of_polish_ = has_converged ? pause_of_polish_ / 2 : std::min(2 * pause_of_polish_ + 1, longest_pause);
 }
 
 void StageSolver::find_linear_residual(int parameter, const Array& b, const Array& u, const Array& v) {

@@ -13,9 +13,8 @@ class StageSolver {
 
   /// The instant's weight is -a. Starts from `u`, and throws a Failure if it fails.
   void solve(const Instant& instant, const Array& b, const Sizes& sizes, Array& u);
-  /// One more step of Newton's method on the last solution, with a new preconditioner. No norm sees the errors of tiny
-  /// entries, and an old Jacobian couples those to the others by the sizes that they once had.
-  void polish(const Array& b, Array& u);
+  /// Goes on from the last solution until each entry of these variables has converged relative to itself.
+  void polish(const Names& variables, const Array& b, Array& u);
   /// The derivative `v` of the last solution `u` by a parameter, given that of b. Its fixed unknowns must be set.
   void solve_derivative(int parameter, const Array& b, const Array& u, Array& v);
   /// Solves the equations for `v`, linearised at `u`, to two digits. It starts from `v`.
@@ -58,6 +57,7 @@ class StageSolver {
   void note_first_update(Pass& pass);
   bool trusts_chords() const;
   double take_chord_steps(const Array& b, Array& u, double size, Pass& pass);
+  bool converges_entrywise(const Names& variables, const Array& b, Array& u);
   bool solves_by_chords(const Array& b, Array& u, Pass& pass);
   [[noreturn]] void fail(Reason reason, const std::string& what) const;
 
@@ -75,6 +75,7 @@ class StageSolver {
   double contraction_ = 1;    ///< Of the residual, by an iteration of the last solve by GMRES.
   bool has_stalled_ = false;  ///< Whether that ended short of its tolerance.
   int solves_without_chords_ = 0;
+  int solves_without_polish_ = 0, pause_of_polish_ = 0;  ///< That are left, and that follow its next failure.
   bool was_easy_ = false;  ///< Whether the last solve made a small change, with one Newton step at most.
   double last_floor_ = 0;
   double nonlinearity_ = 0;  ///< The share of the first residual that the last stage's first Newton step left.

@@ -77,6 +77,8 @@ void multiply_entries(const Array& a, const Array& b, Array& product);
 /// x = max(x - level, 0), and 0 for NaN.
 void keep_excess(double level, Array& x);
 void divide_entries(const Array& a, const Array& b, Array& quotient);
+/// x /= divisors, and 0 where that is not finite.
+void divide_where_finite(const Array& divisors, Array& x);
 
 /// The inner product of `x` with each of `others`.
 std::vector<double> dots(const Array& x, const std::vector<const Array*>& others);
