@@ -21,6 +21,21 @@ Diffusing diffusing(const Wiring& wire, const std::string& fluid, bool is_outsid
           side(gradient(is.temperature))};
 }
 
+/// On a face, p / n can be many times the temperature of any node. A coefficient that large would outweigh those within
+/// the cell, and the method would lose its coercivity. So they read the interpolant of T, but stay positive.
+void define_coefficients(Model& model, const FluidBlock& fluid) {
+  const std::string temperature = FluidNames(fluid.name).temperature;
+  const std::string bounded =
+      model.define(of(fluid.name, "T for transport"),
+                   Expression::over("max(a, 0.1*b)", {quantity::interpolant(temperature), temperature}));
+  for (const auto& [name, given] :
+       {std::pair{"viscosity", fluid.viscosity}, {"heat conductivity", fluid.heat_conductivity}}) {
+    Expression coefficient = given.value_or(Expression{});
+    std::replace(coefficient.variables.begin(), coefficient.variables.end(), temperature, bounded);
+    model.define(of(fluid.name, name), coefficient);
+  }
+}
+
 Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condition, double penalty) {
   const FluidNames is(fluid.name);
   const bool is_open = !is_fluid_wall(condition);
@@ -55,8 +70,7 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
   const std::string name = fluid.name;
   const FluidNames is(name);
   const double penalty = model.domain->order * (model.domain->order + model.domain->mesh.shape.trace_dimension());
-  model.define(of(name, "viscosity"), fluid.viscosity.value_or(Expression{}));
-  model.define(of(name, "heat conductivity"), fluid.heat_conductivity.value_or(Expression{}));
+  define_coefficients(model, fluid);
 
   Term term{of(name, "viscous")};
   term.nature = Nature::relaxation;
