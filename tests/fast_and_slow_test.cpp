@@ -117,6 +117,44 @@ TEST(FastAndSlow, TwoScalarsFeedEachOtherFromASeedInOnePlace) {
   EXPECT_NEAR(final_value(deck + steps(4, 1), "total"), 1, 0.1);  // 80 steps of half an e-fold.
 }
 
+TEST(FastAndSlow, AWeakGrowthOfEachScalarDoesNotHideTheirJointOne) {
+  const std::string deck = well_mixed + reacting("c", "(x < 0.5)*(17*b.u + 3*c.u)", "x < 0.5 ? exp(-20) : 1") +
+                           reacting("b", "(x < 0.5)*(17*c.u + 3*b.u)", "x < 0.5 ? exp(-20) : 1") +
+                           "Physics/b/Space=L2; Physics/c/Space=L2;";
+  EXPECT_NEAR(final_value(deck + steps(4, 1), "total"), 1, 0.05);
+}
+
+/// Each rate has the integral 0.
+TEST(FastAndSlow, LongRegrowthIsForeseenFromTheRatesOfOtherScalars) {
+  const std::string deck = well_mixed + reacting("b", "1", "0") + "Physics/b/Space=L2; Physics/c/Space=L2;";
+  for (const std::string rate :
+       {"100*(b.u - 1)", "-100*cos(pi*b.u)*b.u", "x < 0.75 ? -200*sin(pi*t) : -200*sin(pi*t + 1)"}) {
+    const std::string returning = deck + reacting("c", "(x < 0.5 ? 0 : " + rate + ")*c.u", "1");
+    EXPECT_NEAR(final_value(returning + "Time/Final Time=2; Time/Tolerance=1e-5", "total"), 1, 0.01) << rate;
+    EXPECT_NEAR(final_value(returning + steps(3000, 2), "total"), 1, 0.01) << rate;
+  }
+}
+
+TEST(FastAndSlow, ALongTimeStepFollowsDecayThatGrowsBack) {
+  EXPECT_NEAR(final_value(well_mixed + reacting("c", "(t < 1 ? -10 : 10)*c.u", "1") + steps(4, 2), "total"), 1, 0.1);
+}
+
+TEST(FastAndSlow, ARestartThatWouldBringBackALostSeedIsRefused) {
+  const std::string deck =
+      well_mixed + reacting("c", "(t < 1 ? -100 : 100)*c.u", "1") + "Output/Checkpoint Interval=0.5;";
+  const Outcome first = run(deck + steps(1, 0.5));
+  ASSERT_EQ(again(first, deck + steps(2, 1)).status, 0);
+  const Outcome longer = again(first, deck + steps(4, 2));
+  EXPECT_EQ(longer.status, 2);
+  EXPECT_THAT(longer.errors, testing::HasSubstr("stepped over the decay of c.u"));
+}
+
+TEST(FastAndSlow, LongASlowerDecayThatTakesOverIsNotNoise) {
+  const std::string rate = "x < 0.25 ? 0 : x < 0.5 ? (t < 0.5 ? -300 : t < 1 ? 0 : 150) : t < 1 ? -100 : 100";
+  const std::string deck = well_mixed + reacting("c", "(" + rate + ")*c.u", "1") + "Physics/c/Space=L2;";
+  EXPECT_NEAR(final_value(deck + "Time/Final Time=2; Time/Tolerance=1e-6", "total"), 1, 5e-3);
+}
+
 /// Lotka and Volterra's c + b - log(c b) is constant. On half of the domain both species pass through 1e-16.
 TEST(FastAndSlow, LongPreyThatHasAllButDiedOutInOnePlaceReturns) {
   const std::string deck = well_mixed + reacting("c", "c.u*(1 - b.u)", "x < 0.5 ? 1 : 40") +
@@ -176,6 +214,19 @@ TEST(FastAndSlow, LongAColumnOfAirTakesTheTemperatureOfItsWalls) {
   const std::string deck = air + ends("gas=no-slip; gas.T=300*k") +
                            "Mesh/Cells={20}; Mesh/Upper={100}; Physics/gas/Sources/weight/Acceleration_x=-9.81;";
   for (const int degree : {2, 3, 4}) EXPECT_NEAR(final_value(deck + order(degree), "T"), 300, 1e-3) << degree;
+}
+
+/// With a conductivity that goes as T^a, T^(a + 1) is linear in x.
+TEST(FastAndSlow, LongAHotWallHeatsAGasWhoseConductivityRisesWithItsTemperature) {
+  const auto mean_temperature = [](double power, double hot, const std::string& time) {
+    const std::string deck = air + ends(text("gas=slip; gas.T=k*(x > 5e-4 ? ", hot, " : 300)")) +
+                             text("Physics/gas/Heat Conductivity=0.026/k*(gas.T/(300*k))^", power) +
+                             "; Mesh/Cells={32}; Mesh/Upper={1e-3}; Output/Integrals/mean=1e3*gas.T/k;";
+    const auto rise = [&](double exponent) { return (std::pow(hot, exponent) - std::pow(300, exponent)) / exponent; };
+    return final_value(deck + time, "mean") / (rise(power + 2) / rise(power + 1));
+  };
+  for (const double hot : {3000, 4000}) EXPECT_NEAR(mean_temperature(0.7, hot, ""), 1, 1e-3) << hot;
+  EXPECT_NEAR(mean_temperature(2.5, 1e4, "Time/Final Time=1e-5; Time/CFL=0.8"), 1, 0.02);
 }
 
 }  // namespace

@@ -111,7 +111,6 @@ void SteadySearch::run(Array& u) {
   find_any(u);
   measure_(u);
   if (static_fields_) remove_stray_current(*other, u);
-  refuse_artefact(*column_of(u, 0));
   try {
     if (growth_at(u) == 0) return;
     console_.out << "this steady state is unstable, so a stable one is looked for" << std::endl;
@@ -203,6 +202,7 @@ void SteadySearch::find_any(Array& u) {
   const auto march_from = [&](std::optional<double> first_step) {
     march(u, false, first_step);
     refuse_convection_within_cells(problem_, equations_, time_, *column_of(u, 0));
+    refuse_artefact(*column_of(u, 0));
   };
   try {
     march_from(std::nullopt);

@@ -21,22 +21,45 @@ Diffusing diffusing(const Wiring& wire, const std::string& fluid, bool is_outsid
           side(gradient(is.temperature))};
 }
 
-/// On a face, p / n can be many times the temperature of any node. A coefficient that large would outweigh those within
-/// the cell, and the method would lose its coercivity. So they read the interpolant of T, but stay positive.
-void define_coefficients(Model& model, const FluidBlock& fluid) {
-  const std::string temperature = FluidNames(fluid.name).temperature;
-  const std::string bounded =
-      model.define(of(fluid.name, "T for transport"),
-                   Expression::over("max(a, 0.1*b)", {quantity::interpolant(temperature), temperature}));
-  for (const auto& [name, given] :
-       {std::pair{"viscosity", fluid.viscosity}, {"heat conductivity", fluid.heat_conductivity}}) {
-    Expression coefficient = given.value_or(Expression{});
-    std::replace(coefficient.variables.begin(), coefficient.variables.end(), temperature, bounded);
-    model.define(of(fluid.name, name), coefficient);
-  }
+std::string define_at(Model& model, const std::string& name, Expression coefficient, const FluidNames& is,
+                      const std::string& temperature) {
+  std::replace(coefficient.variables.begin(), coefficient.variables.end(), is.temperature, temperature);
+  return model.define(name, coefficient);
 }
 
-Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condition, double penalty) {
+/// The method is coercive only if its penalty grows with the ratio of a face's coefficient to the least in the cell.
+/// So coefficients read the interpolant of T, since p / n on a face can be many times that of any node; it is held
+/// over h |grad T| / 20. And 1 / h is multiplied by their ratio to those at a lower T. That stands for the coldest
+/// node, by a fit to the steepness s = h |grad T| / T with which Spitzer's T^2.5 heats a gas 30 times as cold.
+/// Returns the name of that 1 / h.
+std::string define_coefficients(Model& model, const FluidBlock& fluid) {
+  const FluidNames is(fluid.name);
+  const auto define = [&](const std::string& name, const std::string& formula, const Names& inputs) {
+    return model.define(of(fluid.name, name), Expression::over(formula, inputs));
+  };
+  const std::string slope = gradient(is.temperature);
+  const std::string rise =
+      define("squared rise of T", "(a^2 + b^2 + c^2)/d^2",
+             {component_name(slope, 0), component_name(slope, 1), component_name(slope, 2), quantity::inverse_width});
+  const std::string here =
+      define("T for transport", "a > 0 && b < 400*a^2 ? a : sqrt(b)/20", {quantity::interpolant(is.temperature), rise});
+  const std::string s2 = define("squared steepness", "a/b^2", {rise, here});
+  const std::string cold = define("lower T", "a*(1 + 0.1*b^2/(1 + b^2/256))^-0.4", {here, s2});
+  std::string inverse_width = quantity::inverse_width;
+  for (const auto& [name, given] :
+       {std::pair<std::string, Expression>{"viscosity", fluid.viscosity.value_or(Expression{})},
+        {"heat conductivity", fluid.heat_conductivity.value_or(Expression{})}}) {
+    const std::string coefficient = define_at(model, of(fluid.name, name), given, is, here);
+    if (!contains(given.variables, is.temperature)) continue;
+    inverse_width = define("inverse width for " + name, "c > d ? max(a, b*c/max(d, c/100)) : a",
+                           {inverse_width, quantity::inverse_width, coefficient,
+                            define_at(model, of(fluid.name, "lower " + name), given, is, cold)});
+  }
+  return inverse_width;
+}
+
+Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condition, double penalty,
+                  const std::string& inverse_width) {
   const FluidNames is(fluid.name);
   const bool is_open = !is_fluid_wall(condition);
   const double along = (is_open ? condition.gives("u") : condition.kind == "no-slip") ? 1 : 0;
@@ -54,7 +77,7 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
                        heat,
                        axes,
                        wire(quantity::normal),
-                       wire(quantity::inverse_width),
+                       wire(inverse_width),
                        wire(velocity),
                        wire(temperature),
                        diffusing(wire, name),
@@ -70,7 +93,7 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
   const std::string name = fluid.name;
   const FluidNames is(name);
   const double penalty = model.domain->order * (model.domain->order + model.domain->mesh.shape.trace_dimension());
-  define_coefficients(model, fluid);
+  const std::string inverse_width = define_coefficients(model, fluid);
 
   Term term{of(name, "viscous")};
   term.nature = Nature::relaxation;
@@ -80,8 +103,8 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
   term.interior_face = {build_node(term.name, [=](const Wiring& wire) {
     return ViscousFace{penalty,
                        wire(quantity::normal),
-                       wire(quantity::inverse_width),
-                       wire(quantity::outside(quantity::inverse_width)),
+                       wire(inverse_width),
+                       wire(quantity::outside(inverse_width)),
                        diffusing(wire, name),
                        diffusing(wire, name, true),
                        {wire(is.momentum), wire(is.energy)},
@@ -90,7 +113,7 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
   })};
   for (const Condition& condition : fluid.conditions) {
     if (condition.kind == "absorbing") continue;
-    term.boundary.push_back({condition.sides, viscous_wall(model, fluid, condition, penalty)});
+    term.boundary.push_back({condition.sides, viscous_wall(model, fluid, condition, penalty, inverse_width)});
   }
   model.terms.push_back(term);
 }

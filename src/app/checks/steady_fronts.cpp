@@ -22,7 +22,7 @@ void refuse_steady_fronts(const Problem& problem, const Equations& equations, do
   if (Fronts::roughness(state) <= Sensor::precaution) return;
   throw Failure(Reason::no_steady_state,
                 "in the steady state found, " + fronts.roughest_place(state) + ", which only steps in time capture",
-                "Resolve it with a finer mesh, give the deck a Time list, or set Shock Capturing to false");
+                "Resolve it with a finer mesh, or give the deck a Time list");
 }
 
 }  // namespace larmor

@@ -5,6 +5,8 @@
 namespace larmor {
 namespace {
 
+constexpr double tiny_share = 1e-4;  ///< Of its peak, under which no norm answers for an entry.
+
 /// Multiplies the rates by the sign. Those up to `least` become 0, as do those of entries whose share of their peak is
 /// noise or is over `most`.
 void keep_deep_rates(double sign, double least, double noise, double most, const Array& shares, Array& rates) {
@@ -115,6 +117,7 @@ void SeedWatch::note_progress(double time, double rate, double share) {
 
 /// Under a Tolerance, the norm sees what is over 1% of its peak.
 double SeedWatch::decay_rate(const Moment& now, const Array& peaks, Array& shares, double least) {
+  constexpr double far_too_fast = 10;
   const ArrayPtr decay = find_modes(now, shares, time_.tolerance ? 1e-2 : 1, -1, least);
   if (decay.is_null()) return mark_share_ = 0;
   const ArrayPtr followed = zeros_like(peaks);
@@ -123,10 +126,14 @@ double SeedWatch::decay_rate(const Moment& now, const Array& peaks, Array& share
     if (largest == 0 || !is_seed(variable, now)) continue;
     copy(*decay, *rates);
     scaling_.keep_only(variable, *rates);
-    keep_what_returns(time_.tolerance.value_or(1e-2), *prospects_.e_folds(variable, now, peaks), shares, *rates);
+    keep_what_returns(time_.tolerance.value_or(1e-2),
+                      *prospects_.e_folds(variable, now, peaks, time_.tolerance.has_value()), shares, *rates);
     combine({{1.0, followed.get()}, {1.0, rates.get()}}, *followed);
   }
   const double rate = largest_of(scaling_.largest_entries(*followed));
+  for (const auto& [variable, largest] : scaling_.largest_entries(*decay)) {
+    if (largest > far_too_fast * std::max(least, rate)) outrun_[variable] = 1;
+  }
   keep_shares_faster_than(rate / 2, *followed, shares);
   note_progress(now.time, rate, largest_of(scaling_.largest_entries(shares)));
   return rate;
@@ -149,7 +156,6 @@ double SeedWatch::growth_rate(const Moment& now, const Array& shares, double lea
 }
 
 double SeedWatch::rate(const Moment& now, double least, bool is_after_switch) {
-  constexpr double tiny_share = 1e-4;
   if (watched_.empty()) return 0;
   peaks_ = at_least(scaling_.largest_entries(*now.fields), peaks_);
   const ArrayPtr peaks = peak_levels(*now.fields);
@@ -166,17 +172,40 @@ double SeedWatch::rate(const Moment& now, double least, bool is_after_switch) {
   return std::max(growth, decay_rate(now, *peaks, *shares, least));
 }
 
+void SeedWatch::refuse_lost_seeds(const Moment& now) {
+  const Names seeds = start(now);
+  const ArrayPtr peaks = peak_levels(*now.fields);
+  const ArrayPtr shares = zeros_like(*peaks);
+  const ArrayPtr returning = zeros_like(*peaks);
+  divide_entries(*now.fields, *peaks, *shares);
+  for (const std::string& scalar : seeds) {
+    if (outrun_.count(scalar) == 0 || !contains(watched_, scalar)) continue;
+    fill(*returning, 1);
+    keep_deep_rates(1, 0, 0, 1, *shares, *returning);
+    keep_what_returns(time_.tolerance.value_or(1e-2), *prospects_.e_folds(scalar, now, *peaks, false), *shares,
+                      *returning);
+    if (scaling_.largest_entries(*returning).at(scalar) == 0) continue;
+    throw InputError(
+        "the saved run stepped over the decay of " + scalar +
+        ", which can grow back before the new Final Time. "
+        "Start again with that Final Time, or give the scalar a Size under which its errors do not matter");
+  }
+}
+
 void SeedWatch::save(Notes& notes) const {
   notes["peaks of scalars"] = peaks_;
   notes["seeds"] = seeds_;
-  notes["watch on seeds"] = {{"next look", next_look_},      {"noise", noise_},
-                             {"time of mark", mark_time_},   {"share at mark", mark_share_},
-                             {"rate of onset", onset_rate_}, {"end of onset", onset_end_}};
+  notes["outrun decay"] = outrun_;
+  notes["watch on seeds"] = {
+      {"end", time_.end},           {"next look", next_look_},      {"noise", noise_},
+      {"time of mark", mark_time_}, {"share at mark", mark_share_}, {"rate of onset", onset_rate_},
+      {"end of onset", onset_end_}};
 }
 
-void SeedWatch::load(Notes& notes) {
+void SeedWatch::load(const Moment& now, Notes& notes) {
   peaks_ = notes["peaks of scalars"];
   seeds_ = notes["seeds"];
+  outrun_ = notes["outrun decay"];
   Sizes& saved = notes["watch on seeds"];
   next_look_ = saved["next look"];
   noise_ = std::max(noise_, saved["noise"]);
@@ -184,6 +213,7 @@ void SeedWatch::load(Notes& notes) {
   onset_end_ = saved["end of onset"];
   mark_time_ = saved["time of mark"];
   mark_share_ = saved["share at mark"];
+  if (!outrun_.empty() && !watched_.empty() && time_.end > saved["end"]) refuse_lost_seeds(now);
 }
 
 }  // namespace larmor

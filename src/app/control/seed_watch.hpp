@@ -18,7 +18,8 @@ class SeedWatch {
   const Names& tiny_seeds() const { return tiny_seeds_; }
 
   void save(Notes& notes) const;
-  void load(Notes& notes);
+  /// Throws an InputError if a later Final Time lets a seed return that the saved run has lost.
+  void load(const Moment& now, Notes& notes);
 
  private:
   /// Every entry of a scalar is its peak so far. Those of other variables are 0.
@@ -32,6 +33,7 @@ class SeedWatch {
   double growth_rate(const Moment& now, const Array& shares, double least, bool is_after_switch);
   /// Raises the noise if the fastest entries, of which the largest has this share of its peak, fall no further.
   void note_progress(double time, double rate, double share);
+  void refuse_lost_seeds(const Moment& now);
 
   const TimeSettings& time_;
   const Scaling& scaling_;
@@ -41,7 +43,7 @@ class SeedWatch {
   Names watched_;  ///< The scalars that have no Size.
   Names tiny_seeds_;
   Sizes peaks_;
-  Sizes seeds_;            ///< 1 for each.
+  Sizes seeds_, outrun_;   ///< 1 for each seed, and for each scalar whose decay a step has passed over.
   double next_look_ = 0;   ///< The time from which seeds are to be looked for again.
   double noise_ = 1e-290;  ///< The share of its peak under which an entry is lost, to underflow or to iterative solves.
   double mark_time_ = 0, mark_share_ = 0;  ///< When the fastest entries were last seen to fall, and to what.

@@ -87,7 +87,7 @@ void StepController::resume(const Moment& now, Memory memory) {
   control_ = memory.control;
   if (!error_norm_ && !trend_watch_) control_.for_accuracy = StepControl::unlimited;
   headroom_ = memory.notes["steps"].try_emplace("headroom", 1).first->second;
-  seeds_.load(memory.notes);
+  seeds_.load(now, memory.notes);
   if (memory.fields.is_null()) {
     start(now);
   } else {
