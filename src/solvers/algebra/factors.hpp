@@ -32,7 +32,7 @@ struct SingularMatrix : Failure {
                 "the implicit solve failed: a matrix of its preconditioner is singular or not finite") {}
 };
 
-/// A library's sparse LU factorisation. Everything is collective.
+/// A sparse LU factorisation. Everything is collective.
 class Factors {
  public:
   virtual ~Factors() = default;
@@ -43,8 +43,23 @@ class Factors {
   virtual void solve(std::vector<double>& x) = 0;
 };
 
-/// Amesos2's KLU2, on the root. It has no dense kernels and little overhead, so it is the faster for narrow matrices.
-std::unique_ptr<Factors> klu_factors(const Communicator& comm, double most_bytes_per_rank);
+/// The same on one rank, for all rows.
+class WholeFactors {
+ public:
+  enum class Outcome { done, singular, too_large };
+
+  virtual ~WholeFactors() = default;
+  virtual Outcome factor(const HostRows& rows, bool has_new_pattern) = 0;
+  virtual void solve(std::vector<double>& x) = 0;
+};
+
+/// Amesos2's KLU2. It has no dense kernels and little overhead, so it is the fastest for narrow matrices.
+std::unique_ptr<WholeFactors> klu_factors(double most_bytes);
+/// Its solves run at the speed of memory, several times as fast as those of MUMPS, which is made for many right sides.
+/// It calls a matrix singular that needs pivots from outside a supernode.
+std::unique_ptr<WholeFactors> multifrontal_factors(double most_bytes);
+std::unique_ptr<Factors> factors_on_root(const Communicator& comm, double most_bytes,
+                                         std::unique_ptr<WholeFactors> whole);
 /// MUMPS's multifrontal method, on all ranks. It exists only in a build with LARMOR_MUMPS.
 std::unique_ptr<Factors> mumps_factors(const Communicator& comm, double most_bytes_per_rank);
 

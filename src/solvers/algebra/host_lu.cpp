@@ -8,11 +8,17 @@
 namespace larmor {
 namespace {
 
-std::unique_ptr<Factors> factors_for(const Communicator& comm, [[maybe_unused]] bool is_narrow, double bytes) {
+/// On more ranks, MUMPS makes up for its slower solves.
+bool starts_with_multifrontal(const Communicator& comm, bool is_narrow) {
+  constexpr int most_ranks = 4;
+  return !is_narrow && (comm.size() <= most_ranks || !LARMOR_MUMPS);
+}
+
+std::unique_ptr<Factors> pivoting_factors(const Communicator& comm, [[maybe_unused]] bool is_narrow, double bytes) {
   if constexpr (LARMOR_MUMPS) {
     if (!is_narrow) return mumps_factors(comm, bytes);
   }
-  return klu_factors(comm, bytes);
+  return factors_on_root(comm, bytes, klu_factors(bytes));
 }
 
 }  // namespace
@@ -25,13 +31,28 @@ double memory_for_factors(const Communicator& comm) {
 HostLu::HostLu(Communicator comm, int rows, std::vector<std::int64_t> global_columns, bool is_narrow, double most_bytes,
                double negligible)
     : comm_(std::move(comm)),
-      factors_(factors_for(comm_, is_narrow, most_bytes)),
+      is_narrow_(is_narrow),
+      most_bytes_(most_bytes),
       equilibration_(negligible),
       global_columns_(std::move(global_columns)) {
+  if (starts_with_multifrontal(comm_, is_narrow))
+    factors_ = factors_on_root(comm_, most_bytes, multifrontal_factors(most_bytes));
   for (const std::int64_t count : comm_.gather(rows)) {
     counts_.push_back(static_cast<int>(count));
     starts_.push_back(starts_.back() + counts_.back());
   }
+}
+
+bool HostLu::factor_scaled(const HostRows& rows, bool has_new_pattern) {
+  if (pivots_anywhere_) return factors_->factor(rows, has_new_pattern);
+  try {
+    if (factors_ && factors_->factor(rows, has_new_pattern)) return true;
+  } catch (const FactorsTooLarge&) {
+    if (!LARMOR_MUMPS || comm_.size() == 1) throw;  // Otherwise MUMPS has the memory of all ranks.
+  }
+  factors_ = pivoting_factors(comm_, is_narrow_, most_bytes_);
+  pivots_anywhere_ = true;
+  return factors_->factor(rows, true);
 }
 
 void HostLu::factor(const HostRows& rows, std::vector<double> sizes) {
@@ -41,7 +62,7 @@ void HostLu::factor(const HostRows& rows, std::vector<double> sizes) {
   scaled.global_size = starts_.back();
   for (int& column : scaled.columns) column = static_cast<int>(global_columns_[column]);
   const bool is_finite = std::isfinite(comm_.sum(std::accumulate(scaled.values.begin(), scaled.values.end(), 0.0)));
-  if (is_finite && factors_->factor(scaled, comm_.max(equilibration_.has_new_pattern() ? 1 : 0) > 0)) return;
+  if (is_finite && factor_scaled(scaled, comm_.max(equilibration_.has_new_pattern() ? 1 : 0) > 0)) return;
   throw SingularMatrix();
 }
 

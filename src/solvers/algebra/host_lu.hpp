@@ -20,7 +20,12 @@ class HostLu {
   void solve(std::vector<double>& x) const;
 
  private:
+  /// Once the multifrontal factors have failed, a library that pivots anywhere takes over.
+  bool factor_scaled(const HostRows& rows, bool has_new_pattern);
+
   Communicator comm_;
+  bool is_narrow_, pivots_anywhere_ = false;
+  double most_bytes_;
   std::unique_ptr<Factors> factors_;
   Equilibration equilibration_;
   std::vector<std::int64_t> global_columns_;

@@ -1,0 +1,194 @@
+#include <Teuchos_BLAS.hpp>
+#include <Teuchos_LAPACK.hpp>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "solvers/algebra/supernodes.hpp"
+
+namespace larmor {
+namespace {
+
+/// The frontal matrix of a supernode, by columns: its own unknowns, and then its border.
+class FrontalMatrix {
+ public:
+  /// `local` gets the place in it of each of its unknowns.
+  void start(const Supernodes::Node& node, std::vector<int>& local) {
+    size_ = node.size;
+    width_ = node.width();
+    values_.assign(std::size_t(width_) * width_, 0);
+    std::iota(&local[node.first], &local[node.first] + size_, 0);
+    for (int i = size_; i < width_; ++i) local[node.border[i - size_]] = i;
+  }
+
+  double& operator()(int row, int column) { return values_[std::size_t(column) * width_ + row]; }
+
+  void add(const std::vector<double>& update, const std::vector<int>& border, const std::vector<int>& local) {
+    std::vector<int> places(border.size());
+    std::transform(border.begin(), border.end(), places.begin(), [&](int unknown) { return local[unknown]; });
+    const double* value = update.data();
+    for (const int column : places) {
+      for (const int row : places) (*this)(row, column) += *value++;
+    }
+  }
+
+  /// Eliminates its own unknowns, with pivots among their rows. Returns false if one is 0.
+  bool eliminate(int* pivots) {
+    const Teuchos::LAPACK<int, double> lapack;
+    const Teuchos::BLAS<int, double> blas;
+    const int rest = width_ - size_;
+    double* own = values_.data();
+    int info = 0;
+    lapack.GETRF(size_, size_, own, width_, pivots, &info);
+    if (info != 0 || rest == 0) return info == 0;
+    double *upper = &(*this)(0, size_), *lower = &(*this)(size_, 0);
+    lapack.LASWP(rest, upper, width_, 1, size_, pivots, 1);
+    using namespace Teuchos;
+    blas.TRSM(LEFT_SIDE, LOWER_TRI, NO_TRANS, UNIT_DIAG, size_, rest, 1, own, width_, upper, width_);
+    blas.TRSM(RIGHT_SIDE, UPPER_TRI, NO_TRANS, NON_UNIT_DIAG, rest, size_, 1, own, width_, lower, width_);
+    blas.GEMM(NO_TRANS, NO_TRANS, rest, rest, size_, -1, lower, width_, upper, width_, 1, &(*this)(size_, size_),
+              width_);
+    return true;
+  }
+
+  /// Its Schur complement, once that is done.
+  std::vector<double> update() {
+    std::vector<double> result;
+    result.reserve(std::size_t(width_ - size_) * (width_ - size_));
+    for (int column = size_; column < width_; ++column)
+      result.insert(result.end(), &(*this)(size_, column), &(*this)(size_, column) + (width_ - size_));
+    return result;
+  }
+
+ private:
+  int size_ = 0, width_ = 0;
+  std::vector<double> values_;
+};
+
+double dot(const double* a, const double* b, int count) {
+  constexpr int lanes = 8;
+  double sums[lanes] = {};
+  int i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    for (int lane = 0; lane < lanes; ++lane) sums[lane] += a[i + lane] * b[i + lane];
+  }
+  for (; i < count; ++i) sums[0] += a[i] * b[i];
+  return std::accumulate(sums, sums + lanes, 0.0);
+}
+
+/// The multifrontal method of Duff and Reid. A solve reads each factor once from end to end: L by
+/// columns, and U by rows from the last.
+class MultifrontalFactors final : public WholeFactors {
+ public:
+  explicit MultifrontalFactors(double most_bytes) : most_bytes_(most_bytes) {}
+
+  Outcome factor(const HostRows& rows, bool has_new_pattern) override {
+    if (has_new_pattern && !analyse(rows)) return Outcome::too_large;
+    return eliminate(rows) ? Outcome::done : Outcome::singular;
+  }
+
+  void solve(std::vector<double>& x) override {
+    const Supernodes& tree = tree_.value();
+    std::vector<double> y(x.size()), local(widest_);
+    for (std::size_t i = 0; i < x.size(); ++i) y[i] = x[tree.original[i]];
+    const double* entry = lower_.data();
+    for (const Node& node : tree.nodes) {
+      const int width = gather(node, y, local);
+      for (int k = 0; k < node.size; ++k) std::swap(local[k], local[pivots_[node.first + k] - 1]);
+      for (int k = 0; k < node.size; entry += width - ++k) {
+        const double known = local[k];
+        for (int i = k + 1; i < width; ++i) local[i] -= entry[i - k - 1] * known;
+      }
+      std::copy_n(local.begin(), node.size, y.begin() + node.first);
+      for (int i = node.size; i < width; ++i) y[node.border[i - node.size]] = local[i];
+    }
+    entry = upper_.data();
+    for (auto node = tree.nodes.rbegin(); node != tree.nodes.rend(); ++node) {
+      const int width = gather(*node, y, local);
+      for (int k = node->size - 1; k >= 0; entry += width - k--)
+        local[k] = (local[k] - dot(entry + 1, local.data() + k + 1, width - k - 1)) / entry[0];
+      std::copy_n(local.begin(), node->size, y.begin() + node->first);
+    }
+    for (std::size_t i = 0; i < x.size(); ++i) x[tree.original[i]] = y[i];
+  }
+
+ private:
+  using Node = Supernodes::Node;
+
+  struct Entry {
+    int row, column, place;  ///< The last is that in the matrix's values.
+  };
+
+  static int gather(const Node& node, const std::vector<double>& y, std::vector<double>& local) {
+    std::copy_n(y.begin() + node.first, node.size, local.begin());
+    std::transform(node.border.begin(), node.border.end(), local.begin() + node.size, [&](int i) { return y[i]; });
+    return node.width();
+  }
+
+  /// Returns whether the factors fit in memory, beside the frontal matrix and the updates that wait for it.
+  bool analyse(const HostRows& rows) {
+    constexpr double fronts_at_once = 4;
+    const Supernodes& tree = tree_.emplace(rows);
+    std::size_t count = 0;
+    widest_ = 0;
+    for (const Node& node : tree.nodes) {
+      count += node.entries();
+      widest_ = std::max(widest_, node.width());
+    }
+    if ((static_cast<double>(count) + fronts_at_once * widest_ * widest_) * sizeof(double) > most_bytes_) return false;
+    lower_.resize((count - rows.count()) / 2);
+    upper_.resize((count + rows.count()) / 2);
+    pivots_.resize(rows.count());
+    entries_.assign(tree.nodes.size(), {});
+    for (int row = 0; row < rows.count(); ++row) {
+      for (int k = rows.offsets[row]; k < rows.offsets[row + 1]; ++k) {
+        const int i = tree.place[row], j = tree.place[rows.columns[k]];
+        entries_[tree.node_of[std::min(i, j)]].push_back({i, j, k});
+      }
+    }
+    return true;
+  }
+
+  /// Pivots cannot wait for a later node. So it returns false if one is too small for the rest of its column.
+  bool eliminate(const HostRows& rows) {
+    constexpr double most_multiplier = 1e4;
+    const std::vector<Node>& nodes = tree_.value().nodes;
+    std::vector<std::vector<std::pair<const Node*, std::vector<double>>>> updates(nodes.size());
+    std::vector<int> local(rows.count());
+    FrontalMatrix front;
+    double* lower = lower_.data();
+    double* upper = upper_.data() + upper_.size();
+    for (std::size_t n = 0; n < nodes.size(); ++n) {
+      const Node& node = nodes[n];
+      front.start(node, local);
+      for (const Entry& entry : entries_[n]) front(local[entry.row], local[entry.column]) += rows.values[entry.place];
+      for (const auto& [child, update] : std::exchange(updates[n], {})) front.add(update, child->border, local);
+      if (!front.eliminate(&pivots_[node.first])) return false;
+      for (int k = 0; k < node.size; ++k) {
+        upper -= node.width() - k;
+        for (int i = k; i < node.width(); ++i) upper[i - k] = front(k, i);
+        for (int i = k + 1; i < node.width(); ++i) {
+          if (!(std::abs(front(i, k)) <= most_multiplier)) return false;
+          *lower++ = front(i, k);
+        }
+      }
+      if (node.parent >= 0) updates[node.parent].emplace_back(&node, front.update());
+    }
+    return true;
+  }
+
+  double most_bytes_;
+  std::optional<Supernodes> tree_;
+  std::vector<std::vector<Entry>> entries_;  ///< By the node that they enter.
+  std::vector<double> lower_, upper_;
+  std::vector<int> pivots_;  ///< As LAPACK gives them, within each node.
+  int widest_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<WholeFactors> multifrontal_factors(double most_bytes) {
+  return std::make_unique<MultifrontalFactors>(most_bytes);
+}
+
+}  // namespace larmor
