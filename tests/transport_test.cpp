@@ -18,6 +18,28 @@ TEST_P(Transport, ShearDecaysBetweenNoSlipWalls) {
   EXPECT_LT(error_of(sample, "gas.u_z", [&](const Place& p) { return left * std::sin(M_PI * p.x); }), 2e-9);
 }
 
+/// It is too heavy to move, and its heat capacity is 1.
+const std::string heavy_gas = gas +
+                              "Physics/gas/Mass=1e12; Physics/gas/Gamma=2; Initial Conditions/gas.n=1; "
+                              "Output/Integrals/heat=gas.p; Time/CFL=0.8;";
+
+/// With the conductivity T^2.5, a wall at T = 1 gives a cold medium the heat 0.7051 sqrt(t): Marshak's self-similar
+/// wave.
+TEST(Conduction, LongAHeatFrontEntersAGasAThousandTimesAsColdAsItsWall) {
+  const std::string deck =
+      heavy_gas + box(1, 20) + ends("gas=slip; gas.T=x < 0.5 ? 1 : 1e-3") +
+      "Physics/gas/Heat Conductivity=gas.T^2.5; Initial Conditions/gas.p=1e-3; Time/Final Time=0.25;";
+  for (const int degree : {1, 2, 3, 4})
+    EXPECT_NEAR(final_value(deck + order(degree), "heat") / (0.7051 / 2), 1, 0.03) << degree;
+}
+
+TEST(Conduction, StepsByCflFollowCoolingThatIsFasterThanSound) {
+  const std::string deck =
+      heavy_gas + box(1, 12) + ends("gas=slip; gas.T=1") +
+      "Physics/gas/Heat Conductivity=1; Initial Conditions/gas.p=1 + 10*sin(pi*x); Time/Final Time=0.4;";
+  EXPECT_NEAR(final_value(deck, "heat"), 1 + 20 / M_PI * std::exp(-0.4 * M_PI * M_PI), 2e-3);
+}
+
 TEST_P(Transport, ViscosityDampsSoundBetweenSlipWalls) {
   // u_tt = u_xx + 4/3 nu u_xxt
   const double damping = 2.0 / 3 * 0.01 * M_PI * M_PI;

@@ -58,6 +58,21 @@ std::string define_coefficients(Model& model, const FluidBlock& fluid) {
   return inverse_width;
 }
 
+/// A cold gas hardly conducts, and would not feel a hot wall. As between cells, the penalty takes the mean of both
+/// sides' conductivities, if the wall's is the larger.
+std::string define_width_at_wall(Model& model, const FluidBlock& fluid, const std::string& side,
+                                 const std::string& temperature, const std::string& inverse_width) {
+  const FluidNames is(fluid.name);
+  const Expression given = fluid.heat_conductivity.value_or(Expression{});
+  if (!contains(given.variables, is.temperature)) return inverse_width;
+  const std::string of_wall =
+      define_at(model, side + ": " + of(fluid.name, "heat conductivity"), given, is, temperature);
+  return model.define(
+      side + ": " + of(fluid.name, "inverse width"),
+      Expression::over("c > d && d > 0 ? max(a, b*(c + d)/(2*d)) : a",
+                       {inverse_width, quantity::inverse_width, of_wall, of(fluid.name, "heat conductivity")}));
+}
+
 Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condition, double penalty,
                   const std::string& inverse_width) {
   const FluidNames is(fluid.name);
@@ -70,6 +85,8 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
   const std::string velocity =
       condition.kind == "prescribed" ? beyond.u : define_vector(model, fluid.name, condition, "u");
   const std::string temperature = gives_state ? beyond.temperature : define_scalar(model, fluid.name, condition, "T");
+  const std::string of_wall =
+      heat == 1 ? define_width_at_wall(model, fluid, condition.name, temperature, inverse_width) : inverse_width;
   return build_node(of(fluid.name, "viscous"), [=, name = fluid.name](const Wiring& wire) {
     return ViscousWall{penalty,
                        is_open ? 1.0 : 0.0,
@@ -77,7 +94,7 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
                        heat,
                        axes,
                        wire(quantity::normal),
-                       wire(inverse_width),
+                       wire(of_wall),
                        wire(velocity),
                        wire(temperature),
                        diffusing(wire, name),

@@ -5,7 +5,8 @@
 namespace larmor {
 namespace {
 
-bool drives(const Term& term) { return term.has_source() || term.nature == Nature::diffusion; }
+bool is_viscous(const Term& term) { return term.nature == Nature::relaxation && !term.interior_face.empty(); }
+bool drives(const Term& term) { return term.has_source() || term.nature == Nature::diffusion || is_viscous(term); }
 
 }  // namespace
 
@@ -13,7 +14,7 @@ bool TrendWatch::is_needed(const Problem& problem, const Equations& equations) {
   return !problem.time.tolerance &&
          !equations
               .names_where([&](const Term& term, Treatment) {
-                return term.is_users() ||
+                return term.is_users() || (problem.time.cfl && is_viscous(term)) ||
                        (term.nature == Nature::relaxation &&
                         problem.rule_for(term.name).value_or(Treatment::implicitly) != Treatment::implicitly);
               })

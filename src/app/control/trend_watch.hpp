@@ -18,7 +18,7 @@ class TrendWatch {
 
   TrendWatch(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe);
 
-  /// Flows, oscillations and implicit relaxation need no watching.
+  /// Flows, oscillations and implicit relaxation at a point need no watching.
   static bool is_needed(const Problem& problem, const Equations& equations);
 
   void start(const Moment& now);
