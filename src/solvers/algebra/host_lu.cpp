@@ -8,12 +8,6 @@
 namespace larmor {
 namespace {
 
-/// On more ranks, MUMPS makes up for its slower solves.
-bool starts_with_multifrontal(const Communicator& comm, bool is_narrow) {
-  constexpr int most_ranks = 4;
-  return !is_narrow && (comm.size() <= most_ranks || !LARMOR_MUMPS);
-}
-
 std::unique_ptr<Factors> pivoting_factors(const Communicator& comm, [[maybe_unused]] bool is_narrow, double bytes) {
   if constexpr (LARMOR_MUMPS) {
     if (!is_narrow) return mumps_factors(comm, bytes);
@@ -22,6 +16,12 @@ std::unique_ptr<Factors> pivoting_factors(const Communicator& comm, [[maybe_unus
 }
 
 }  // namespace
+
+/// On more ranks, MUMPS makes up for its slower solves.
+bool starts_with_multifrontal(const Communicator& comm, bool is_narrow) {
+  constexpr int most_ranks = 4;
+  return !is_narrow && (comm.size() <= most_ranks || !LARMOR_MUMPS);
+}
 
 double memory_for_factors(const Communicator& comm) {
   constexpr double share_of_free_memory = 0.5;

@@ -7,6 +7,8 @@ namespace larmor {
 /// What each rank may spend on factors. Collective.
 double memory_for_factors(const Communicator& comm);
 
+bool starts_with_multifrontal(const Communicator& comm, bool is_narrow);
+
 /// The LU factors of rows on the host, whose entries change within a fixed pattern. Everything is collective.
 class HostLu {
  public:

@@ -13,6 +13,7 @@ LuCost::LuCost(const Layout& layout) : unknowns(static_cast<double>(global_size(
   const Mesh& mesh = layout.domain()->mesh;
   dimension = mesh.dimension();
   separator = unknowns / std::pow(mesh.comm.sum(mesh.owned_cells), 1.0 / dimension);
+  has_fast_solves = starts_with_multifrontal(mesh.comm, is_narrow());
 }
 
 bool LuCost::is_narrow() const { return separator < 400; }
@@ -21,7 +22,7 @@ bool LuCost::is_cheap() const {
 }
 bool LuCost::is_affordable() const { return unknowns < 5e6 && separator < (has_mumps ? 10'000 : 2000); }
 
-double LuCost::solves_per_factorisation() const { return 8 + separator / 100; }
+double LuCost::solves_per_factorisation() const { return 8 + separator / (has_fast_solves ? 25 : 100); }
 
 SparseLu::SparseLu(LayoutPtr layout, double negligible)
     : layout_(std::move(layout)),

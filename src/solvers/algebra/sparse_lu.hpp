@@ -11,7 +11,8 @@ struct LuCost {
 
   double unknowns;
   int dimension;
-  double separator;  ///< The unknowns in one layer of cells.
+  double separator;      ///< The unknowns in one layer of cells.
+  bool has_fast_solves;  ///< Those of the multifrontal method.
 
   /// Whether KLU2 is the faster library.
   bool is_narrow() const;
