@@ -35,8 +35,7 @@ HostLu::HostLu(Communicator comm, int rows, std::vector<std::int64_t> global_col
       most_bytes_(most_bytes),
       equilibration_(negligible),
       global_columns_(std::move(global_columns)) {
-  if (starts_with_multifrontal(comm_, is_narrow))
-    factors_ = factors_on_root(comm_, most_bytes, multifrontal_factors(most_bytes));
+  if (starts_with_multifrontal(comm_, is_narrow)) start_with_multifrontal();
   for (const std::int64_t count : comm_.gather(rows)) {
     counts_.push_back(static_cast<int>(count));
     starts_.push_back(starts_.back() + counts_.back());
@@ -48,11 +47,19 @@ bool HostLu::factor_scaled(const HostRows& rows, bool has_new_pattern) {
   try {
     if (factors_ && factors_->factor(rows, has_new_pattern)) return true;
   } catch (const FactorsTooLarge&) {
-    if (!LARMOR_MUMPS || comm_.size() == 1) throw;  // Otherwise MUMPS has the memory of all ranks.
+    if (!LARMOR_MUMPS) throw;
   }
+  const bool has_tried = factors_ != nullptr;
   factors_ = pivoting_factors(comm_, is_narrow_, most_bytes_);
   pivots_anywhere_ = true;
-  return factors_->factor(rows, true);
+  if (factors_->factor(rows, true)) return true;
+  if (has_tried) start_with_multifrontal();  // The matrix was at fault.
+  return false;
+}
+
+void HostLu::start_with_multifrontal() {
+  factors_ = factors_on_root(comm_, most_bytes_, multifrontal_factors(most_bytes_));
+  pivots_anywhere_ = false;
 }
 
 void HostLu::factor(const HostRows& rows, std::vector<double> sizes) {

@@ -24,6 +24,7 @@ class HostLu {
  private:
   /// Once the multifrontal factors have failed, a library that pivots anywhere takes over.
   bool factor_scaled(const HostRows& rows, bool has_new_pattern);
+  void start_with_multifrontal();
 
   Communicator comm_;
   bool is_narrow_, pivots_anywhere_ = false;

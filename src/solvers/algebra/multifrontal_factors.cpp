@@ -83,8 +83,13 @@ class MultifrontalFactors final : public WholeFactors {
   explicit MultifrontalFactors(double most_bytes) : most_bytes_(most_bytes) {}
 
   Outcome factor(const HostRows& rows, bool has_new_pattern) override {
-    if (has_new_pattern && !analyse(rows)) return Outcome::too_large;
-    return eliminate(rows) ? Outcome::done : Outcome::singular;
+    try {
+      if ((has_new_pattern || !tree_) && !analyse(rows)) throw std::bad_alloc();
+      return eliminate(rows) ? Outcome::done : Outcome::singular;
+    } catch (const std::bad_alloc&) {
+      tree_.reset();
+      return Outcome::too_large;
+    }
   }
 
   void solve(std::vector<double>& x) override {
@@ -127,15 +132,24 @@ class MultifrontalFactors final : public WholeFactors {
 
   /// Returns whether the factors fit in memory, beside the frontal matrix and the updates that wait for it.
   bool analyse(const HostRows& rows) {
-    constexpr double fronts_at_once = 4;
+    constexpr double numbers_per_entry = 5;  // Of the matrix, in its copies.
     const Supernodes& tree = tree_.emplace(rows);
     std::size_t count = 0;
+    std::vector<double> waiting_for(tree.nodes.size());
+    double waiting = 0, most_at_once = 0;
     widest_ = 0;
-    for (const Node& node : tree.nodes) {
+    for (std::size_t n = 0; n < tree.nodes.size(); ++n) {
+      const Node& node = tree.nodes[n];
+      const double update = std::pow(node.border.size(), 2);
       count += node.entries();
       widest_ = std::max(widest_, node.width());
+      most_at_once = std::max(most_at_once, waiting + update + std::pow(widest_, 2));
+      waiting += update - waiting_for[n];
+      if (node.parent >= 0) waiting_for[node.parent] += update;
     }
-    if ((static_cast<double>(count) + fronts_at_once * widest_ * widest_) * sizeof(double) > most_bytes_) return false;
+    if ((static_cast<double>(count) + most_at_once + numbers_per_entry * rows.offsets.back()) * sizeof(double) >
+        most_bytes_)
+      return false;
     lower_.resize((count - rows.count()) / 2);
     upper_.resize((count + rows.count()) / 2);
     pivots_.resize(rows.count());

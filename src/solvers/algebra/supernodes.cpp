@@ -3,6 +3,8 @@
 #include <trilinos_amd.h>
 
 #include <algorithm>
+#include <array>
+#include <new>
 #include <utility>
 
 namespace larmor {
@@ -27,8 +29,12 @@ std::vector<std::vector<int>> later_neighbours(const HostRows& rows, const std::
 Supernodes::Supernodes(const HostRows& rows) : original(rows.count()), place(rows.count()), node_of(rows.count()) {
   constexpr double most_share_of_zeros = 0.03;
   const int count = rows.count();
-  if (trilinos_amd_order(count, rows.offsets.data(), rows.columns.data(), original.data(), nullptr, nullptr) < 0)
-    throw FactorsTooLarge();
+  std::array<double, TRILINOS_AMD_CONTROL> control{};
+  trilinos_amd_defaults(control.data());
+  control[TRILINOS_AMD_DENSE] = -1;  // At a high order, every row would count as dense and be left unordered.
+  if (trilinos_amd_order(count, rows.offsets.data(), rows.columns.data(), original.data(), control.data(), nullptr) ==
+      TRILINOS_AMD_OUT_OF_MEMORY)
+    throw std::bad_alloc();
   for (int i = 0; i < count; ++i) place[original[i]] = i;
   const std::vector<std::vector<int>> later = later_neighbours(rows, place);
   std::vector<std::vector<int>> children(count);
