@@ -33,6 +33,14 @@ TEST(Conduction, LongAHeatFrontEntersAGasAThousandTimesAsColdAsItsWall) {
     EXPECT_NEAR(final_value(deck + order(degree), "heat") / (0.7051 / 2), 1, 0.03) << degree;
 }
 
+TEST(Conduction, LongAHotWallActsHoweverTheConductivityIsWritten) {
+  const std::string deck =
+      heavy_gas + box(1, 20) + ends("gas=slip; gas.T=x < 0.5 ? 1 : 1e-3") +
+      "Initial Conditions/gas.p=1e-3; Time/Final Time=0.25; Physics/gas/Viscosity=1e9; Physics/gas/Heat Conductivity=";
+  for (const std::string conductivity : {"(gas.p/gas.n)^2.5", "max(gas.T - 2e-3, 0)^2.5"})
+    EXPECT_NEAR(final_value(deck + conductivity, "heat") / (0.7051 / 2), 1, 0.03) << conductivity;
+}
+
 TEST(Conduction, StepsByCflFollowCoolingThatIsFasterThanSound) {
   const std::string deck =
       heavy_gas + box(1, 12) + ends("gas=slip; gas.T=1") +

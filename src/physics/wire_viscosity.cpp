@@ -21,18 +21,35 @@ Diffusing diffusing(const Wiring& wire, const std::string& fluid, bool is_outsid
           side(gradient(is.temperature))};
 }
 
+/// The names of the coefficients that the penalty takes.
+struct PenaltyCoefficients {
+  std::string viscosity, conductivity;
+
+  Penalising wired(const Wiring& wire, bool is_outside = false) const {
+    const auto side = [&](const std::string& name) { return wire(is_outside ? quantity::outside(name) : name); };
+    return {side(quantity::inverse_width), side(viscosity), side(conductivity)};
+  }
+};
+
+bool varies_with_temperature(const Expression& coefficient, const FluidNames& is) {
+  return contains(coefficient.variables, is.temperature) || contains(coefficient.variables, is.p);
+}
+
+/// The coefficient at another temperature, and the same density.
 std::string define_at(Model& model, const std::string& name, Expression coefficient, const FluidNames& is,
                       const std::string& temperature) {
-  std::replace(coefficient.variables.begin(), coefficient.variables.end(), is.temperature, temperature);
+  for (std::string& variable : coefficient.variables) {
+    if (variable == is.temperature) variable = temperature;
+    if (variable == is.p) variable = model.define("p for " + name, Expression::over("a*b", {is.n, temperature}));
+  }
   return model.define(name, coefficient);
 }
 
 /// The method is coercive only if its penalty grows with the ratio of a face's coefficient to the least in the cell.
 /// So coefficients read the interpolant of T, since p / n on a face can be many times that of any node; it is held
-/// over h |grad T| / 20. And 1 / h is multiplied by their ratio to those at a lower T. That stands for the coldest
-/// node, by a fit to the steepness s = h |grad T| / T with which Spitzer's T^2.5 heats a gas 30 times as cold.
-/// Returns the name of that 1 / h.
-std::string define_coefficients(Model& model, const FluidBlock& fluid) {
+/// over h |grad T| / 20. And the penalty's are multiplied by their ratio to those at a lower T. That stands for the
+/// coldest node, by a fit to the steepness s = h |grad T| / T with which heat fronts of Spitzer's T^2.5 are stable.
+PenaltyCoefficients define_coefficients(Model& model, const FluidBlock& fluid) {
   const FluidNames is(fluid.name);
   const auto define = [&](const std::string& name, const std::string& formula, const Names& inputs) {
     return model.define(of(fluid.name, name), Expression::over(formula, inputs));
@@ -45,36 +62,32 @@ std::string define_coefficients(Model& model, const FluidBlock& fluid) {
       define("T for transport", "a > 0 && b < 400*a^2 ? a : sqrt(b)/20", {quantity::interpolant(is.temperature), rise});
   const std::string s2 = define("squared steepness", "a/b^2", {rise, here});
   const std::string cold = define("lower T", "a*(1 + 0.1*b^2/(1 + b^2/256))^-0.4", {here, s2});
-  std::string inverse_width = quantity::inverse_width;
-  for (const auto& [name, given] :
-       {std::pair<std::string, Expression>{"viscosity", fluid.viscosity.value_or(Expression{})},
-        {"heat conductivity", fluid.heat_conductivity.value_or(Expression{})}}) {
-    const std::string coefficient = define_at(model, of(fluid.name, name), given, is, here);
-    if (!contains(given.variables, is.temperature)) continue;
-    inverse_width = define("inverse width for " + name, "c > d ? max(a, b*c/max(d, c/100)) : a",
-                           {inverse_width, quantity::inverse_width, coefficient,
-                            define_at(model, of(fluid.name, "lower " + name), given, is, cold)});
-  }
-  return inverse_width;
+  const auto for_penalty = [&](const std::string& name, const Expression& given) {
+    std::string coefficient = define_at(model, of(fluid.name, name), given, is, here);
+    if (!varies_with_temperature(given, is)) return coefficient;
+    return define(name + " of the penalty", "a > b ? a*(a/max(b, a/100)) : a",
+                  {coefficient, define_at(model, of(fluid.name, "lower " + name), given, is, cold)});
+  };
+  return {for_penalty("viscosity", fluid.viscosity.value_or(Expression{})),
+          for_penalty("heat conductivity", fluid.heat_conductivity.value_or(Expression{}))};
 }
 
 /// A cold gas hardly conducts, and would not feel a hot wall. As between cells, the penalty takes the mean of both
-/// sides' conductivities, if the wall's is the larger.
-std::string define_width_at_wall(Model& model, const FluidBlock& fluid, const std::string& side,
-                                 const std::string& temperature, const std::string& inverse_width) {
+/// sides' conductivities, if that is the larger.
+std::string define_conductivity_at_wall(Model& model, const FluidBlock& fluid, const std::string& side,
+                                        const std::string& temperature, const std::string& of_penalty) {
   const FluidNames is(fluid.name);
   const Expression given = fluid.heat_conductivity.value_or(Expression{});
-  if (!contains(given.variables, is.temperature)) return inverse_width;
-  const std::string of_wall =
-      define_at(model, side + ": " + of(fluid.name, "heat conductivity"), given, is, temperature);
+  if (!varies_with_temperature(given, is)) return of_penalty;
+  const std::string inside = of(fluid.name, "heat conductivity");
   return model.define(
-      side + ": " + of(fluid.name, "inverse width"),
-      Expression::over("c > d && d > 0 ? max(a, b*(c + d)/(2*d)) : a",
-                       {inverse_width, quantity::inverse_width, of_wall, of(fluid.name, "heat conductivity")}));
+      side + ": " + of_penalty,
+      Expression::over("max(a, (b + c)/2)",
+                       {of_penalty, inside, define_at(model, side + ": " + inside, given, is, temperature)}));
 }
 
 Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condition, double penalty,
-                  const std::string& inverse_width) {
+                  PenaltyCoefficients of_penalty) {
   const FluidNames is(fluid.name);
   const bool is_open = !is_fluid_wall(condition);
   const double along = (is_open ? condition.gives("u") : condition.kind == "no-slip") ? 1 : 0;
@@ -85,8 +98,9 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
   const std::string velocity =
       condition.kind == "prescribed" ? beyond.u : define_vector(model, fluid.name, condition, "u");
   const std::string temperature = gives_state ? beyond.temperature : define_scalar(model, fluid.name, condition, "T");
-  const std::string of_wall =
-      heat == 1 ? define_width_at_wall(model, fluid, condition.name, temperature, inverse_width) : inverse_width;
+  if (heat == 1)
+    of_penalty.conductivity =
+        define_conductivity_at_wall(model, fluid, condition.name, temperature, of_penalty.conductivity);
   return build_node(of(fluid.name, "viscous"), [=, name = fluid.name](const Wiring& wire) {
     return ViscousWall{penalty,
                        is_open ? 1.0 : 0.0,
@@ -94,7 +108,7 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
                        heat,
                        axes,
                        wire(quantity::normal),
-                       wire(of_wall),
+                       of_penalty.wired(wire),
                        wire(velocity),
                        wire(temperature),
                        diffusing(wire, name),
@@ -110,7 +124,7 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
   const std::string name = fluid.name;
   const FluidNames is(name);
   const double penalty = model.domain->order * (model.domain->order + model.domain->mesh.shape.trace_dimension());
-  const std::string inverse_width = define_coefficients(model, fluid);
+  const PenaltyCoefficients of_penalty = define_coefficients(model, fluid);
 
   Term term{of(name, "viscous")};
   term.nature = Nature::relaxation;
@@ -120,8 +134,8 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
   term.interior_face = {build_node(term.name, [=](const Wiring& wire) {
     return ViscousFace{penalty,
                        wire(quantity::normal),
-                       wire(inverse_width),
-                       wire(quantity::outside(inverse_width)),
+                       of_penalty.wired(wire),
+                       of_penalty.wired(wire, true),
                        diffusing(wire, name),
                        diffusing(wire, name, true),
                        {wire(is.momentum), wire(is.energy)},
@@ -130,7 +144,7 @@ void add_viscosity(Model& model, const FluidBlock& fluid) {
   })};
   for (const Condition& condition : fluid.conditions) {
     if (condition.kind == "absorbing") continue;
-    term.boundary.push_back({condition.sides, viscous_wall(model, fluid, condition, penalty, inverse_width)});
+    term.boundary.push_back({condition.sides, viscous_wall(model, fluid, condition, penalty, of_penalty)});
   }
   model.terms.push_back(term);
 }

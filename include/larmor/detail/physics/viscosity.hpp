@@ -44,12 +44,17 @@ struct ViscousFlux {
   }
 };
 
-/// The mean of both sides' fluxes, each with the jump times penalty / h taken off its gradient; and the term that makes
+/// The coefficients that one side of a face gives the penalty on jumps.
+struct Penalising {
+  In<Scalar> inverse_width, viscosity, conductivity;
+};
+
+/// The mean of both sides' fluxes, each less that of the jump times penalty / h; and the term that makes
 /// it symmetric.
 struct ViscousFace {
   double penalty;
   In<Vector> normal;
-  In<Scalar> inverse_width, outside_inverse_width;
+  Penalising from_inside, from_outside;
   Diffusing inside, outside;
   DiffusiveFluxes fluxes;
   Source<Vector> force;
@@ -62,15 +67,19 @@ struct ViscousFace {
     const auto velocity_jump = outer(at[inside.velocity] - at[outside.velocity], n);
     const auto temperature_jump = Real(at[inside.temperature] - at[outside.temperature]) * n;
     const auto mean_velocity = 0.5 * (at[inside.velocity] + at[outside.velocity]);
-    const auto add = [&](const Diffusing& side, const Real& steepness) {
-      const auto traction =
-          apply(stress(at[side.viscosity], at[side.velocity_gradient] - steepness * velocity_jump), n);
-      const Real heat = at[side.conductivity] * dot(at[side.temperature_gradient] - steepness * temperature_jump, n);
+    const auto add = [&](const Diffusing& side, const Penalising& of_jump) {
+      const Real steepness = penalty * at[of_jump.inverse_width];
+      const auto traction = apply(stress<Real>(1, at[side.viscosity] * at[side.velocity_gradient] -
+                                                      Real(steepness * at[of_jump.viscosity]) * velocity_jump),
+                                  n);
+      const Real heat = dot(at[side.conductivity] * at[side.temperature_gradient] -
+                                Real(steepness * at[of_jump.conductivity]) * temperature_jump,
+                            n);
       at[force] += 0.5 * traction;
       at[power] += 0.5 * (dot(traction, mean_velocity) + heat);
     };
-    add(inside, penalty * at[inverse_width]);
-    add(outside, penalty * at[outside_inverse_width]);
+    add(inside, from_inside);
+    add(outside, from_outside);
     fluxes.add(at, inside, -0.5, velocity_jump, temperature_jump);
   }
 };
@@ -83,7 +92,7 @@ struct ViscousWall {
   double is_open, holds_along, holds_temperature;
   Vec<double> held_axes;
   In<Vector> normal;
-  In<Scalar> inverse_width;
+  Penalising of_jump;
   In<Vector> wall_velocity;
   In<Scalar> wall_temperature;
   Diffusing fluid;
@@ -101,11 +110,13 @@ struct ViscousWall {
     };
     const auto velocity_jump = outer(held(at[fluid.velocity] - at[wall_velocity]), n);
     const auto temperature_jump = Real(holds_temperature * (at[fluid.temperature] - at[wall_temperature])) * n;
-    const Real steepness = 2 * penalty * at[inverse_width];
-    const auto traction =
-        held(apply(stress(at[fluid.viscosity], at[fluid.velocity_gradient] - steepness * velocity_jump), n));
-    const Real heat = at[fluid.conductivity] * dot(at[fluid.temperature_gradient] - steepness * temperature_jump, n);
+    const Real steepness = 2 * penalty * at[of_jump.inverse_width];
     const auto gradient = at[fluid.velocity_gradient];
+    const auto traction = held(apply(
+        stress<Real>(1, at[fluid.viscosity] * gradient - Real(steepness * at[of_jump.viscosity]) * velocity_jump), n));
+    const Real heat = dot(at[fluid.conductivity] * at[fluid.temperature_gradient] -
+                              Real(steepness * at[of_jump.conductivity]) * temperature_jump,
+                          n);
     const auto of_side = is_open * apply(stress(at[fluid.viscosity], gradient - outer(apply(gradient, n), n)), n);
     const auto passing = of_side - held(of_side);
     at[force] += traction + passing;
