@@ -165,9 +165,10 @@ TEST(FastAndSlow, LongPreyThatHasAllButDiedOutInOnePlaceReturns) {
 }
 
 TEST(FastAndSlow, LongTheNoiseOfAnIterativeSolveIsNotFollowedAsDecay) {
-  const std::string deck = scalar + periodic_box(2, 8) + reacting("c", "(x < 0.5 ? 0 : t < 1 ? -1e7 : 15)*c.u", "1") +
-                           "Mesh/Cells=[40, 2]; Physics/c/d/Flux_x=-1e-3*dx(c.u); Time/Final Time=2; "
-                           "Time/Tolerance=1e-4; Solver/Preconditioner=";
+  const std::string deck =
+      scalar + periodic_box(2, 8) + reacting("c", "(x < 0.5 ? 0 : t < 1 ? -1e7 : 30)*c.u", "1") +
+      "Physics/c/d/Flux_y=-1e-3*dy(c.u); Mesh/Cells=[40, 4]; Physics/c/d/Flux_x=-1e-3*dx(c.u); Time/Final Time=2; "
+      "Time/Tolerance=1e-4; Solver/Preconditioner=";
   EXPECT_NEAR(final_value(deck + "condensed multigrid", "total") / final_value(deck + "LU", "total"), 1, 1e-3);
 }
 

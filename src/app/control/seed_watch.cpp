@@ -8,14 +8,13 @@ namespace {
 constexpr double tiny_share = 1e-4;  ///< Of its peak, under which no norm answers for an entry.
 
 /// Multiplies the rates by the sign. Those up to `least` become 0, as do those of entries whose share of their peak is
-/// noise or is over `most`.
-void keep_deep_rates(double sign, double least, double noise, double most, const Array& shares, Array& rates) {
+/// 0 or over `most`.
+void keep_deep_rates(double sign, double least, double most, const Array& shares, Array& rates) {
   const double* share = read(shares);
   double* rate = write(rates);
   Kokkos::parallel_for(
       "larmor::deep rates", Range(0, local_size(rates)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
-        rate[i] =
-            std::fabs(share[i]) > noise && std::fabs(share[i]) <= most && sign * rate[i] > least ? sign * rate[i] : 0;
+        rate[i] = std::fabs(share[i]) > 0 && std::fabs(share[i]) <= most && sign * rate[i] > least ? sign * rate[i] : 0;
       });
 }
 
@@ -37,6 +36,16 @@ void keep_what_returns(double least, const Array& e_folds, const Array& shares, 
   Kokkos::parallel_for(
       "larmor::returns", Range(0, local_size(decay)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
         if (!(gain[i] > 1 && gain[i] > std::log(least / std::fabs(share[i])))) rate[i] = 0;
+      });
+}
+
+void clear_noise(const Array& noise, Array& shares) {
+  constexpr double near_underflow = 1e-290;
+  const double* least = read(noise);
+  double* share = write(shares);
+  Kokkos::parallel_for(
+      "larmor::clear noise", Range(0, local_size(shares)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
+        if (std::fabs(share[i]) <= least[i] + near_underflow) share[i] = 0;
       });
 }
 
@@ -76,15 +85,15 @@ bool SeedWatch::is_seed(const std::string& scalar, const Moment& now) {
   return seeds_.count(scalar) != 0;
 }
 
-ArrayPtr SeedWatch::peak_levels(const Array& like) const {
-  ArrayPtr levels = zeros_like(like);
+ArrayPtr SeedWatch::levels(Sizes by_scalar, const Array& like) const {
+  ArrayPtr result = zeros_like(like);
   const ArrayPtr one = zeros_like(like);
   for (const std::string& scalar : growth_.scalars()) {
-    fill(*one, peaks_.at(scalar));
+    fill(*one, by_scalar[scalar]);
     scaling_.keep_only(scalar, *one);
-    combine({{1.0, levels.get()}, {1.0, one.get()}}, *levels);
+    combine({{1.0, result.get()}, {1.0, one.get()}}, *result);
   }
-  return levels;
+  return result;
 }
 
 ArrayPtr SeedWatch::find_modes(const Moment& now, const Array& shares, double most_share, double sign,
@@ -95,7 +104,7 @@ ArrayPtr SeedWatch::find_modes(const Moment& now, const Array& shares, double mo
   const auto is_anywhere = [&] { return largest_of(scaling_.largest_entries(*rates)) > 0; };
   probe_.find_rates_over(growth_.sources(), now, u, *rates);
   multiply_entries(*rates, u, *change);
-  keep_deep_rates(sign, least, noise_, most_share, shares, *rates);
+  keep_deep_rates(sign, least, most_share, shares, *rates);
   if (!is_anywhere()) return {};
 
   const ArrayPtr of_change = zeros_like(u);
@@ -106,20 +115,14 @@ ArrayPtr SeedWatch::find_modes(const Moment& now, const Array& shares, double mo
   return is_anywhere() ? rates : ArrayPtr();
 }
 
-void SeedWatch::note_progress(double time, double rate, double share) {
-  constexpr double patience = 20, spread = 100, most_noise = 1e-4;  // The first is in e-folds.
-  const bool is_level = share > mark_share_ / 2 && share < spread * mark_share_ && share < most_noise;
-  if (is_level && rate * (time - mark_time_) < patience) return;
-  if (is_level) noise_ = spread * std::max(share, mark_share_);
-  mark_time_ = time;
-  mark_share_ = is_level ? 0 : share;
-}
-
 /// Under a Tolerance, the norm sees what is over 1% of its peak.
 double SeedWatch::decay_rate(const Moment& now, const Array& peaks, Array& shares, double least) {
   constexpr double far_too_fast = 10;
   const ArrayPtr decay = find_modes(now, shares, time_.tolerance ? 1e-2 : 1, -1, least);
-  if (decay.is_null()) return mark_share_ = 0;
+  if (decay.is_null()) {
+    noise_.note_decay(now.time, 0, {});
+    return 0;
+  }
   const ArrayPtr followed = zeros_like(peaks);
   const ArrayPtr rates = zeros_like(peaks);
   for (const auto& [variable, largest] : scaling_.largest_entries(*decay)) {
@@ -135,7 +138,7 @@ double SeedWatch::decay_rate(const Moment& now, const Array& peaks, Array& share
     if (largest > far_too_fast * std::max(least, rate)) outrun_[variable] = 1;
   }
   keep_shares_faster_than(rate / 2, *followed, shares);
-  note_progress(now.time, rate, largest_of(scaling_.largest_entries(shares)));
+  noise_.note_decay(now.time, rate, scaling_.largest_entries(shares));
   return rate;
 }
 
@@ -155,33 +158,35 @@ double SeedWatch::growth_rate(const Moment& now, const Array& shares, double lea
   return fastest;
 }
 
-double SeedWatch::rate(const Moment& now, double least, bool is_after_switch) {
+double SeedWatch::rate(const Moment& now, double own_growth, double least, bool is_after_switch) {
   if (watched_.empty()) return 0;
   peaks_ = at_least(scaling_.largest_entries(*now.fields), peaks_);
-  const ArrayPtr peaks = peak_levels(*now.fields);
+  const ArrayPtr peaks = levels(peaks_, *now.fields);
   const ArrayPtr shares = zeros_like(*peaks);
   const ArrayPtr is_tiny = zeros_like(*peaks);
   divide_entries(*now.fields, *peaks, *shares);
+  clear_noise(*levels(noise_.shares(), *shares), *shares);
   fill(*is_tiny, 1);
-  keep_deep_rates(1, 0, noise_, tiny_share, *shares, *is_tiny);
+  keep_deep_rates(1, 0, tiny_share, *shares, *is_tiny);
   tiny_seeds_.clear();
   for (const auto& [variable, any] : scaling_.largest_entries(*is_tiny)) {
     if (any > 0 && seeds_.count(variable) != 0 && contains(watched_, variable)) tiny_seeds_.push_back(variable);
   }
   const double growth = growth_.scalars().size() > 1 ? growth_rate(now, *shares, least, is_after_switch) : 0;
+  noise_.note_growth(now.time, std::max({least, own_growth, growth}), is_after_switch);
   return std::max(growth, decay_rate(now, *peaks, *shares, least));
 }
 
 void SeedWatch::refuse_lost_seeds(const Moment& now) {
   const Names seeds = start(now);
-  const ArrayPtr peaks = peak_levels(*now.fields);
+  const ArrayPtr peaks = levels(peaks_, *now.fields);
   const ArrayPtr shares = zeros_like(*peaks);
   const ArrayPtr returning = zeros_like(*peaks);
   divide_entries(*now.fields, *peaks, *shares);
   for (const std::string& scalar : seeds) {
     if (outrun_.count(scalar) == 0 || !contains(watched_, scalar)) continue;
     fill(*returning, 1);
-    keep_deep_rates(1, 0, 0, 1, *shares, *returning);
+    keep_deep_rates(1, 0, 1, *shares, *returning);
     keep_what_returns(time_.tolerance.value_or(1e-2), *prospects_.e_folds(scalar, now, *peaks, false), *shares,
                       *returning);
     if (scaling_.largest_entries(*returning).at(scalar) == 0) continue;
@@ -195,11 +200,10 @@ void SeedWatch::refuse_lost_seeds(const Moment& now) {
 void SeedWatch::save(Notes& notes) const {
   notes["peaks of scalars"] = peaks_;
   notes["seeds"] = seeds_;
+  noise_.save(notes);
   notes["outrun decay"] = outrun_;
   notes["watch on seeds"] = {
-      {"end", time_.end},           {"next look", next_look_},      {"noise", noise_},
-      {"time of mark", mark_time_}, {"share at mark", mark_share_}, {"rate of onset", onset_rate_},
-      {"end of onset", onset_end_}};
+      {"end", time_.end}, {"next look", next_look_}, {"rate of onset", onset_rate_}, {"end of onset", onset_end_}};
 }
 
 void SeedWatch::load(const Moment& now, Notes& notes) {
@@ -208,11 +212,9 @@ void SeedWatch::load(const Moment& now, Notes& notes) {
   outrun_ = notes["outrun decay"];
   Sizes& saved = notes["watch on seeds"];
   next_look_ = saved["next look"];
-  noise_ = std::max(noise_, saved["noise"]);
+  noise_.load(notes);
   onset_rate_ = saved["rate of onset"];
   onset_end_ = saved["end of onset"];
-  mark_time_ = saved["time of mark"];
-  mark_share_ = saved["share at mark"];
   if (!outrun_.empty() && !watched_.empty() && time_.end > saved["end"]) refuse_lost_seeds(now);
 }
 

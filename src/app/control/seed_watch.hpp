@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/control/noise_floor.hpp"
 #include "app/control/prospects.hpp"
 
 namespace larmor {
@@ -13,7 +14,8 @@ class SeedWatch {
   /// Returns the seeds: the scalars that may grow.
   Names start(const Moment& now);
   /// The fastest rate that steps must follow, if over `least`, or 0. It must be shown every state.
-  double rate(const Moment& now, double least, bool is_after_switch);
+  /// `own_growth` is the rate that LocalGrowth has found there.
+  double rate(const Moment& now, double own_growth, double least, bool is_after_switch);
   /// The seeds that had entries too small for the norm of Newton's method in that state.
   const Names& tiny_seeds() const { return tiny_seeds_; }
 
@@ -22,8 +24,8 @@ class SeedWatch {
   void load(const Moment& now, Notes& notes);
 
  private:
-  /// Every entry of a scalar is its peak so far. Those of other variables are 0.
-  ArrayPtr peak_levels(const Array& like) const;
+  /// Every entry of a scalar has its number. Those of other variables are 0.
+  ArrayPtr levels(Sizes by_scalar, const Array& like) const;
   /// Looks for more seeds first, unless that has been done lately.
   bool is_seed(const std::string& scalar, const Moment& now);
   /// The rate of each entry that has at most this share of its peak, and grows as one mode of the sources, or with a
@@ -31,8 +33,6 @@ class SeedWatch {
   ArrayPtr find_modes(const Moment& now, const Array& shares, double most_share, double sign, double least) const;
   double decay_rate(const Moment& now, const Array& peaks, Array& shares, double least);
   double growth_rate(const Moment& now, const Array& shares, double least, bool is_after_switch);
-  /// Raises the noise if the fastest entries, of which the largest has this share of its peak, fall no further.
-  void note_progress(double time, double rate, double share);
   void refuse_lost_seeds(const Moment& now);
 
   const TimeSettings& time_;
@@ -43,10 +43,9 @@ class SeedWatch {
   Names watched_;  ///< The scalars that have no Size.
   Names tiny_seeds_;
   Sizes peaks_;
-  Sizes seeds_, outrun_;   ///< 1 for each seed, and for each scalar whose decay a step has passed over.
-  double next_look_ = 0;   ///< The time from which seeds are to be looked for again.
-  double noise_ = 1e-290;  ///< The share of its peak under which an entry is lost, to underflow or to iterative solves.
-  double mark_time_ = 0, mark_share_ = 0;  ///< When the fastest entries were last seen to fall, and to what.
+  Sizes seeds_, outrun_;  ///< 1 for each seed, and for each scalar whose decay a step has passed over.
+  double next_look_ = 0;  ///< The time from which seeds are to be looked for again.
+  NoiseFloor noise_;
   double onset_rate_ = 0, onset_end_ = 0;  ///< Of growth that a switch has begun, and when it will be in one mode.
 };
 

@@ -77,7 +77,8 @@ void StepController::limit_growth(const Moment& now) {
   const double next = std::min(usual, control_.for_accuracy);
   const Moment ahead{time_after_switch(time, now.time), now.unknowns, now.sizes};
   const bool is_after_switch = now.time == 0 || breakpoint_at(time, now.time);
-  local_growth_ = std::max(growth_.rate(ahead, most / next), seeds_.rate(ahead, most / next, is_after_switch));
+  const double own_growth = growth_.rate(ahead, most / next);
+  local_growth_ = std::max(own_growth, seeds_.rate(ahead, own_growth, most / next, is_after_switch));
   machinery_.tiny_seeds = seeds_.tiny_seeds();
   // A root of u has any rate near 0, and the clock resolves no shorter step.
   for_this_state_ = std::max(most / local_growth_, 1e-13 * std::max(now.time, 1e-15 * time.end));
