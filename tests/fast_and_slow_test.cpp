@@ -139,14 +139,56 @@ TEST(FastAndSlow, ALongTimeStepFollowsDecayThatGrowsBack) {
   EXPECT_NEAR(final_value(well_mixed + reacting("c", "(t < 1 ? -10 : 10)*c.u", "1") + steps(4, 2), "total"), 1, 0.1);
 }
 
-TEST(FastAndSlow, ARestartThatWouldBringBackALostSeedIsRefused) {
+/// T = 1 + t
+const std::string heated = well_mixed + R"(Physics/g/Type=Fluid; Physics/g/Mass=1e6; Physics/g/Gamma=2
+    Physics/g/Sources/lamp/Energy=1; Initial Conditions/g.n=1; Initial Conditions/g.p=1; Physics/c/Space=L2;)";
+
+TEST(FastAndSlow, LongARunStartsAgainIfAFluidBringsBackAScalar) {
+  const std::string alone = heated + reacting("c", "(x < 0.5)*60*(g.T - 2)*c.u", "1");
+  const std::string in_turn = heated + reacting("c", "60*(g.T - 0.5)*b.u - 90*c.u", "1") +
+                              reacting("b", "60*(g.T - 0.5)*c.u - 90*b.u", "1") + "Physics/b/Space=L2;";
+  for (const std::string& deck : {alone, in_turn}) {
+    EXPECT_NEAR(final_value(deck + "Time/Final Time=2; Time/Tolerance=1e-5", "total"), 1, 5e-3) << deck;
+    EXPECT_NEAR(final_value(deck + steps(2, 2), "total"), 1, 0.3) << deck;  // 60 e-folds of up to 0.5% each.
+  }
+}
+
+TEST(FastAndSlow, ARunGoesOnIfWhatGrowsHasBeenFedSinceItsDecay) {
+  const Outcome result = run(heated + reacting("c", "1e4*min(g.T - 2, 1e-3)*c.u + 1", "1") + steps(20, 2));
+  ASSERT_EQ(result.status, 0);
+  EXPECT_THAT(result.out, testing::Not(testing::HasSubstr("starts again")));
+}
+
+TEST(FastAndSlow, LongAFluidIgnitesASeedThatNoNormSees) {
+  const std::string deck = heated + reacting("c", "(x < 0.5)*210/128*(g.T - 1)^6*c.u", "x < 0.5 ? exp(-30) : 1");
+  EXPECT_NEAR(final_value(deck + "Time/Final Time=2; Time/Tolerance=1e-6", "total"), 1, 2e-3);
+  EXPECT_NEAR(final_value(deck + steps(2, 2), "total"), 1, 0.1);
+}
+
+TEST(FastAndSlow, ARestartThatBringsBackALostSeedFails) {
   const std::string deck =
       well_mixed + reacting("c", "(t < 1 ? -100 : 100)*c.u", "1") + "Output/Checkpoint Interval=0.5;";
-  const Outcome first = run(deck + steps(1, 0.5));
-  ASSERT_EQ(again(first, deck + steps(2, 1)).status, 0);
-  const Outcome longer = again(first, deck + steps(4, 2));
-  EXPECT_EQ(longer.status, 2);
-  EXPECT_THAT(longer.errors, testing::HasSubstr("stepped over the decay of c.u"));
+  for (const std::string& longer : {steps(4, 2), std::string("Time/Final Time=2; Time/Tolerance=1e-3")}) {
+    const Outcome first = run(deck + steps(1, 0.5));
+    ASSERT_EQ(again(first, deck + steps(2, 1)).status, 0);
+    const Outcome result = again(first, deck + longer);
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.errors, testing::HasSubstr("Start again with Physics/c/Follow Decay true"));
+  }
+}
+
+TEST(FastAndSlow, ARestartGoesOnFollowingDecay) {
+  const std::string deck = heated + reacting("c", "40*(g.T - 2)*c.u", "1") + "Output/Checkpoint Interval=1;";
+  const Outcome first = run(deck + steps(1, 0.25) + "Physics/c/Follow Decay=true");
+  ASSERT_EQ(again(first, deck + steps(8, 2)).status, 0);
+  EXPECT_NEAR(first.history().at("total").back(), 1, 0.2);
+}
+
+TEST(FastAndSlow, LongAReturnFromBeyondUnderflowIsNamed) {
+  for (const std::string rate : {"1e3", "1e5"}) {
+    expect_failure(well_mixed + reacting("c", text("(t < 1 ? -1 : 1)*", rate, "*c.u"), "1") + steps(4, 2), "lost_decay",
+                   "under 1e-290 of its peak");
+  }
 }
 
 TEST(FastAndSlow, LongASlowerDecayThatTakesOverIsNotNoise) {

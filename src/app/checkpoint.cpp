@@ -17,7 +17,7 @@ std::string table_of(const Field& field, const Problem& problem, int column) {
   return table_of(column == 0 ? "field " : text("derivative by ", problem.parameters[column - 1].name, " of "), field);
 }
 
-const std::string remembered = "step control's ";
+const std::string remembered = "step control's ", doubt_of = "doubt of ";
 
 /// The keys that give the unknowns their meaning. Others, such as a drive or a viscosity, may change at a restart.
 Json physics_of(const Problem& problem) {
@@ -92,6 +92,14 @@ Json migrated_from_version_1(Json saved) {
   return saved;
 }
 
+Notes notes_from(const Json& saved) {
+  Notes notes;
+  for (const auto& topic : saved.items()) {
+    for (const auto& note : topic.value().items()) notes[topic.key()][note.key()] = limit_from(note.value());
+  }
+  return notes;
+}
+
 Snapshot snapshot_from(const Json& saved, const Problem& problem) {
   Snapshot snapshot;
   snapshot.time = saved.at("time").get<double>();
@@ -100,6 +108,7 @@ Snapshot snapshot_from(const Json& saved, const Problem& problem) {
   for (const auto& [name, count] : work_counts) snapshot.work.*count = saved.at("work").value(name, std::int64_t{0});
   snapshot.scalars = saved.at("scalars").get<Sizes>();
   snapshot.gauss_residual = saved.at("gauss").get<double>();
+  snapshot.seeds.notes = notes_from(saved.value("seeds", Json::object()));
   if (saved.at("stepping") != stepping_of(problem)) return snapshot;
   const Json& control = saved.at("control");
   StepController::Memory& memory = snapshot.memory.emplace();
@@ -110,9 +119,7 @@ Snapshot snapshot_from(const Json& saved, const Problem& problem) {
     memory.terms[term.key()] = {Treatment(side), limit_from(term.value().at("rate")),
                                 term.value().at("bound").get<double>()};
   }
-  for (const auto& topic : saved.at("notes").items()) {
-    for (const auto& note : topic.value().items()) memory.notes[topic.key()][note.key()] = limit_from(note.value());
-  }
+  memory.notes = notes_from(saved.at("notes"));
   return snapshot;
 }
 
@@ -139,6 +146,8 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
                    {"gauss", now.gauss_residual},
                    {"notes", memory.notes},
                    {"remembers_fields", !memory.fields.is_null()},
+                   {"seeds", now.seeds.notes},
+                   {"has_doubts", !now.seeds.log_doubts.is_null()},
                    {"terms", Json::object()}};
   for (const auto& [name, count] : work_counts) description["work"][name] = now.work.*count;
   for (const auto& [name, term] : memory.terms)
@@ -155,6 +164,8 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
       tables[table_of(*field, problem, k)] = {field->per_cell(), layout.by_cell(*field, *column_of(*now.unknowns, k))};
     if (!memory.fields.is_null())
       tables[table_of(remembered, *field)] = {field->per_cell(), layout.by_cell(*field, *memory.fields)};
+    if (!now.seeds.log_doubts.is_null())
+      tables[table_of(doubt_of, *field)] = {field->per_cell(), layout.by_cell(*field, *now.seeds.log_doubts)};
   }
   if (problem.physics.maxwell) tables[GaussLaw::left_charge] = {domain.quadrature.size(), now.left_charge};
   write_checkpoint_file(path, domain.mesh, description, std::move(tables));
@@ -167,6 +178,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Problem& problem
   try {
     const Json saved = file_.version() == 1 ? migrated_from_version_1(file_.description()) : file_.description();
     has_remembered_fields_ = saved.value("remembers_fields", false);
+    has_doubts_ = saved.value("has_doubts", false);
     difference = first_difference(saved.at("physics"), physics_of(problem));
     parameters = saved.value("parameters", Names{});
     snapshot_ = snapshot_from(saved, problem);
@@ -189,8 +201,12 @@ Snapshot Checkpoint::read(const Equations& equations) {
   snapshot.unknowns = make_array(layout.map(), 1 + static_cast<int>(problem_.parameters.size()));
   const ArrayPtr fields =
       snapshot.memory&& has_remembered_fields_ ? snapshot.memory->fields = layout.make_array() : ArrayPtr();
+  if (has_doubts_) snapshot.seeds.log_doubts = layout.make_array();
   for (const FieldPtr& field : layout.fields()) {
     if (field->is_cellwise()) continue;
+    if (has_doubts_)
+      layout.set_by_cell(*field, file_.table(table_of(doubt_of, *field), field->per_cell()),
+                         *snapshot.seeds.log_doubts);
     if (!fields.is_null())
       layout.set_by_cell(*field, file_.table(table_of(remembered, *field), field->per_cell()), *fields);
     for (int k = 0; k < column_count(*snapshot.unknowns); ++k)

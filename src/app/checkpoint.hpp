@@ -22,7 +22,7 @@ class Checkpoint {
   const Problem& problem_;
   CheckpointFile file_;
   Snapshot snapshot_;
-  bool has_remembered_fields_ = false;
+  bool has_remembered_fields_ = false, has_doubts_ = false;
   std::vector<double> output_times_;
 };
 

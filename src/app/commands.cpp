@@ -135,11 +135,9 @@ std::string step_to_end(const Problem& problem, Simulation& simulation, Results&
   return "";
 }
 
-}  // namespace
-
-void run(const Problem& problem, const RunOptions& options, const Communicator& comm, const Console& console) {
-  if (problem.time.is_steady && options.restarts) throw InputError("--restart needs a deck with a Time list");
-  FolderLock lock(comm, options.directory);
+/// Returns the scalars whose decay the run must follow, if it has to start again for that.
+Names try_run(const Problem& problem, const RunOptions& options, FolderLock& lock, const Communicator& comm,
+              const Console& console) {
   std::optional<Checkpoint> checkpoint;
   std::function<Snapshot(const Equations&)> resume;
   std::optional<std::vector<double>> output_times;
@@ -153,7 +151,7 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
   if (options.restarts && is_at_end(problem, simulation) &&
       !comm.on_root([&] { return is_done(options.directory) ? "done" : ""; }).empty()) {
     console.warn("the run is done, so nothing is changed. To go on, raise Time/Final Time");
-    return;
+    return {};
   }
   const Work before = simulation.work();
   if (!problem.time.is_steady) judge_first_step(problem, simulation, console);
@@ -179,6 +177,7 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
     reason = step_to_end(problem, simulation, results, interruptions, console);
     if (keeps_checkpoints || !reason.empty()) results.write_checkpoint();
   } catch (const CollectiveError& error) {
+    if (!options.restarts && !simulation.blocks_to_follow().empty()) return simulation.blocks_to_follow();
     try {
       results.write_summary(ending_by(error), setup_seconds, interruptions.seconds());
     } catch (const RunError& too) {
@@ -206,6 +205,26 @@ void run(const Problem& problem, const RunOptions& options, const Communicator& 
                                          : text(simulation.steps()))
               << " steps in " << describe_duration(interruptions.seconds()) << "; results are in "
               << options.directory.string() << std::endl;
+  return {};
+}
+
+}  // namespace
+
+void run(const Problem& problem, const RunOptions& options, const Communicator& comm, const Console& console) {
+  if (problem.time.is_steady && options.restarts) throw InputError("--restart needs a deck with a Time list");
+  FolderLock lock(comm, options.directory);
+  Problem careful = problem;
+  while (true) {
+    const Names lost = try_run(careful, options, lock, comm, console);
+    if (lost.empty()) return;
+    console.out << joined(lost)
+                << " grows back from a decay that steps have passed over, so the run starts again and follows it\n";
+    for (ScalarBlock& scalar : careful.physics.scalars) {
+      if (!contains(lost, scalar.name)) continue;
+      scalar.follows_decay = true;
+      apply_setting(careful.deck, text("Physics/", scalar.name, "/Follow Decay=true"));
+    }
+  }
 }
 
 void check(const Problem& problem, const Communicator& comm, const Console& console) {

@@ -45,6 +45,8 @@ void read_scalar(const Section& list, const Vocabulary& vocabulary, ScalarBlock&
   scalar.is_discontinuous = block.choice("Space", {"HGrad", "L2"}) == "L2";
   scalar.captures_shocks = block.flag("Shock Capturing");
   if (block.has("Size")) scalar.size = block.positive("Size");
+  scalar.follows_decay = block.flag("Follow Decay");
+  if (scalar.follows_decay && block.has("Size")) block.refuse("Follow Decay", "under a Size, no decay is followed");
   if (!scalar.is_discontinuous && (scalar.captures_shocks || block.has("Wave Speed")))
     block.refuse(scalar.captures_shocks ? "Shock Capturing" : "Wave Speed", "this needs Space L2");
   for (const std::string& name : block.keys()) {

@@ -76,6 +76,7 @@ void Simulation::begin(const std::optional<Snapshot>& saved, const Console& cons
   } catch (const Failure& failure) {
     throw InputError(failure.what());
   }
+  if (saved) controller_.seeds().resume(saved->seeds);
   saved && saved->memory ? controller_.resume(now(), *saved->memory) : controller_.start(now());
   follow_controller();
 }
@@ -148,8 +149,15 @@ Snapshot Simulation::snapshot() {
     const Layout& potentials = machinery_.gauss->potentials();
     left_charge = potentials.by_cell(*potentials.fields().front(), *state_.arrays.at(GaussLaw::left_charge));
   }
-  return {state_.unknowns,     left_charge,     time_,          steps_,
-          rejected_steps_,     machinery_.work, state_.scalars, diagnostics_.gauss_residual(),
+  return {state_.unknowns,
+          left_charge,
+          time_,
+          steps_,
+          rejected_steps_,
+          machinery_.work,
+          state_.scalars,
+          diagnostics_.gauss_residual(),
+          controller_.seeds().memory(),
           controller_.memory()};
 }
 
@@ -265,7 +273,8 @@ double Simulation::advance(double until) {
       time_ = plan.end;
       {
         const Timed timed(work().seconds, "step_control");
-        controller_.note_success(now(), plan.dt, ++steps_, front_limit_);
+        controller_.note_success(moment(plan.inner_start, next_, machinery_.sizes), now(), plan.dt, ++steps_,
+                                 front_limit_);
       }
       follow_controller();
       return plan.dt;

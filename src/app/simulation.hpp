@@ -15,7 +15,8 @@ struct Snapshot {
   Work work;
   std::map<std::string, double> scalars;
   double gauss_residual = 0;
-  std::optional<StepController::Memory> memory;
+  SeedWatch::Memory seeds;
+  std::optional<StepController::Memory> memory;  ///< It does not hold for another way of stepping.
 };
 
 /// A problem on its way through time. It writes no files.
@@ -31,6 +32,7 @@ class Simulation {
   const Equations& equations() const { return equations_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
   const StepController& controller() const { return controller_; }
+  const Names& blocks_to_follow() { return controller_.seeds().blocks_to_follow(); }
   const Array& state() const { return *state_.fields; }
   Moment now() const { return moment(time_, state_, diagnostics_.sizes()); }
   /// For each owned cell, whether it holds a front.

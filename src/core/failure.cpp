@@ -10,7 +10,7 @@ struct Explanation {
 };
 
 /// In the order of Reason.
-constexpr std::array<Explanation, 18> explanations{
+constexpr std::array<Explanation, 19> explanations{
     {{"not_finite",
       "Look for a solution that grows without bound, or for an expression that is undefined there. Beside a jump a "
       "field undershoots, so a root or a power of it needs abs or max"},
@@ -24,6 +24,7 @@ constexpr std::array<Explanation, 18> explanations{
      {"too_anisotropic", "Lower that ratio, or widen the cells along the strong direction"},
      {"unstable", "Look for a Wave Speed that is too low, or for a diffusion coefficient that is negative"},
      {"step_too_short", "The solution may blow up at this time"},
+     {"lost_decay", "Give the scalar a Size under which its errors do not matter"},
      {"energy_gain", "Use a finer mesh at the front"},
      {"front_failed", "Use a finer mesh at the front, or a lower CFL"},
      {"no_derivative", "Resolve it with a finer mesh, or set Shock Capturing to false"},

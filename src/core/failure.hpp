@@ -17,6 +17,7 @@ enum class Reason {
   too_anisotropic,
   unstable,
   step_too_short,
+  lost_decay,
   energy_gain,
   front_failed,
   no_derivative,

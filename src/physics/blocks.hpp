@@ -109,6 +109,7 @@ struct ScalarBlock {
   bool is_discontinuous = false;
   bool captures_shocks = false;
   double size = 0;
+  bool follows_decay = false;
   std::vector<ScalarTerm> terms{};
   std::vector<Condition> conditions{};
 };

@@ -88,14 +88,37 @@ void Prospects::try_futures(const Moment& now, const std::string& kept, const Ar
   }
 }
 
+void Prospects::try_surroundings(const Moment& now, const Trial& trial) const {
+  const ArrayPtr state = zeros_like(*now.fields);
+  const auto try_scaled = [&](double factor, const std::function<bool(const std::string&)>& is_scaled) {
+    copy(*now.fields, *state);
+    scaling_.clear(std::not_fn(is_scaled), *state);
+    if (norm(*state) == 0) return;
+    combine({{factor - 1, state.get()}, {1.0, now.fields.get()}}, *state);
+    for (const double time : times_that_differ(now.time)) trial({time, *state, now.sizes}, true);
+  };
+  for (const double factor : {4.0, 1e3}) {
+    for (const char* part : {"energy", "density"}) {
+      try_scaled(factor, [&](const std::string& name) {
+        return std::any_of(physics_.fluids.begin(), physics_.fluids.end(),
+                           [&](const FluidBlock& fluid) { return name == quantity::of(fluid.name, part); });
+      });
+    }
+  }
+  for (const double factor : {1e-3, 1e3})
+    try_scaled(factor, [&](const std::string& name) { return !contains(growth_.scalars(), name); });
+}
+
 Names Prospects::seeds(const Moment& now) const {
   if (growth_.scalars().empty()) return {};
   std::set<std::string> found;
-  try_futures(now, "", *now.fields, [&](const Moment& then, bool) {
+  const Trial look = [&](const Moment& then, bool) {
     if (found.size() == growth_.scalars().size()) return;
     const Names names = growth_.growing(then, 1 / time_.end);
     found.insert(names.begin(), names.end());
-  });
+  };
+  try_futures(now, "", *now.fields, look);
+  try_surroundings(now, look);
   return {found.begin(), found.end()};
 }
 

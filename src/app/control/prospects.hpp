@@ -8,10 +8,10 @@ namespace larmor {
 /// they are and as their present rates would take them; and, as guesses, with none and with far more of them.
 class Prospects {
  public:
-  Prospects(const TimeSettings& time, const Scaling& scaling, RateProbe& probe, const LocalGrowth& growth)
-      : time_(time), scaling_(scaling), probe_(probe), growth_(growth) {}
+  Prospects(const Problem& problem, const Scaling& scaling, RateProbe& probe, const LocalGrowth& growth)
+      : time_(problem.time), physics_(problem.physics), scaling_(scaling), probe_(probe), growth_(growth) {}
 
-  /// The scalars that may grow anywhere, alone or by feeding each other.
+  /// The scalars that may grow anywhere, alone or by feeding each other; also in other fluids and fields.
   Names seeds(const Moment& now) const;
   /// The e-folds by which each entry of this scalar might grow. The others have their `peaks` for a measure. Guesses
   /// count for no more than a factor of 1e50.
@@ -22,6 +22,8 @@ class Prospects {
 
   /// The variable that is `kept` stays as it is. "Far more" is a multiple of the `levels`.
   void try_futures(const Moment& now, const std::string& kept, const Array& levels, const Trial& trial) const;
+  /// With the fluids hotter and colder, and with more and less of all but the scalars.
+  void try_surroundings(const Moment& now, const Trial& trial) const;
   /// Spread evenly over the rest of the run.
   std::vector<double> later_times(double now) const;
   /// Those, and the next switches and pulses; or `now` alone if the equations do not read t.
@@ -29,6 +31,7 @@ class Prospects {
   void extrapolate(const Moment& now, double time, Array& fields) const;
 
   const TimeSettings& time_;
+  const Physics& physics_;
   const Scaling& scaling_;
   RateProbe& probe_;
   const LocalGrowth& growth_;

@@ -1,6 +1,7 @@
 #include "app/control/seed_watch.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace larmor {
 namespace {
@@ -18,14 +19,15 @@ void keep_deep_rates(double sign, double least, double most, const Array& shares
       });
 }
 
-/// In one mode, the change has the value's own rate. That of a stiff balance which is slightly off has not. The `net`
-/// rate, under all terms, shows whether a flux holds the place steady.
+/// In one mode, the change has the value's own rate, or more if growth quickens. That of a stiff balance which is
+/// slightly off is a far faster decay. The `net` rate, under all terms, shows whether a flux holds the place steady.
 void keep_free_modes(double sign, const Array& of_change, const Array& net, Array& rates) {
   const double *second = read(of_change), *all = read(net);
   double* rate = write(rates);
   Kokkos::parallel_for(
       "larmor::free modes", Range(0, local_size(rates)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
-        if (!(std::fabs(sign * second[i] - rate[i]) < 0.5 * rate[i] && sign * all[i] > 0.1 * rate[i])) rate[i] = 0;
+        const double ratio = sign * second[i] / rate[i];
+        if (!(ratio > 0.5 && (sign > 0 || ratio < 1.5) && sign * all[i] > 0.1 * rate[i])) rate[i] = 0;
       });
 }
 
@@ -60,28 +62,36 @@ void keep_shares_faster_than(double least, const Array& decay, Array& shares) {
 
 }  // namespace
 
-SeedWatch::SeedWatch(const Problem& problem, const Scaling& scaling, RateProbe& probe, const LocalGrowth& growth)
+SeedWatch::SeedWatch(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe,
+                     const LocalGrowth& growth)
     : time_(problem.time),
       scaling_(scaling),
       probe_(probe),
       growth_(growth),
-      prospects_(problem.time, scaling, probe, growth) {
+      blocks_(equations.model.blocks),
+      prospects_(problem, scaling, probe, growth),
+      lost_(scaling, probe, growth) {
   for (const ScalarBlock& scalar : problem.physics.scalars) {
-    if (scalar.size == 0 && !growth.scalars().empty() && !time_.is_steady)
-      watched_.push_back(quantity::of(scalar.name, "u"));
+    if (scalar.size != 0 || growth.scalars().empty() || time_.is_steady) continue;
+    watched_.push_back(quantity::of(scalar.name, "u"));
+    if (scalar.follows_decay) followed_[watched_.back()] = 1;
   }
 }
 
 Names SeedWatch::start(const Moment& now) {
   Names found = time_.is_steady ? Names{} : prospects_.seeds(now);
+  for (const auto& entry : followed_) found.push_back(entry.first);
   for (const std::string& scalar : found) seeds_[scalar] = 1;
   next_look_ = std::min(10 * now.time, now.time + time_.end / 8);
   return found;
 }
 
-bool SeedWatch::is_seed(const std::string& scalar, const Moment& now) {
+bool SeedWatch::is_seed(const std::string& scalar, const Moment& now, bool sees_growth) {
   if (!contains(watched_, scalar)) return false;
   if (seeds_.count(scalar) == 0 && now.time > next_look_) start(now);
+  if (seeds_.count(scalar) == 0 && sees_growth && std::exchange(last_glance_, now.time) != now.time) {
+    for (const std::string& growing : growth_.growing(now, 1 / time_.end)) seeds_[growing] = 1;
+  }
   return seeds_.count(scalar) != 0;
 }
 
@@ -115,45 +125,59 @@ ArrayPtr SeedWatch::find_modes(const Moment& now, const Array& shares, double mo
   return is_anywhere() ? rates : ArrayPtr();
 }
 
+ArrayPtr SeedWatch::shares_of_peaks(const Moment& now, bool without_noise) const {
+  ArrayPtr shares = levels(peaks_, *now.fields);
+  divide_entries(*now.fields, *shares, *shares);
+  if (without_noise) clear_noise(*levels(noise_.shares(), *shares), *shares);
+  return shares;
+}
+
 /// Under a Tolerance, the norm sees what is over 1% of its peak.
-double SeedWatch::decay_rate(const Moment& now, const Array& peaks, Array& shares, double least) {
-  constexpr double far_too_fast = 10;
-  const ArrayPtr decay = find_modes(now, shares, time_.tolerance ? 1e-2 : 1, -1, least);
-  if (decay.is_null()) {
+double SeedWatch::decay_rate(const Moment& now, double least) {
+  decay_ = find_modes(now, *shares_of_peaks(now, false), time_.tolerance ? 1e-2 : 1, -1, least);
+  if (decay_.is_null()) {
     noise_.note_decay(now.time, 0, {});
     return 0;
   }
-  const ArrayPtr followed = zeros_like(peaks);
-  const ArrayPtr rates = zeros_like(peaks);
-  for (const auto& [variable, largest] : scaling_.largest_entries(*decay)) {
-    if (largest == 0 || !is_seed(variable, now)) continue;
-    copy(*decay, *rates);
+  scaling_.clear([&](const std::string& name) { return !contains(watched_, name); }, *decay_);
+  const ArrayPtr shares = shares_of_peaks(now, true);
+  const ArrayPtr followed = zeros_like(*shares);
+  const ArrayPtr rates = zeros_like(*shares);
+  for (const auto& [variable, largest] : scaling_.largest_entries(*decay_)) {
+    if (largest == 0 || !is_seed(variable, now, false)) continue;
+    copy(*decay_, *rates);
     scaling_.keep_only(variable, *rates);
-    keep_what_returns(time_.tolerance.value_or(1e-2),
-                      *prospects_.e_folds(variable, now, peaks, time_.tolerance.has_value()), shares, *rates);
+    keep_deep_rates(1, 0, 1, *shares, *rates);
+    if (followed_.count(variable) == 0) {
+      keep_what_returns(time_.tolerance.value_or(1e-2),
+                        *prospects_.e_folds(variable, now, *levels(peaks_, *shares), time_.tolerance.has_value()),
+                        *shares, *rates);
+    }
     combine({{1.0, followed.get()}, {1.0, rates.get()}}, *followed);
   }
   const double rate = largest_of(scaling_.largest_entries(*followed));
-  for (const auto& [variable, largest] : scaling_.largest_entries(*decay)) {
-    if (largest > far_too_fast * std::max(least, rate)) outrun_[variable] = 1;
-  }
-  keep_shares_faster_than(rate / 2, *followed, shares);
-  noise_.note_decay(now.time, rate, scaling_.largest_entries(shares));
+  keep_shares_faster_than(rate / 2, *followed, *shares);
+  noise_.note_decay(now.time, rate, scaling_.largest_entries(*shares));
   return rate;
 }
 
 /// A seed needs a few e-folds to fall into the growing mode, and until then its own rate does not show that.
-double SeedWatch::growth_rate(const Moment& now, const Array& shares, double least, bool is_after_switch) {
+double SeedWatch::onset_rate(const Moment& now, bool is_after_switch) {
   constexpr double e_folds_of_onset = 5;
   if (is_after_switch) {
     onset_rate_ = seeds_.size() > 1 ? growth_.bound_on_joint_rate(now, 1 / time_.end) : 0;
     onset_end_ = onset_rate_ > 0 ? now.time + e_folds_of_onset / onset_rate_ : 0;
   }
-  double fastest = now.time < onset_end_ ? onset_rate_ : 0;
-  const ArrayPtr growth = find_modes(now, shares, 1, 1, least);
-  if (growth.is_null()) return fastest;
+  return now.time < onset_end_ ? onset_rate_ : 0;
+}
+
+double SeedWatch::joint_growth(const Moment& next, double least) {
+  if (watched_.empty() || growth_.scalars().size() < 2) return 0;
+  const ArrayPtr growth = find_modes(next, *shares_of_peaks(next, true), 1, 1, least);
+  if (growth.is_null()) return 0;
+  double fastest = 0;
   for (const auto& [variable, rate] : scaling_.largest_entries(*growth)) {
-    if (rate > fastest && is_seed(variable, now)) fastest = rate;
+    if (rate > fastest && is_seed(variable, next, true)) fastest = rate;
   }
   return fastest;
 }
@@ -161,61 +185,74 @@ double SeedWatch::growth_rate(const Moment& now, const Array& shares, double lea
 double SeedWatch::rate(const Moment& now, double own_growth, double least, bool is_after_switch) {
   if (watched_.empty()) return 0;
   peaks_ = at_least(scaling_.largest_entries(*now.fields), peaks_);
-  const ArrayPtr peaks = levels(peaks_, *now.fields);
-  const ArrayPtr shares = zeros_like(*peaks);
-  const ArrayPtr is_tiny = zeros_like(*peaks);
-  divide_entries(*now.fields, *peaks, *shares);
-  clear_noise(*levels(noise_.shares(), *shares), *shares);
+  const double growth = std::max(onset_rate(now, is_after_switch), joint_growth(now, least));
+  const ArrayPtr is_tiny = zeros_like(*now.fields);
   fill(*is_tiny, 1);
-  keep_deep_rates(1, 0, tiny_share, *shares, *is_tiny);
+  keep_deep_rates(1, 0, tiny_share, *shares_of_peaks(now, true), *is_tiny);
   tiny_seeds_.clear();
   for (const auto& [variable, any] : scaling_.largest_entries(*is_tiny)) {
-    if (any > 0 && seeds_.count(variable) != 0 && contains(watched_, variable)) tiny_seeds_.push_back(variable);
+    if (any > 0 && is_seed(variable, now, own_growth > 0)) tiny_seeds_.push_back(variable);
   }
-  const double growth = growth_.scalars().size() > 1 ? growth_rate(now, *shares, least, is_after_switch) : 0;
   noise_.note_growth(now.time, std::max({least, own_growth, growth}), is_after_switch);
-  return std::max(growth, decay_rate(now, *peaks, *shares, least));
+  return std::max(growth, decay_rate(now, least));
 }
 
-void SeedWatch::refuse_lost_seeds(const Moment& now) {
-  const Names seeds = start(now);
-  const ArrayPtr peaks = levels(peaks_, *now.fields);
-  const ArrayPtr shares = zeros_like(*peaks);
-  const ArrayPtr returning = zeros_like(*peaks);
-  divide_entries(*now.fields, *peaks, *shares);
-  for (const std::string& scalar : seeds) {
-    if (outrun_.count(scalar) == 0 || !contains(watched_, scalar)) continue;
-    fill(*returning, 1);
-    keep_deep_rates(1, 0, 1, *shares, *returning);
-    keep_what_returns(time_.tolerance.value_or(1e-2), *prospects_.e_folds(scalar, now, *peaks, false), *shares,
-                      *returning);
-    if (scaling_.largest_entries(*returning).at(scalar) == 0) continue;
-    throw InputError(
-        "the saved run stepped over the decay of " + scalar +
-        ", which can grow back before the new Final Time. "
-        "Start again with that Final Time, or give the scalar a Size under which its errors do not matter");
+/// The errors of steps add up, so a doubt may pass the Tolerance by far.
+void SeedWatch::note_step(const Moment& old, const Moment& next, double dt, double most) {
+  if (decay_.is_null() && lost_.log_doubts().is_null()) return;
+  if (!decay_.is_null()) {
+    keep_deep_rates(1, most / dt, HUGE_VAL, *old.fields, *decay_);
+    if (largest_of(scaling_.largest_entries(*decay_)) == 0) decay_.reset();
   }
+  const ArrayPtr bounds = levels(at_least(scaling_.largest_entries(*next.fields), peaks_), *next.fields);
+  combine({{std::min(0.05, 100 * time_.tolerance.value_or(1)), bounds.get()}}, *bounds);
+  Names returned;
+  for (const std::string& scalar : lost_.note_step(old, next, dt, decay_, *bounds)) {
+    if (contains(watched_, scalar)) returned.push_back(scalar);
+  }
+  if (!returned.empty()) refuse_returned(returned);
 }
 
-void SeedWatch::save(Notes& notes) const {
-  notes["peaks of scalars"] = peaks_;
-  notes["seeds"] = seeds_;
-  noise_.save(notes);
-  notes["outrun decay"] = outrun_;
-  notes["watch on seeds"] = {
-      {"end", time_.end}, {"next look", next_look_}, {"rate of onset", onset_rate_}, {"end of onset", onset_end_}};
+void SeedWatch::refuse_returned(const Names& returned) {
+  Names settings;
+  for (const std::string& scalar : returned) {
+    if (followed_.count(scalar) != 0) continue;
+    blocks_to_follow_.push_back(blocks_.at(scalar));
+    settings.push_back(text("Physics/", blocks_.at(scalar), "/Follow Decay"));
+  }
+  const std::string or_size = ", or give the scalar a Size under which its errors do not matter";
+  if (settings.empty()) {
+    throw Failure(
+        Reason::lost_decay,
+        joined(returned) + " grows back from under 1e-290 of its peak, or from the noise of the linear solver",
+        "Solve for its logarithm, use the Preconditioner LU" + or_size);
+  }
+  throw Failure(Reason::lost_decay, joined(returned) + " grows back from a decay that steps have passed over",
+                text("Start again with ", joined(settings), " true", or_size));
 }
 
-void SeedWatch::load(const Moment& now, Notes& notes) {
-  peaks_ = notes["peaks of scalars"];
-  seeds_ = notes["seeds"];
-  outrun_ = notes["outrun decay"];
-  Sizes& saved = notes["watch on seeds"];
-  next_look_ = saved["next look"];
+SeedWatch::Memory SeedWatch::memory() {
+  Memory memory{
+      {{"peaks", peaks_},
+       {"seeds", seeds_},
+       {"followed", followed_},
+       {"watch",
+        {{"end", time_.end}, {"next look", next_look_}, {"rate of onset", onset_rate_}, {"end of onset", onset_end_}}}},
+      lost_.log_doubts()};
+  noise_.save(memory.notes);
+  return memory;
+}
+
+void SeedWatch::resume(Memory memory) {
+  Notes& notes = memory.notes;
+  peaks_ = notes["peaks"];
+  seeds_ = at_least(notes["seeds"], followed_);
+  followed_ = at_least(notes["followed"], followed_);
+  next_look_ = time_.end > notes["watch"]["end"] ? 0 : notes["watch"]["next look"];
+  onset_rate_ = notes["watch"]["rate of onset"];
+  onset_end_ = notes["watch"]["end of onset"];
   noise_.load(notes);
-  onset_rate_ = saved["rate of onset"];
-  onset_end_ = saved["end of onset"];
-  if (!outrun_.empty() && !watched_.empty() && time_.end > saved["end"]) refuse_lost_seeds(now);
+  lost_.log_doubts() = memory.log_doubts;
 }
 
 }  // namespace larmor

@@ -14,7 +14,7 @@ StepController::StepController(const Problem& problem, Equations& equations, Mac
       probe_(equations, machinery),
       splitting_(problem, equations, diagnostics, probe_),
       growth_(problem, equations, machinery.scaling, probe_),
-      seeds_(problem, machinery.scaling, probe_, growth_),
+      seeds_(problem, equations, machinery.scaling, probe_, growth_),
       signs_(problem, equations, machinery.scaling, probe_) {
   if (problem.time.is_steady) return;
   if (problem.time.tolerance) {
@@ -69,10 +69,23 @@ void StepController::limit_jolt(const Moment& now) {
 }
 
 /// A method of order p errs by about z^(p + 1) / 40 for the rate times step z.
+double StepController::most_e_folds() const {
+  const TimeSettings& time = problem_.time;
+  return time.tolerance ? std::min(0.5, 4 * std::pow(*time.tolerance, 1.0 / time.tableau.order))
+                        : 0.5 * std::min(1.0, time.cfl.value_or(1));
+}
+
+bool StepController::outruns_growth(const Moment& next, double dt) {
+  const double least = 1.5 * most_e_folds() / dt;
+  if (dt < 1e-12 * std::max(next.time, 1e-6 * problem_.time.end)) return false;
+  if (std::max(growth_.rate(next, least), seeds_.joint_growth(next, least)) <= least) return false;
+  for_this_state_ = dt / 2;
+  return true;
+}
+
 void StepController::limit_growth(const Moment& now) {
   const TimeSettings& time = problem_.time;
-  const double most = time.tolerance ? std::min(0.5, 4 * std::pow(*time.tolerance, 1.0 / time.tableau.order))
-                                     : 0.5 * std::min(1.0, time.cfl.value_or(1));
+  const double most = most_e_folds();
   const double usual = std::min(usual_step(StepControl::unlimited), time.end);
   const double next = std::min(usual, control_.for_accuracy);
   const Moment ahead{time_after_switch(time, now.time), now.unknowns, now.sizes};
@@ -88,7 +101,6 @@ void StepController::resume(const Moment& now, Memory memory) {
   control_ = memory.control;
   if (!error_norm_ && !trend_watch_) control_.for_accuracy = StepControl::unlimited;
   headroom_ = memory.notes["steps"].try_emplace("headroom", 1).first->second;
-  seeds_.load(now, memory.notes);
   if (memory.fields.is_null()) {
     start(now);
   } else {
@@ -110,7 +122,6 @@ StepController::Memory StepController::memory() {
                 {{"steps", {{"caution", caution_}, {"headroom", headroom_}, {"e-folds", e_folds_}}}},
                 {}};
   splitting_.save(memory.notes);
-  seeds_.save(memory.notes);
   if (error_norm_) {
     error_norm_->save(memory.notes);
     memory.fields = Teuchos::rcpFromRef(error_norm_->origin());
@@ -188,6 +199,7 @@ bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
     control_.for_accuracy = dt / 4;
     return false;
   }
+  if (outruns_growth(next, dt)) return false;
   if (trend_watch_ && !follows_trend(old, next, dt)) return false;
   // A term can be stiff within a step and at neither end, as a valve is that throws the state back under its threshold.
   if (trend_watch_ && trend_watch_->departs()) {
@@ -241,17 +253,17 @@ void StepController::refuse_crawl() const {
 /// Growth from any seed must end within the range of a double. What outlasts that is a moving front, or a place without
 /// a seed.
 void StepController::refuse_endless_growth(double time, double dt) {
-  constexpr double most_e_folds = 1500, most_in_rest_of_run = 1e7;
+  constexpr double most_in_a_row = 1500, most_in_rest_of_run = 1e7;
   const double rate = std::max(local_growth_, modal_growth_);
   e_folds_ = rate * (problem_.time.end - time) > most_in_rest_of_run ? e_folds_ + std::min(rate * dt, 1.0) : 0;
-  if (e_folds_ < most_e_folds) return;
+  if (e_folds_ < most_in_a_row) return;
   throw Failure(Reason::step_too_short,
                 text("a source keeps making a field grow at a rate of ", rate,
                      ", or decay so before it grows, which needs steps of ", dt),
                 "An implicit step that passed over it would damp it. Slow that source, or shorten the run");
 }
 
-void StepController::note_success(const Moment& now, double dt, std::int64_t number, double most) {
+void StepController::note_success(const Moment& old, const Moment& now, double dt, std::int64_t number, double most) {
   constexpr int steps_between_reviews = 100, steps_between_full_reviews = 1000;
   constexpr double recovery = 1.001;
   control_.note_success(dt, usual_step(most));
@@ -268,9 +280,10 @@ void StepController::note_success(const Moment& now, double dt, std::int64_t num
     review(now, number % steps_between_full_reviews != 0);
   }
   refuse_endless_growth(now.time, dt);
+  seeds_.note_step(old, {time_before_switch(problem_.time, now.time), now.unknowns, now.sizes}, dt,
+                   1.2 * most_e_folds());
   // A seed's rate may only be passing through 0, and no norm would see that a leap from there is wrong.
-  if ((local_growth_ > 0 || error_norm_) && !machinery_.tiny_seeds.empty())
-    control_.for_accuracy = std::min(control_.for_accuracy, 1.3 * dt);
+  if (!machinery_.tiny_seeds.empty()) control_.for_accuracy = std::min(control_.for_accuracy, 1.3 * dt);
   limit_growth(now);
   if (breakpoint_at(problem_.time, now.time)) limit_jolt(now);
   refuse_crawl();

@@ -32,6 +32,7 @@ class StepController {
 
   RateProbe& probe() { return probe_; }
   const Splitting& splitting() const { return splitting_; }
+  SeedWatch& seeds() { return seeds_; }
   /// Null without a Tolerance.
   ErrorNorm* error_norm() { return error_norm_ ? &*error_norm_ : nullptr; }
 
@@ -55,8 +56,8 @@ class StepController {
   bool accepts_damping(double share, double dt, double most);
   /// Whether a shorter step is worth trying.
   bool note_failure(double dt, double most) { return control_.note_failure(dt, usual_step(most)); }
-  /// Of the step with this number, which has ended at `now`. Throws a Failure if the run cannot go on.
-  void note_success(const Moment& now, double dt, std::int64_t number, double most);
+  /// Of the step with this number, from `old` to `now`. Throws a Failure if the run cannot go on.
+  void note_success(const Moment& old, const Moment& now, double dt, std::int64_t number, double most);
 
  private:
   double usual_step(double most) const;
@@ -66,7 +67,11 @@ class StepController {
   bool is_stable_at(const Moment& moment, double dt, bool is_result);
   /// Whether the trend watch lets the step stand. It sets the length of the next.
   bool follows_trend(const Moment& old, const Moment& next, double dt);
+  /// The e-folds of growth, or of decay that is followed, that a step may have.
+  double most_e_folds() const;
   void limit_growth(const Moment& now);
+  /// Whether growth that has set in during the step is too fast for it. It then sets the length of the next.
+  bool outruns_growth(const Moment& next, double dt);
   void limit_jolt(const Moment& now);
   /// What stability and the deck allow, and no more than `most`.
   double longest_step(double most) const;
