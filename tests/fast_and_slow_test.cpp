@@ -153,6 +153,39 @@ TEST(FastAndSlow, LongARunStartsAgainIfAFluidBringsBackAScalar) {
   }
 }
 
+TEST(FastAndSlow, LongLossToWallsIsFollowedIfAFluidBringsTheScalarBack) {
+  const std::string deck = scalar + R"(Mesh/Cells={8}; Physics/g/Type=Fluid; Physics/g/Mass=1e6; Physics/g/Gamma=2
+      Physics/g/Sources/lamp/Energy=1; Initial Conditions/g.n=1; Initial Conditions/g.p=1; Physics/c/d/Flux_x=-4*dx(c.u);)" +
+                           ends("g=slip; c=prescribed; c.u=0") +
+                           reacting("c", "3*pi^2*(g.T - 1)^2*c.u", "pi/2*sin(pi*x)");
+  EXPECT_NEAR(final_value(deck + "Time/Final Time=2; Time/Tolerance=1e-5", "total"), 1, 0.01);
+  EXPECT_NEAR(final_value(deck + steps(10, 2), "total"), 1, 0.3);
+}
+
+/// b' = a + 50 b from t = 0.6, with a = exp(-50 t).
+TEST(FastAndSlow, LongThePrecursorOfWhatGrowsIsFollowed) {
+  const std::string deck =
+      heated + reacting("a", "-50*a.u", "1") + reacting("c", "(g.T > 1.6)*(a.u + 50*c.u)", "0") + "Physics/a/Space=L2;";
+  EXPECT_NEAR(final_value(deck + "Time/Final Time=1.2; Time/Tolerance=1e-5", "total"), 0.01, 1e-4);
+  EXPECT_NEAR(final_value(deck + steps(12, 1.2), "total"), 0.01, 3e-3);
+}
+
+TEST(FastAndSlow, LongRegrowthThatStaysFarUnderThePeakIsRightToo) {
+  const std::string deck = heated + reacting("c", "60*(g.T - 2)*c.u", "1") + steps(15, 1.5);
+  EXPECT_NEAR(final_value(deck, "total") / std::exp(-22.5), 1, 0.2);
+}
+
+TEST(FastAndSlow, LongAChainThatUnderflowsHasNotGrownBack) {
+  const std::string deck = well_mixed + reacting("a", "-2000*a.u", "1") + reacting("c", "2000*a.u - 1000*c.u", "0");
+  EXPECT_NEAR(final_value(deck + "Terms/*=explicit;" + steps(2500, 2), "total"), 0, 1e-300);
+}
+
+TEST(FastAndSlow, StepsAmongTinySeedsRegainTheirLength) {
+  const std::string deck = well_mixed + reacting("c", "(t < 0.3 ? 10 : 1e-3)*c.u", "x < 0.5 ? 1e-20 : 1") +
+                           "Physics/c/Space=L2; Output/Interval=1;";
+  EXPECT_LE(run(deck + steps(30, 30)).count("steps"), 6 + 12 + 30);  // Growth, a rise by 1.3^12 = 23, and the rest.
+}
+
 TEST(FastAndSlow, ARunGoesOnIfWhatGrowsHasBeenFedSinceItsDecay) {
   const Outcome result = run(heated + reacting("c", "1e4*min(g.T - 2, 1e-3)*c.u + 1", "1") + steps(20, 2));
   ASSERT_EQ(result.status, 0);
@@ -168,12 +201,13 @@ TEST(FastAndSlow, LongAFluidIgnitesASeedThatNoNormSees) {
 TEST(FastAndSlow, ARestartThatBringsBackALostSeedFails) {
   const std::string deck =
       well_mixed + reacting("c", "(t < 1 ? -100 : 100)*c.u", "1") + "Output/Checkpoint Interval=0.5;";
-  for (const std::string& longer : {steps(4, 2), std::string("Time/Final Time=2; Time/Tolerance=1e-3")}) {
+  for (const std::string& longer :
+       {steps(4, 2), std::string("Time/Final Time=2; Time/Tolerance=1e-3; Physics/c/Follow Decay=true")}) {
     const Outcome first = run(deck + steps(1, 0.5));
     ASSERT_EQ(again(first, deck + steps(2, 1)).status, 0);
     const Outcome result = again(first, deck + longer);
     EXPECT_EQ(result.status, 3);
-    EXPECT_THAT(result.errors, testing::HasSubstr("Start again with Physics/c/Follow Decay true"));
+    EXPECT_THAT(result.errors, testing::HasSubstr("Run from the start, with Follow Decay for c"));
   }
 }
 
@@ -187,7 +221,7 @@ TEST(FastAndSlow, ARestartGoesOnFollowingDecay) {
 TEST(FastAndSlow, LongAReturnFromBeyondUnderflowIsNamed) {
   for (const std::string rate : {"1e3", "1e5"}) {
     expect_failure(well_mixed + reacting("c", text("(t < 1 ? -1 : 1)*", rate, "*c.u"), "1") + steps(4, 2), "lost_decay",
-                   "under 1e-290 of its peak");
+                   "under 1e-285 of its peak");
   }
 }
 

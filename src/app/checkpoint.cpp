@@ -19,6 +19,13 @@ std::string table_of(const Field& field, const Problem& problem, int column) {
 
 const std::string remembered = "step control's ", doubt_of = "doubt of ";
 
+bool is_scalar(const Field& field, const Problem& problem) {
+  const auto& scalars = problem.physics.scalars;
+  return std::any_of(scalars.begin(), scalars.end(), [&](const ScalarBlock& scalar) {
+    return field.variables.front().name == quantity::of(scalar.name, "u");
+  });
+}
+
 /// The keys that give the unknowns their meaning. Others, such as a drive or a viscosity, may change at a restart.
 Json physics_of(const Problem& problem) {
   Json keys{{"Order", problem.order}};
@@ -147,7 +154,7 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
                    {"notes", memory.notes},
                    {"remembers_fields", !memory.fields.is_null()},
                    {"seeds", now.seeds.notes},
-                   {"has_doubts", !now.seeds.log_doubts.is_null()},
+                   {"has_doubts", !now.seeds.doubts.is_null()},
                    {"terms", Json::object()}};
   for (const auto& [name, count] : work_counts) description["work"][name] = now.work.*count;
   for (const auto& [name, term] : memory.terms)
@@ -164,8 +171,8 @@ void write_checkpoint(const std::filesystem::path& path, const Problem& problem,
       tables[table_of(*field, problem, k)] = {field->per_cell(), layout.by_cell(*field, *column_of(*now.unknowns, k))};
     if (!memory.fields.is_null())
       tables[table_of(remembered, *field)] = {field->per_cell(), layout.by_cell(*field, *memory.fields)};
-    if (!now.seeds.log_doubts.is_null())
-      tables[table_of(doubt_of, *field)] = {field->per_cell(), layout.by_cell(*field, *now.seeds.log_doubts)};
+    if (!now.seeds.doubts.is_null() && is_scalar(*field, problem))
+      tables[table_of(doubt_of, *field)] = {field->per_cell(), layout.by_cell(*field, *now.seeds.doubts)};
   }
   if (problem.physics.maxwell) tables[GaussLaw::left_charge] = {domain.quadrature.size(), now.left_charge};
   write_checkpoint_file(path, domain.mesh, description, std::move(tables));
@@ -201,12 +208,11 @@ Snapshot Checkpoint::read(const Equations& equations) {
   snapshot.unknowns = make_array(layout.map(), 1 + static_cast<int>(problem_.parameters.size()));
   const ArrayPtr fields =
       snapshot.memory&& has_remembered_fields_ ? snapshot.memory->fields = layout.make_array() : ArrayPtr();
-  if (has_doubts_) snapshot.seeds.log_doubts = layout.make_array();
+  if (has_doubts_) snapshot.seeds.doubts = layout.make_array();
   for (const FieldPtr& field : layout.fields()) {
     if (field->is_cellwise()) continue;
-    if (has_doubts_)
-      layout.set_by_cell(*field, file_.table(table_of(doubt_of, *field), field->per_cell()),
-                         *snapshot.seeds.log_doubts);
+    if (has_doubts_ && is_scalar(*field, problem_))
+      layout.set_by_cell(*field, file_.table(table_of(doubt_of, *field), field->per_cell()), *snapshot.seeds.doubts);
     if (!fields.is_null())
       layout.set_by_cell(*field, file_.table(table_of(remembered, *field), field->per_cell()), *fields);
     for (int k = 0; k < column_count(*snapshot.unknowns); ++k)

@@ -135,9 +135,10 @@ std::string step_to_end(const Problem& problem, Simulation& simulation, Results&
   return "";
 }
 
-/// Returns the scalars whose decay the run must follow, if it has to start again for that.
-Names try_run(const Problem& problem, const RunOptions& options, FolderLock& lock, const Communicator& comm,
-              const Console& console) {
+/// Returns the scalars whose decay the run must follow, if it has to start again for that. Earlier attempts
+/// have taken `wasted_seconds`.
+Names try_run(const Problem& problem, const RunOptions& options, FolderLock& lock, double wasted_seconds,
+              const Communicator& comm, const Console& console) {
   std::optional<Checkpoint> checkpoint;
   std::function<Snapshot(const Equations&)> resume;
   std::optional<std::vector<double>> output_times;
@@ -158,13 +159,13 @@ Names try_run(const Problem& problem, const RunOptions& options, FolderLock& loc
   simulation.work() = before;
   describe_problem(problem, simulation, console);
   if (!problem.time.is_steady) list_terms(simulation.equations(), console.out);
-  if (options.interruptions.reason(comm, {}) == "SIGINT")
+  if (wasted_seconds == 0 && options.interruptions.reason(comm, {}) == "SIGINT")
     throw RunError("SIGINT ends the run before it has changed any file");
   lock.make_folder();
   results.open(options.directory, console, output_times);
 
   Interruptions& interruptions = options.interruptions;
-  const double setup_seconds = interruptions.seconds();
+  const double setup_seconds = interruptions.seconds() - wasted_seconds;
   const bool keeps_checkpoints = options.restarts || problem.output.checkpoint_interval || problem.time.wall_seconds;
   std::string reason;
   try {
@@ -200,6 +201,7 @@ Names try_run(const Problem& problem, const RunOptions& options, FolderLock& loc
   Timers phases = simulation.work().seconds;
   for (const auto& [phase, seconds] : before.seconds) phases[phase] -= seconds;
   phases["setup"] = setup_seconds;
+  if (wasted_seconds > 0) phases["earlier_attempts"] = wasted_seconds;
   print_time_table(console.out, phases, interruptions.seconds());
   console.out << (problem.time.is_steady ? text(simulation.work().nonlinear_iterations, " Newton")
                                          : text(simulation.steps()))
@@ -213,16 +215,16 @@ Names try_run(const Problem& problem, const RunOptions& options, FolderLock& loc
 void run(const Problem& problem, const RunOptions& options, const Communicator& comm, const Console& console) {
   if (problem.time.is_steady && options.restarts) throw InputError("--restart needs a deck with a Time list");
   FolderLock lock(comm, options.directory);
-  Problem careful = problem;
-  while (true) {
-    const Names lost = try_run(careful, options, lock, comm, console);
+  Problem attempt = problem;
+  for (double wasted_seconds = 0;; wasted_seconds = options.interruptions.seconds()) {
+    const Names lost = try_run(attempt, options, lock, wasted_seconds, comm, console);
     if (lost.empty()) return;
-    console.out << joined(lost)
-                << " grows back from a decay that steps have passed over, so the run starts again and follows it\n";
-    for (ScalarBlock& scalar : careful.physics.scalars) {
+    console.out << "A decay that steps have passed over grows back, so the run starts again and follows that of "
+                << joined(lost) << "\n";
+    for (ScalarBlock& scalar : attempt.physics.scalars) {
       if (!contains(lost, scalar.name)) continue;
       scalar.follows_decay = true;
-      apply_setting(careful.deck, text("Physics/", scalar.name, "/Follow Decay=true"));
+      apply_setting(attempt.deck, text("Physics/", scalar.name, "/Follow Decay=true"));
     }
   }
 }

@@ -113,7 +113,9 @@ const std::vector<KeyList> key_lists{
       {"Wave Speed", "none", "In L2, for the terms with a flux that give none of their own."},
       {"Shock Capturing", "`false`", "In L2: uses finite volumes at fronts."},
       {"Size", "none", "A magnitude under which errors in u count as absolute, not relative."},
-      {"Follow Decay", "`false`", "Steps follow all decay of u, and not only that which is foreseen to grow back."}}},
+      {"Follow Decay", "`false`",
+       "Steps [follow the decay](steps.md#sources-and-growth) of u even if it is not foreseen to grow back. A run sets "
+       "this if it needs it."}}},
     {"Scalar Term",
      "Each is an expression of place, time, fields and their derivatives.",
      {{"Flux_x..z", "0", "The flux."},

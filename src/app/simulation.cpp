@@ -175,6 +175,7 @@ void Simulation::set_state(double time, const Array& u) {
   if (problem_.time.is_steady) return;
   constrain(state_, time_, false);
   open_accounts(true);
+  controller_.seeds().note_new_state(*next_.fields, *state_.fields);
   controller_.note_new_state(now());
   follow_controller();
 }

@@ -131,6 +131,15 @@ void Scaling::clear(const std::function<bool(const std::string&)>& is_chosen, Ar
   });
 }
 
+ArrayPtr Scaling::uniform(const Sizes& values) const {
+  ArrayPtr x = layout_->make_array();
+  fill(*x, 1);
+  for_variables(*layout_, [&](std::size_t, const std::string& name, const Copies& copies) {
+    scale_copies(copies, values.count(name) != 0 ? values.at(name) : 0, write(*x));
+  });
+  return x;
+}
+
 void Scaling::fill_with_noise(const Sizes& sizes, std::uint64_t seed, Array& x) const {
   fill_random(x, seed);
   for_variables(*layout_, [&](std::size_t, const std::string& name, const Copies& copies) {

@@ -31,6 +31,8 @@ class Scaling {
   void keep_only(const std::string& variable, Array& x) const {
     clear([&](const std::string& name) { return name != variable; }, x);
   }
+  /// Each entry has its variable's value, or 0 if that has none.
+  ArrayPtr uniform(const Sizes& values) const;
   /// Random entries, each up to the root of its variable's size.
   void fill_with_noise(const Sizes& sizes, std::uint64_t seed, Array& x) const;
 

@@ -151,6 +151,10 @@ double LocalGrowth::rate(const Moment& now, double least, const Smoothing& smoot
     if (smooth) smooth(0.5 / (least + excess), *mode);
     scaling_.keep_only(variable, *mode);
     fastest = std::fmax(fastest, probe_.rayleigh_quotient(terms_, now, variable, *mode));
+    if (smooth || fastest > 0.9 * (least + excess) || !contains(scalars_, variable)) continue;
+    const ArrayPtr shape = probe_.shape_of_state(now);
+    scaling_.keep_only(variable, *shape);
+    fastest = std::fmax(fastest, std::min(probe_.rayleigh_quotient(terms_, now, variable, *shape), least + excess));
   }
   return fastest;
 }

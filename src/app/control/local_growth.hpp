@@ -14,8 +14,8 @@ class LocalGrowth {
   LocalGrowth(const Problem& problem, const Equations& equations, const Scaling& scaling, RateProbe& probe);
 
   /// A lower bound on the fastest growth rate of those over `least`, or 0. It is the Rayleigh quotient, under all
-  /// terms, of the sources' own rate dS/du where that is over `least`; so diffusion that holds a thin layer down is
-  /// allowed for.
+  /// terms, of the sources' own rate dS/du where that is over `least`, or of a scalar itself; so diffusion that holds a
+  /// thin layer down is allowed for.
   double rate(const Moment& now, double least, const Smoothing& smooth = {}) const;
   /// The rate at which a mode of several scalars grows that is the same everywhere, or 0.
   double joint_rate(const Moment& now) const;

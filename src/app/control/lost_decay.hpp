@@ -5,28 +5,44 @@
 namespace larmor {
 
 /// Accounts for the decay that steps have passed over. What they leave of it may have any size and sign, which does no
-/// harm unless the sources raise it again. Each such entry has a doubt: the size of its error, which goes on as a
-/// disturbance of it would.
+/// harm unless the sources raise it again. An entry's doubt is the error from that, over its magnitude.
 class LostDecay {
  public:
-  LostDecay(const Scaling& scaling, RateProbe& probe, const LocalGrowth& growth)
-      : scaling_(scaling), probe_(probe), growth_(growth) {}
+  /// Of a scalar: its largest such error, and the e-folds by which the equations have raised that.
+  struct Error {
+    double size, gain;
+  };
 
-  /// Of a step in which entries have decayed at the rates `outrun`, too fast for it; that may be null. Returns the
-  /// scalars in which a doubt has risen over the `bounds`.
-  Names note_step(const Moment& old, const Moment& next, double dt, const ArrayPtr& outrun, const Array& bounds);
+  LostDecay(int order, const Scaling& scaling, RateProbe& probe, const LocalGrowth& growth)
+      : order_(order), scaling_(scaling), probe_(probe), growth_(growth) {}
 
-  /// The logarithm of each entry's doubt, or 0 if it has none. Null if none has.
-  ArrayPtr& log_doubts() { return log_doubts_; }
+  /// Of a step that was too long for decay at the `missed_rates`, which may be null. Returns the errors of earlier
+  /// ones.
+  std::map<std::string, Error> note_step(const Moment& old, const Moment& next, double dt, const ArrayPtr& missed_rates,
+                                         const Sizes& peaks);
+  /// Of the entries that a program has changed.
+  void forget(const Array& before, const Array& after);
+
+  /// Null if there are none.
+  const ArrayPtr& doubts() const { return doubts_; }
+  const Sizes& gains() const { return gains_; }
+  void resume(const ArrayPtr& doubts, const Sizes& gains);
 
  private:
-  /// The rate at which the doubtful entries alone would change each other.
-  ArrayPtr rates_of_doubts(const Moment& now) const;
+  /// The rates at which the doubtful entries alone would change each other.
+  ArrayPtr rates_of_doubtful(const Moment& now) const;
+  /// The fastest that an entry could grow.
+  ArrayPtr bounds_on_growth(const Moment& now) const;
+  void pass_on_from(const std::string& scalar, const Moment& now, double dt);
+  std::map<std::string, Error> carry(const Moment& old, const Moment& next, double dt, const Array& missed_rates,
+                                     const Sizes& peaks);
 
+  int order_;  ///< Of the method.
   const Scaling& scaling_;
   RateProbe& probe_;
   const LocalGrowth& growth_;
-  ArrayPtr log_doubts_;
+  ArrayPtr doubts_;
+  Sizes gains_;
 };
 
 }  // namespace larmor

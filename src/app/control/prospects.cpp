@@ -122,10 +122,10 @@ Names Prospects::seeds(const Moment& now) const {
   return {found.begin(), found.end()};
 }
 
-ArrayPtr Prospects::e_folds(const std::string& scalar, const Moment& now, const Array& peaks, bool with_guesses) const {
-  ArrayPtr result = zeros_like(peaks);
-  const ArrayPtr rates = zeros_like(peaks);
-  try_futures(now, scalar, peaks, [&](const Moment& then, bool is_guess) {
+ArrayPtr Prospects::e_folds(const std::string& scalar, const Moment& now, const Sizes& peaks, bool with_guesses) const {
+  ArrayPtr result = zeros_like(*now.fields);
+  const ArrayPtr rates = zeros_like(*result);
+  try_futures(now, scalar, *scaling_.uniform(peaks), [&](const Moment& then, bool is_guess) {
     if (is_guess && !with_guesses) return;
     probe_.find_rates_over(growth_.sources(), then, *then.fields, *rates);
     raise_e_folds(*rates, time_.end - now.time, is_guess ? std::log(1e50) : HUGE_VAL, *result);

@@ -15,7 +15,7 @@ class Prospects {
   Names seeds(const Moment& now) const;
   /// The e-folds by which each entry of this scalar might grow. The others have their `peaks` for a measure. Guesses
   /// count for no more than a factor of 1e50.
-  ArrayPtr e_folds(const std::string& scalar, const Moment& now, const Array& peaks, bool with_guesses) const;
+  ArrayPtr e_folds(const std::string& scalar, const Moment& now, const Sizes& peaks, bool with_guesses) const;
 
  private:
   using Trial = std::function<void(const Moment&, bool is_guess)>;

@@ -23,16 +23,20 @@ double angle_of_dominant(const std::array<ArrayPtr, 3>& x, double g1, double g2)
 
 }  // namespace
 
-const RateProbe::Probed& RateProbe::form_of(const Names& terms) {
-  if (const auto found = forms_.find(terms); found != forms_.end()) return found->second;
+const RateProbe::Probed& RateProbe::form_of(const Names& terms, bool fluxes_only) {
+  const std::pair key{terms, fluxes_only};
+  if (const auto found = forms_.find(key); found != forms_.end()) return found->second;
   std::vector<Term> chosen;
-  for (const std::string& name : terms) chosen.push_back(equations_.model.term(name));
+  for (const std::string& name : terms) {
+    const Term& term = equations_.model.term(name);
+    chosen.push_back(fluxes_only ? term.transport_part() : term);
+  }
   Form form("rate of terms", equations_.model, chosen, equations_.layout, equations_.layout);
   const std::set<Coupling> couplings = form.couplings();
   const bool reads_algebraic = std::any_of(couplings.begin(), couplings.end(), [](const Coupling& entry) {
     return entry.from.operand.field->algebraic && !entry.from.operand.field->is_cellwise();
   });
-  return forms_.emplace(terms, Probed{std::move(form), !couplings.empty(), reads_algebraic}).first->second;
+  return forms_.emplace(key, Probed{std::move(form), !couplings.empty(), reads_algebraic}).first->second;
 }
 
 ArrayPtr RateProbe::weights(const Sizes& sizes) const {
@@ -74,6 +78,34 @@ void RateProbe::find_rates_over(const Names& terms, const Moment& now, const Arr
   fill(rates, 0);
   form_of(terms).form.add({now.time}, *now.fields, rates);
   divide_by_mass_of(v, rates);
+}
+
+ArrayPtr RateProbe::shape_of_state(const Moment& now) const {
+  const ArrayPtr prescribed = zeros_like(*now.fields);
+  ArrayPtr shape = zeros_like(*prescribed);
+  copy(*now.fields, *shape);
+  if (!machinery_.boundary.empty()) {
+    machinery_.boundary.set({now.time}, *prescribed);
+    machinery_.boundary.set({now.time}, *shape, prescribed.get());
+  }
+  divide_where_finite(*machinery_.scaling.uniform(machinery_.scaling.largest_entries(*now.fields)), *shape);
+  return shape;
+}
+
+Sizes RateProbe::rates_of_norms(const Names& terms, const Moment& now, bool fluxes_only) {
+  const ArrayPtr shape = shape_of_state(now);
+  const ArrayPtr largest = machinery_.scaling.uniform(machinery_.scaling.largest_entries(*now.fields));
+  const ArrayPtr product = zeros_like(*shape);
+  const auto with_shape = [&] {
+    divide_where_finite(*largest, *product);
+    machinery_.mass.solve_lumped(*product);
+    return machinery_.scaling.mean_products(*shape, *product);
+  };
+  form_of(terms, fluxes_only).form.add({now.time}, *now.fields, *product);
+  Sizes rates = with_shape();
+  machinery_.mass.multiply(*now.fields, *product);
+  for (const auto& [variable, square] : with_shape()) rates.at(variable) = square > 0 ? rates.at(variable) / square : 0;
+  return rates;
 }
 
 double RateProbe::rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable,

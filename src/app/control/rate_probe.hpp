@@ -18,6 +18,9 @@ class RateProbe {
   RateProbe(const Equations& equations, Machinery& machinery) : equations_(equations), machinery_(machinery) {}
 
   bool reads_state(const Names& terms) { return form_of(terms).reads_state; }
+  void multiply_by_mass(const Array& v, Array& result) const { machinery_.mass.multiply(v, result); }
+  /// result = J v
+  void differentiate(const Names& terms, const Moment& now, const Array& v, Array& result);
   /// result = A v. It is not finite if a derivative is not.
   void apply(const Names& terms, const Moment& now, const Array& v, Array& result, double tolerance = 1e-3);
   /// Entry by entry, J v / M v, or 0 where that is not finite. Unlike A v, it is as exact where `v` is tiny as
@@ -25,6 +28,10 @@ class RateProbe {
   void find_local_rates(const Names& terms, const Moment& now, const Array& v, Array& rates);
   /// Likewise F(u) / M v. With u for v, that is the logarithmic rate of each entry.
   void find_rates_over(const Names& terms, const Moment& now, const Array& v, Array& rates);
+  /// The state without its prescribed values, with each variable over its largest entry.
+  ArrayPtr shape_of_state(const Moment& now) const;
+  /// By variable, u^T F(u) / u^T M u for the entries that are not prescribed: the logarithmic rate of its norm.
+  Sizes rates_of_norms(const Names& terms, const Moment& now, bool fluxes_only);
   /// v^T J v / v^T M v, for a `v` that has only this variable.
   double rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable, const Array& v);
   /// If `v` is a sum of at most `count` modes, and of at most 16, the fastest rate at which one grows; and else 0.
@@ -54,16 +61,14 @@ class RateProbe {
     bool reads_state, reads_algebraic_field;
   };
 
-  const Probed& form_of(const Names& terms);
+  const Probed& form_of(const Names& terms, bool fluxes_only = false);
   /// With these the 2-norm of a vector is that of its variables relative to their sizes.
   ArrayPtr weights(const Sizes& sizes) const;
   void divide_by_mass_of(const Array& v, Array& x);
-  /// result = J v
-  void differentiate(const Names& terms, const Moment& now, const Array& v, Array& result);
 
   const Equations& equations_;
   Machinery& machinery_;
-  std::map<Names, Probed> forms_;
+  std::map<std::pair<Names, bool>, Probed> forms_;
 };
 
 }  // namespace larmor

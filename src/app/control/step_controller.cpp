@@ -111,6 +111,7 @@ void StepController::resume(const Moment& now, Memory memory) {
   }
   splitting_.restore(memory.terms, memory.notes);
   caution_ = memory.notes["steps"].try_emplace("caution", 1).first->second;
+  ramp_ = memory.notes["steps"].try_emplace("ramp", StepControl::unlimited).first->second;
   e_folds_ = memory.notes["steps"]["e-folds"];
   limit_growth(now);
   if (now.time == 0 || breakpoint_at(problem_.time, now.time)) limit_jolt(now);
@@ -119,7 +120,7 @@ void StepController::resume(const Moment& now, Memory memory) {
 StepController::Memory StepController::memory() {
   Memory memory{control_,
                 splitting_.placements(),
-                {{"steps", {{"caution", caution_}, {"headroom", headroom_}, {"e-folds", e_folds_}}}},
+                {{"steps", {{"caution", caution_}, {"headroom", headroom_}, {"e-folds", e_folds_}, {"ramp", ramp_}}}},
                 {}};
   splitting_.save(memory.notes);
   if (error_norm_) {
@@ -150,7 +151,8 @@ double StepController::usual_step(double most) const { return std::min(longest_s
 
 StepController::Plan StepController::plan(double time, double until, double most) const {
   const double stop = next_stop(time, until);
-  const double even = (stop - time) / steps_to_cover(stop - time, control_.longest(longest_step(most)));
+  const double even =
+      (stop - time) / steps_to_cover(stop - time, control_.longest(longest_step(std::min(most, ramp_))));
   const double dt = for_this_state_ >= even ? even : std::min(for_this_state_, (stop - time) * (1 - 1e-3));
   const double end = dt == stop - time ? stop : time + dt;
   const double start = std::min(time_after_switch(problem_.time, time), time + 0.25 * dt);
@@ -263,6 +265,14 @@ void StepController::refuse_endless_growth(double time, double dt) {
                 "An implicit step that passed over it would damp it. Slow that source, or shorten the run");
 }
 
+/// A seed's rate may only be passing through 0, and no norm would see that a leap from there is wrong. A step that
+/// was rounded down to fit an output time counts as the longer one that was allowed.
+void StepController::ramp_up(double dt) {
+  constexpr double most_rise = 1.3;
+  ramp_ = machinery_.tiny_seeds.empty() ? StepControl::unlimited
+                                        : most_rise * std::clamp(std::min(ramp_, for_this_state_), dt, 2 * dt);
+}
+
 void StepController::note_success(const Moment& old, const Moment& now, double dt, std::int64_t number, double most) {
   constexpr int steps_between_reviews = 100, steps_between_full_reviews = 1000;
   constexpr double recovery = 1.001;
@@ -281,9 +291,8 @@ void StepController::note_success(const Moment& old, const Moment& now, double d
   }
   refuse_endless_growth(now.time, dt);
   seeds_.note_step(old, {time_before_switch(problem_.time, now.time), now.unknowns, now.sizes}, dt,
-                   1.2 * most_e_folds());
-  // A seed's rate may only be passing through 0, and no norm would see that a leap from there is wrong.
-  if (!machinery_.tiny_seeds.empty()) control_.for_accuracy = std::min(control_.for_accuracy, 1.3 * dt);
+                   1.2 * most_e_folds() / dt);
+  ramp_up(dt);
   limit_growth(now);
   if (breakpoint_at(problem_.time, now.time)) limit_jolt(now);
   refuse_crawl();

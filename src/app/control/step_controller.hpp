@@ -72,6 +72,7 @@ class StepController {
   void limit_growth(const Moment& now);
   /// Whether growth that has set in during the step is too fast for it. It then sets the length of the next.
   bool outruns_growth(const Moment& next, double dt);
+  void ramp_up(double dt);
   void limit_jolt(const Moment& now);
   /// What stability and the deck allow, and no more than `most`.
   double longest_step(double most) const;
@@ -90,7 +91,8 @@ class StepController {
   SeedWatch seeds_;
   SignWatch signs_;
   double for_this_state_ =
-      StepControl::unlimited;  ///< The limit from growth, a jolt or a threshold, on the next step alone.
+      StepControl::unlimited;             ///< The limit from growth, a jolt or a threshold, on the next step alone.
+  double ramp_ = StepControl::unlimited;  ///< The limit from the last step, while there are tiny seeds.
   double local_growth_ = 0, modal_growth_ = 0;  ///< The last rates of seeds, and of the trend watch.
   double e_folds_ = 0;  ///< Of unbroken growth that is too fast to follow to the end of the run.
   StepControl control_;
