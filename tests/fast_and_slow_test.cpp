@@ -256,6 +256,16 @@ TEST(FastAndSlow, APlaceThatWillNotGrowBackCostsNoSteps) {
   EXPECT_LT(count("1"), 1.5 * count("-1"));
 }
 
+/// At first only the wall's value moves the potential, 1e12 times less than the source then does.
+TEST(FastAndSlow, APotentialFollowsASourceThatStartsFromNothing) {
+  const std::string deck = scalar + reacting("c", "1e7*(1 - c.u)", "0") + steps(2, 2e-6) + R"(Mesh/Cells={10}
+      Physics/c/d/Flux_x=-dx(c.u); Physics/c/drift/Flux_x=0.01*v.q_x; Physics/v/Type=Mixed Poisson; Physics/v/Source=c.u
+      Boundary Conditions/low/Sides={xmin}; Boundary Conditions/low/c=prescribed; Boundary Conditions/low/c.u=t^2
+      Boundary Conditions/low/v=prescribed; Boundary Conditions/low/v.phi=0; Boundary Conditions/high/Sides={xmax}
+      Boundary Conditions/high/c=insulated; Boundary Conditions/high/v=insulated; Output/Integrals/mean=v.phi;)";
+  EXPECT_NEAR(final_value(deck, "mean"), 1.0 / 3, 0.02);
+}
+
 TEST(FastAndSlow, ASteadySolveWaitsForTheSlowestPlace) {
   for (const std::string space : {"L2", "HGrad"}) {
     const std::string deck = well_mixed + "Physics/c/Space=" + space + ";";

@@ -262,6 +262,13 @@ bool StageSolver::resize(const Sizes& squares_before, const Array& u) {
   return !factors.empty();
 }
 
+/// A field that starts at 0 takes its size from its first residual. If another one then drives it far harder, its
+/// round-off alone raises the norm.
+bool StageSolver::outgrows_its_size(const Array& u) const {
+  constexpr double most_over_size = 1e16;
+  return groups_.count() > 1 && largest_of(groups_.relative(scaling_.mean_squares(u), sizes_)) > most_over_size;
+}
+
 /// Where the root is 0, round-off need not shrink with the state: that of 1 - exp(u) does not.
 bool StageSolver::settles_at_zero(const Sizes& guess, const Array& b, Array& u) {
   scaling_.fill_with_noise(guess, 0, *update_);
@@ -307,6 +314,7 @@ void StageSolver::solve(const Instant& instant, const Array& b, const Sizes& siz
       pass = iterate(b, u);
     } catch (const Failure& failure) {
       if (failure.reason == Reason::newton_failed && has_potential_ && settles_at_zero(guess, b, u)) return;
+      if (failure.reason == Reason::newton_failed && count == 1 && outgrows_its_size(u) && resize(before, u)) continue;
       throw;
     }
     largest_change = std::max(largest_change, pass.change);

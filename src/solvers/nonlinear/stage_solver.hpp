@@ -46,6 +46,7 @@ class StageSolver {
   double size_of_update(const Sizes& sizes);
   Pass iterate(const Array& b, Array& u);
   bool resize(const Sizes& squares_before, const Array& u);
+  bool outgrows_its_size(const Array& u) const;
   /// Whether the residual is within the round-off of a guess with these mean squares. It then clears what is no more.
   bool settles_at_zero(const Sizes& guess, const Array& b, Array& u);
   void refuse_lost_sums(const Array& u);
