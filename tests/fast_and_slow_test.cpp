@@ -186,6 +186,31 @@ TEST(FastAndSlow, StepsAmongTinySeedsRegainTheirLength) {
   EXPECT_LE(run(deck + steps(30, 30)).count("steps"), 6 + 12 + 30);  // Growth, a rise by 1.3^12 = 23, and the rest.
 }
 
+/// The slow mode's rate is -k + g/2 + sqrt(k^2 + g^2/4), whose even part adds up.
+TEST(FastAndSlow, LongDecayInAStiffBalanceIsFollowedFromTheFirstStep) {
+  const std::string deck = well_mixed + reacting("c", "1e4*(b.u - c.u) + (t < 0.1 ? -300 : 300)*c.u", "1") +
+                           reacting("b", "1e4*(c.u - b.u)", "1");
+  EXPECT_NEAR(final_value(deck + steps(10, 0.2), "total") / std::exp(0.2 * (std::hypot(1e4, 150) - 1e4)), 1, 0.15);
+}
+
+TEST(FastAndSlow, LongGrowthIsSeenInARegionThatDiffusionHasDrained) {
+  const std::string deck = scalar + reacting("c", "(x > 0.5 && t > 12)*5*c.u", "1") + R"x(Mesh/Cells={20}
+      Physics/c/d/Flux_x=-(x < 0.5 ? 1e-4 : 0.1)*dx(c.u); Boundary Conditions/low/Sides={xmin}
+      Boundary Conditions/low/c=insulated; Boundary Conditions/high/Sides={xmax}; )x";
+  for (const std::string wall :
+       {"c=prescribed; Boundary Conditions/high/c.u=0;", "c=flux; Boundary Conditions/high/c.flux=c.u;"}) {
+    const std::string walled = text(deck, "Boundary Conditions/high/", wall);
+    EXPECT_NEAR(final_value(walled + steps(8, 16), "total") / final_value(walled + steps(800, 16), "total"), 1, 0.15)
+        << wall;
+  }
+}
+
+TEST(FastAndSlow, LongAHeaterComesOnAgainAfterAllHasCooled) {
+  const std::string deck = well_mixed + reacting("c", "50*(t < 100 || t > 1300) - 0.1*c.u", "0");
+  for (const std::string& time : {steps(2800, 1400), std::string("Time/Final Time=1400; Time/Tolerance=1e-4")})
+    EXPECT_NEAR(final_value(deck + time, "total"), 500 * (1 - std::exp(-10)), 0.05) << time;
+}
+
 TEST(FastAndSlow, ARunGoesOnIfWhatGrowsHasBeenFedSinceItsDecay) {
   const Outcome result = run(heated + reacting("c", "1e4*min(g.T - 2, 1e-3)*c.u + 1", "1") + steps(20, 2));
   ASSERT_EQ(result.status, 0);

@@ -131,6 +131,16 @@ void Scaling::clear(const std::function<bool(const std::string&)>& is_chosen, Ar
   });
 }
 
+Sizes Scaling::projections(const Array& x, const Array& along) const {
+  const ArrayPtr shape = zeros_like(along);
+  copy(along, *shape);
+  normalise(*shape);
+  Sizes multiples = mean_products(*shape, x);
+  for (const auto& [name, square] : mean_products(*shape, along))
+    multiples.at(name) = square > 0 ? multiples.at(name) / square : 0;
+  return multiples;
+}
+
 ArrayPtr Scaling::uniform(const Sizes& values) const {
   ArrayPtr x = layout_->make_array();
   fill(*x, 1);

@@ -25,12 +25,17 @@ class Scaling {
   /// The same for a vector that has its weights.
   Sizes weighted_squares(const Array& x) const { return sums(x, x, false); }
   Sizes largest_entries(const Array& x) const;
+  /// The multiple of `along` that is nearest to `x`, or 0 if that is 0. Their squares may be under the range of a
+  /// double.
+  Sizes projections(const Array& x, const Array& along) const;
 
   /// Sets the variables that `is_chosen` to zero.
   void clear(const std::function<bool(const std::string&)>& is_chosen, Array& x) const;
   void keep_only(const std::string& variable, Array& x) const {
     clear([&](const std::string& name) { return name != variable; }, x);
   }
+  /// Divides each variable by its largest entry.
+  void normalise(Array& x) const { divide_where_finite(*uniform(largest_entries(x)), x); }
   /// Each entry has its variable's value, or 0 if that has none.
   ArrayPtr uniform(const Sizes& values) const;
   /// Random entries, each up to the root of its variable's size.

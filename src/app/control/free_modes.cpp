@@ -1,6 +1,7 @@
 #include "app/control/free_modes.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace larmor {
 namespace {
@@ -33,9 +34,7 @@ FreeModes::FreeModes(const Equations& equations, const Scaling& scaling, RatePro
   for (const std::string& name : growth.terms()) {
     const Term& term = equations.model.term(name);
     const auto is_changed = [&](const std::string& scalar) { return term.adds_to(scalar); };
-    if (std::none_of(growth.scalars().begin(), growth.scalars().end(), is_changed)) continue;
-    terms_of_scalars_.push_back(name);
-    if (!term.transport_part().cell.empty() || !term.boundary.empty()) with_fluxes_.push_back(name);
+    if (std::any_of(growth.scalars().begin(), growth.scalars().end(), is_changed)) terms_of_scalars_.push_back(name);
   }
 }
 
@@ -58,16 +57,25 @@ ArrayPtr FreeModes::of_sources(const Moment& now, const Array& shares, double mo
   return is_anywhere() ? rates : ArrayPtr();
 }
 
-std::map<std::string, FreeModes::Leak> FreeModes::leaks(const Moment& now, double least) const {
-  std::map<std::string, Leak> found;
-  if (with_fluxes_.empty()) return found;
-  for (const auto& [variable, rate] : probe_.rates_of_norms(with_fluxes_, now, true)) {
-    if (-rate > least && contains(growth_.scalars(), variable)) found[variable].by_fluxes = -rate;
+Sizes FreeModes::falls(const Names& candidates, const Moment& old, const Moment& next, double dt, double least) const {
+  constexpr double least_factor = 1e-2;  // A step shows no more, as it may leave either sign.
+  constexpr double most_share_of_feed = 0.25;
+  const Sizes factors = scaling_.projections(*next.fields, *old.fields);
+  Sizes rates;
+  for (const std::string& scalar : candidates) {
+    const double rate = -std::log(std::max(factors.at(scalar), least_factor)) / dt;
+    if (rate > least) rates[scalar] = rate;
   }
-  if (found.empty()) return found;
-  const Sizes net = probe_.rates_of_norms(terms_of_scalars_, now, false);
-  for (auto& [scalar, leak] : found) leak.net = -net.at(scalar);
-  return found;
+  for (std::size_t count = 0; !rates.empty() && std::exchange(count, rates.size()) != rates.size();) {
+    const ArrayPtr without = probe_.free_part(next);
+    scaling_.clear([&](const std::string& name) { return rates.count(name) == 0; }, *without);
+    combine({{1.0, next.fields.get()}, {-1.0, without.get()}}, *without);
+    for (const auto& [name, feed] :
+         probe_.rates_along(terms_of_scalars_, {next.time, *without, next.sizes}, *probe_.free_part(old))) {
+      if (!(std::abs(feed) * dt < most_share_of_feed * (1 - factors.at(name)))) rates.erase(name);
+    }
+  }
+  return rates;
 }
 
 }  // namespace larmor

@@ -136,6 +136,18 @@ double LocalGrowth::bound_on_joint_rate(const Moment& now, double least) const {
   return bound;
 }
 
+double LocalGrowth::rate_of_own_shape(const std::string& scalar, const Moment& now) const {
+  const ArrayPtr shape = probe_.free_part(now);
+  const auto quotient = [&] {
+    scaling_.normalise(*shape);
+    return probe_.rayleigh_quotient(terms_, now, scalar, *shape);
+  };
+  scaling_.keep_only(scalar, *shape);
+  const double of_whole = quotient();
+  multiply_entries(*probe_.where_feeds_itself(sources_, now, scalar), *shape, *shape);
+  return std::fmax(of_whole, quotient());
+}
+
 double LocalGrowth::rate(const Moment& now, double least, const Smoothing& smooth) const {
   if (variables_.empty()) return 0;
   const ArrayPtr mode = zeros_like(*now.fields);
@@ -151,10 +163,8 @@ double LocalGrowth::rate(const Moment& now, double least, const Smoothing& smoot
     if (smooth) smooth(0.5 / (least + excess), *mode);
     scaling_.keep_only(variable, *mode);
     fastest = std::fmax(fastest, probe_.rayleigh_quotient(terms_, now, variable, *mode));
-    if (smooth || fastest > 0.9 * (least + excess) || !contains(scalars_, variable)) continue;
-    const ArrayPtr shape = probe_.shape_of_state(now);
-    scaling_.keep_only(variable, *shape);
-    fastest = std::fmax(fastest, std::min(probe_.rayleigh_quotient(terms_, now, variable, *shape), least + excess));
+    if (!smooth && fastest < 0.9 * (least + excess) && contains(scalars_, variable))
+      fastest = std::fmax(fastest, std::min(rate_of_own_shape(variable, now), least + excess));
   }
   return fastest;
 }

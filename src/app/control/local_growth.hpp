@@ -37,6 +37,8 @@ class LocalGrowth {
   Names growing_alone(const Array& own_rates, double least) const;
   /// Of the scalars that do not grow `alone`.
   Names growing_jointly(const Moment& now, double least, const Names& alone, const Array& own_rates) const;
+  /// The larger Rayleigh quotient of a scalar as it is, and cut to where it feeds itself.
+  double rate_of_own_shape(const std::string& scalar, const Moment& now) const;
   /// dS/du of one variable.
   void find_own_rate(const std::string& variable, const Moment& now, Array& rate) const;
   /// Whether more of a fluid, at the same velocity and temperature, would gain mass at over the `least` rate anywhere.

@@ -23,13 +23,13 @@ double angle_of_dominant(const std::array<ArrayPtr, 3>& x, double g1, double g2)
 
 }  // namespace
 
-const RateProbe::Probed& RateProbe::form_of(const Names& terms, bool fluxes_only) {
-  const std::pair key{terms, fluxes_only};
+const RateProbe::Probed& RateProbe::form_of(const Names& terms, bool without_fluxes) {
+  const std::pair key{terms, without_fluxes};
   if (const auto found = forms_.find(key); found != forms_.end()) return found->second;
   std::vector<Term> chosen;
   for (const std::string& name : terms) {
     const Term& term = equations_.model.term(name);
-    chosen.push_back(fluxes_only ? term.transport_part() : term);
+    chosen.push_back(without_fluxes ? term.local_part() : term);
   }
   Form form("rate of terms", equations_.model, chosen, equations_.layout, equations_.layout);
   const std::set<Coupling> couplings = form.couplings();
@@ -80,32 +80,30 @@ void RateProbe::find_rates_over(const Names& terms, const Moment& now, const Arr
   divide_by_mass_of(v, rates);
 }
 
-ArrayPtr RateProbe::shape_of_state(const Moment& now) const {
-  const ArrayPtr prescribed = zeros_like(*now.fields);
-  ArrayPtr shape = zeros_like(*prescribed);
-  copy(*now.fields, *shape);
-  if (!machinery_.boundary.empty()) {
-    machinery_.boundary.set({now.time}, *prescribed);
-    machinery_.boundary.set({now.time}, *shape, prescribed.get());
-  }
-  divide_where_finite(*machinery_.scaling.uniform(machinery_.scaling.largest_entries(*now.fields)), *shape);
-  return shape;
+ArrayPtr RateProbe::where_feeds_itself(const Names& terms, const Moment& now, const std::string& variable) {
+  const ArrayPtr unit = machinery_.scaling.uniform({{variable, 1}});
+  ArrayPtr result = zeros_like(*unit);
+  form_of(terms, true).form.add_derivative({now.time}, *now.fields, *unit, *result);
+  divide_by_mass_of(*unit, *result);
+  keep_excess(0, *result);
+  divide_where_finite(*result, *result);
+  return result;
 }
 
-Sizes RateProbe::rates_of_norms(const Names& terms, const Moment& now, bool fluxes_only) {
-  const ArrayPtr shape = shape_of_state(now);
-  const ArrayPtr largest = machinery_.scaling.uniform(machinery_.scaling.largest_entries(*now.fields));
-  const ArrayPtr product = zeros_like(*shape);
-  const auto with_shape = [&] {
-    divide_where_finite(*largest, *product);
-    machinery_.mass.solve_lumped(*product);
-    return machinery_.scaling.mean_products(*shape, *product);
-  };
-  form_of(terms, fluxes_only).form.add({now.time}, *now.fields, *product);
-  Sizes rates = with_shape();
-  machinery_.mass.multiply(*now.fields, *product);
-  for (const auto& [variable, square] : with_shape()) rates.at(variable) = square > 0 ? rates.at(variable) / square : 0;
-  return rates;
+ArrayPtr RateProbe::free_part(const Moment& now) const {
+  const ArrayPtr prescribed = zeros_like(*now.fields);
+  ArrayPtr part = zeros_like(*prescribed);
+  copy(*now.fields, *part);
+  machinery_.boundary.set({now.time}, *prescribed);
+  machinery_.boundary.set({now.time}, *part, prescribed.get());
+  return part;
+}
+
+Sizes RateProbe::rates_along(const Names& terms, const Moment& now, const Array& v) {
+  const ArrayPtr product = zeros_like(v);
+  form_of(terms).form.add({now.time}, *now.fields, *product);
+  machinery_.mass.solve_lumped(*product);
+  return machinery_.scaling.projections(*product, v);
 }
 
 double RateProbe::rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable,

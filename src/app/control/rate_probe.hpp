@@ -28,10 +28,12 @@ class RateProbe {
   void find_local_rates(const Names& terms, const Moment& now, const Array& v, Array& rates);
   /// Likewise F(u) / M v. With u for v, that is the logarithmic rate of each entry.
   void find_rates_over(const Names& terms, const Moment& now, const Array& v, Array& rates);
-  /// The state without its prescribed values, with each variable over its largest entry.
-  ArrayPtr shape_of_state(const Moment& now) const;
-  /// By variable, u^T F(u) / u^T M u for the entries that are not prescribed: the logarithmic rate of its norm.
-  Sizes rates_of_norms(const Names& terms, const Moment& now, bool fluxes_only);
+  /// 1 where more of this variable would raise its own sources, not counting what crosses the sides; and else 0.
+  ArrayPtr where_feeds_itself(const Names& terms, const Moment& now, const std::string& variable);
+  /// The state with 0 for its prescribed values.
+  ArrayPtr free_part(const Moment& now) const;
+  /// By variable, v^T F(u) / v^T M v: how fast the terms push the state along `v`.
+  Sizes rates_along(const Names& terms, const Moment& now, const Array& v);
   /// v^T J v / v^T M v, for a `v` that has only this variable.
   double rayleigh_quotient(const Names& terms, const Moment& now, const std::string& variable, const Array& v);
   /// If `v` is a sum of at most `count` modes, and of at most 16, the fastest rate at which one grows; and else 0.
@@ -61,7 +63,7 @@ class RateProbe {
     bool reads_state, reads_algebraic_field;
   };
 
-  const Probed& form_of(const Names& terms, bool fluxes_only = false);
+  const Probed& form_of(const Names& terms, bool without_fluxes = false);
   /// With these the 2-norm of a vector is that of its variables relative to their sizes.
   ArrayPtr weights(const Sizes& sizes) const;
   void divide_by_mass_of(const Array& v, Array& x);

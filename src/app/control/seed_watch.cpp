@@ -8,14 +8,13 @@ namespace {
 
 constexpr double tiny_share = 1e-4;  ///< Of its peak, under which no norm answers for an entry.
 
-/// Clears the rates of entries that would stay under the `least` share of their peak, after growing by their e-folds
-/// less the `loss`.
-void keep_what_returns(double least, const Array& e_folds, double loss, const Array& shares, Array& decay) {
+/// Clears the rates of entries that would stay under the `least` share of their peak, after growing by their e-folds.
+void keep_what_returns(double least, const Array& e_folds, const Array& shares, Array& decay) {
   const double *gain = read(e_folds), *share = read(shares);
   double* rate = write(decay);
   Kokkos::parallel_for(
       "larmor::returns", Range(0, local_size(decay)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
-        if (!(gain[i] - loss > std::fmax(1.0, std::log(least / std::fabs(share[i]))))) rate[i] = 0;
+        if (!(gain[i] > std::fmax(1.0, std::log(least / std::fabs(share[i]))))) rate[i] = 0;
       });
 }
 
@@ -134,49 +133,53 @@ void SeedWatch::find_tiny_seeds(const Moment& now, const Array& shares, bool see
   }
 }
 
-/// Under a Tolerance, the norm sees what is over 1% of its peak.
-void SeedWatch::find_decay(const Moment& now, double least) {
-  const double most_share = time_.tolerance ? 1e-2 : 1;
-  const ArrayPtr shares = shares_of_peaks(now, false);
-  const Sizes largest = scaling_.largest_entries(*shares);
-  decay_ = modes_.of_sources(now, *shares, most_share, -1, least);
-  leaks_.clear();
-  const auto is_deep = [&](const std::string& scalar) {
-    return largest.at(scalar) > 0 && largest.at(scalar) <= most_share;
-  };
-  if (std::none_of(watched_.begin(), watched_.end(), is_deep)) return;
-  for (const auto& [scalar, leak] : modes_.leaks(now, least)) {
-    if (is_deep(scalar) && leak.net > least) leaks_[scalar] = leak;
+Sizes SeedWatch::falls(const Moment& old, const Moment& next, double dt, double least) const {
+  if (watched_.empty()) return {};
+  const Sizes largest = scaling_.largest_entries(*old.fields);
+  Names deep;
+  for (const std::string& scalar : watched_) {
+    if (largest.at(scalar) > 0 && largest.at(scalar) <= most_share_of_decay() * peaks_.at(scalar))
+      deep.push_back(scalar);
   }
+  return deep.empty() ? Sizes{} : modes_.falls(deep, old, next, dt, least);
 }
 
-ArrayPtr SeedWatch::followed_decay(const std::string& scalar, const Moment& now, const Array& shares) const {
-  const FreeModes::Leak leak = leaks_.count(scalar) != 0 ? leaks_.at(scalar) : FreeModes::Leak{};
-  ArrayPtr by_sources = zeros_like(shares);
-  const ArrayPtr by_fluxes = scaling_.uniform({{scalar, std::min(leak.by_fluxes, leak.net)}});
-  if (!decay_.is_null()) copy(*decay_, *by_sources);
-  scaling_.keep_only(scalar, *by_sources);
-  if (followed_.count(scalar) == 0) {
-    const double least = time_.tolerance.value_or(1e-2);
-    const ArrayPtr e_folds = prospects_.e_folds(scalar, now, peaks_, time_.tolerance.has_value());
-    keep_what_returns(least, *e_folds, 0, shares, *by_sources);
-    keep_what_returns(least, *e_folds, leak.by_fluxes * (time_.end - now.time), shares, *by_fluxes);
+ArrayPtr SeedWatch::decay_with(const Sizes& falls) const {
+  ArrayPtr rates = scaling_.uniform(falls);
+  if (!decay_.is_null()) raise_to(*decay_, *rates);
+  return rates;
+}
+
+void SeedWatch::keep_followed(const std::string& scalar, const Moment& now, const Array& shares, Array& rates) const {
+  scaling_.keep_only(scalar, rates);
+  keep_deep_rates(1, 0, 1, shares, rates);
+  if (followed_.count(scalar) != 0) return;
+  keep_what_returns(time_.tolerance.value_or(1e-2),
+                    *prospects_.e_folds(scalar, now, peaks_, time_.tolerance.has_value()), shares, rates);
+}
+
+double SeedWatch::followed_fall(const Moment& old, const Moment& next, double dt, double least) const {
+  double fastest = 0;
+  for (const auto& [scalar, rate] : seeds_.empty() ? Sizes{} : falls(old, next, dt, least)) {
+    if (rate <= fastest || seeds_.count(scalar) == 0) continue;
+    const ArrayPtr rates = scaling_.uniform({{scalar, rate}});
+    keep_followed(scalar, old, *shares_of_peaks(old, true), *rates);
+    if (norm(*rates) > 0) fastest = rate;
   }
-  raise_to(*by_fluxes, *by_sources);
-  keep_deep_rates(1, 0, 1, shares, *by_sources);
-  return by_sources;
+  return fastest;
 }
 
 double SeedWatch::decay_rate(const Moment& now, Array& shares) {
-  if (decay_.is_null() && leaks_.empty()) {
+  if (decay_.is_null() && falls_.empty()) {
     noise_.note_decay(now.time, 0, {});
     return 0;
   }
-  Sizes fastest = decay_.is_null() ? Sizes{} : scaling_.largest_entries(*decay_);
   const ArrayPtr followed = zeros_like(shares);
-  for (const std::string& scalar : watched_) {
-    if ((fastest[scalar] > 0 || leaks_.count(scalar) != 0) && is_seed(scalar, now))
-      raise_to(*followed_decay(scalar, now, shares), *followed);
+  for (const auto& [variable, fastest] : scaling_.largest_entries(*decay_with(falls_))) {
+    if (fastest == 0 || !is_seed(variable, now)) continue;
+    const ArrayPtr rates = decay_with(falls_);
+    keep_followed(variable, now, shares, *rates);
+    raise_to(*rates, *followed);
   }
   const double rate = largest_of(scaling_.largest_entries(*followed));
   keep_shares_faster_than(rate / 2, *followed, shares);
@@ -191,27 +194,18 @@ double SeedWatch::rate(const Moment& now, double own_growth, double least, bool 
   const ArrayPtr shares = shares_of_peaks(now, true);
   find_tiny_seeds(now, *shares, std::max(own_growth, growth) > 0);
   noise_.note_growth(now.time, std::max({least, own_growth, growth}), is_after_switch);
-  find_decay(now, least);
+  decay_ = modes_.of_sources(now, *shares_of_peaks(now, false), most_share_of_decay(), -1, least);
   return std::max(growth, decay_rate(now, *shares));
 }
 
-/// The leak of a rough state is that of its short waves, which are gone after the step. No state leaks more slowly
-/// than the longest wave.
-ArrayPtr SeedWatch::missed_rates(const Moment& old, const Moment& next, double least) const {
-  if (decay_.is_null() && leaks_.empty()) return {};
-  Sizes lasting;
-  for (const auto& [scalar, leak] : leaks_.empty() ? leaks_ : modes_.leaks(next, least)) {
-    if (leaks_.count(scalar) != 0)
-      lasting[scalar] = std::min({leak.by_fluxes, leaks_.at(scalar).by_fluxes, leaks_.at(scalar).net});
-  }
-  ArrayPtr rates = scaling_.uniform(lasting);
-  if (!decay_.is_null()) raise_to(*decay_, *rates);
-  keep_deep_rates(1, least, HUGE_VAL, *old.fields, *rates);
-  return norm(*rates) > 0 ? rates : ArrayPtr();
-}
-
 void SeedWatch::note_step(const Moment& old, const Moment& next, double dt, double least) {
-  const ArrayPtr missed = missed_rates(old, next, least);
+  falls_ = falls(old, next, dt, least / 4);
+  ArrayPtr missed;
+  if (!decay_.is_null() || !falls_.empty()) {
+    missed = decay_with(falls_);
+    keep_deep_rates(1, least, HUGE_VAL, *old.fields, *missed);
+    if (norm(*missed) == 0) missed.reset();
+  }
   judge(lost_.note_step(old, next, dt, missed, peaks_), next);
   for (const auto& [variable, rate] : missed.is_null() ? Sizes{} : scaling_.largest_entries(*missed)) {
     if (rate > 0 && followed_.count(variable) == 0) outrun_.insert(variable);
@@ -247,6 +241,7 @@ SeedWatch::Memory SeedWatch::memory() const {
   Memory memory{
       {{"peaks", peaks_},
        {"gains", lost_.gains()},
+       {"falls", falls_},
        {"seeds", marks_of(seeds_)},
        {"followed", marks_of(followed_)},
        {"outrun", marks_of(outrun_)},
@@ -260,6 +255,7 @@ SeedWatch::Memory SeedWatch::memory() const {
 void SeedWatch::resume(Memory memory) {
   Notes& notes = memory.notes;
   peaks_ = notes["peaks"];
+  falls_ = notes["falls"];
   add_marked(notes["seeds"], seeds_);
   add_marked(notes["followed"], followed_);
   add_marked(notes["outrun"], outrun_);

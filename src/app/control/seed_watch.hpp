@@ -30,6 +30,8 @@ class SeedWatch {
   const Names& tiny_seeds() const { return tiny_seeds_; }
   /// The fastest rate at which scalars feed each other, if over `least`, or 0.
   double joint_growth(const Moment& now, double least) const;
+  /// The fastest rate, if over `least`, at which a scalar whose decay is followed has fallen in a step; or 0.
+  double followed_fall(const Moment& old, const Moment& next, double dt, double least) const;
 
   /// Of a step from the last state shown, which could follow no decay that is faster than `least`.
   /// Throws a Failure if what steps have left of such decay has grown back.
@@ -49,12 +51,14 @@ class SeedWatch {
   /// Of the growth that a switch has begun, while that is not yet in one mode, or 0.
   double onset_rate(const Moment& now, bool is_after_switch);
   void find_tiny_seeds(const Moment& now, const Array& shares, bool sees_growth);
-  void find_decay(const Moment& now, double least);
-  /// The part of that decay which is to be followed, for one scalar.
-  ArrayPtr followed_decay(const std::string& scalar, const Moment& now, const Array& shares) const;
+  /// Under a Tolerance, the norm sees what is over 1% of its peak.
+  double most_share_of_decay() const { return time_.tolerance ? 1e-2 : 1; }
+  Sizes falls(const Moment& old, const Moment& next, double dt, double least) const;
+  /// Entry by entry, the faster of the decay by the sources and these rates of whole scalars.
+  ArrayPtr decay_with(const Sizes& falls) const;
+  /// Clears all but the rates of this scalar that are to be followed.
+  void keep_followed(const std::string& scalar, const Moment& now, const Array& shares, Array& rates) const;
   double decay_rate(const Moment& now, Array& shares);
-  /// The rates of the decay that the step has passed over. Null if there is none.
-  ArrayPtr missed_rates(const Moment& old, const Moment& next, double least) const;
   void judge(const std::map<std::string, LostDecay::Error>& errors, const Moment& now);
 
   const TimeSettings& time_;
@@ -71,9 +75,9 @@ class SeedWatch {
   std::set<std::string> outrun_;    ///< Those whose decay a step has passed over, while they were not followed.
   Names tiny_seeds_, blocks_to_follow_;
   Sizes peaks_;
-  ArrayPtr decay_;                                ///< By the sources in the last state shown; null if there is none.
-  std::map<std::string, FreeModes::Leak> leaks_;  ///< Of the scalars that fluxes made decay there.
-  double next_look_ = 0;                          ///< The time from which seeds are to be looked for again.
+  ArrayPtr decay_;                         ///< By the sources in the last state shown; null if there is none.
+  Sizes falls_;                            ///< In the step that led to it.
+  double next_look_ = 0;                   ///< The time from which seeds are to be looked for again.
   double onset_rate_ = 0, onset_end_ = 0;  ///< Of growth that a switch has begun, and when it will be in one mode.
 };
 

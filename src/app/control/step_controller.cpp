@@ -6,6 +6,12 @@
 #include "timeint/schedule.hpp"
 
 namespace larmor {
+namespace {
+
+/// The factor by which a step may turn out too long for growth or decay, and still have followed it.
+constexpr double most_overrun = 1.5;
+
+}  // namespace
 
 StepController::StepController(const Problem& problem, Equations& equations, Machinery& machinery,
                                const Diagnostics& diagnostics)
@@ -64,7 +70,8 @@ void StepController::limit_jolt(const Moment& now) {
   for (const auto& [name, square] : probe_.strongest_drive(now, {time_after_switch(problem_.time, now.time)})) {
     const double size = now.sizes.at(name), step = most_over_size * std::sqrt(size / square);
     if (size > 1e30 * Model::least_size)
-      for_this_state_ = std::min(for_this_state_, std::max(step, 1e-12 * usual_step(problem_.time.end)));
+      for_this_state_ =
+          std::min(for_this_state_, std::max({step, 1e-12 * usual_step(problem_.time.end), 1e-11 * now.time}));
   }
 }
 
@@ -75,11 +82,12 @@ double StepController::most_e_folds() const {
                         : 0.5 * std::min(1.0, time.cfl.value_or(1));
 }
 
-bool StepController::outruns_growth(const Moment& next, double dt) {
-  const double least = 1.5 * most_e_folds() / dt;
+bool StepController::outruns_seeds(const Moment& old, const Moment& next, double dt) {
+  const double least = most_overrun * most_e_folds() / dt;
   if (dt < 1e-12 * std::max(next.time, 1e-6 * problem_.time.end)) return false;
-  if (std::max(growth_.rate(next, least), seeds_.joint_growth(next, least)) <= least) return false;
-  for_this_state_ = dt / 2;
+  const double fall = seeds_.followed_fall(old, next, dt, least);
+  if (std::max({fall, growth_.rate(next, least), seeds_.joint_growth(next, least)}) <= least) return false;
+  for_this_state_ = std::min(dt / 2, most_e_folds() / fall);
   return true;
 }
 
@@ -201,7 +209,7 @@ bool StepController::accepts(const Moment& old, const Moment& next, double dt) {
     control_.for_accuracy = dt / 4;
     return false;
   }
-  if (outruns_growth(next, dt)) return false;
+  if (outruns_seeds(old, next, dt)) return false;
   if (trend_watch_ && !follows_trend(old, next, dt)) return false;
   // A term can be stiff within a step and at neither end, as a valve is that throws the state back under its threshold.
   if (trend_watch_ && trend_watch_->departs()) {
@@ -291,7 +299,7 @@ void StepController::note_success(const Moment& old, const Moment& now, double d
   }
   refuse_endless_growth(now.time, dt);
   seeds_.note_step(old, {time_before_switch(problem_.time, now.time), now.unknowns, now.sizes}, dt,
-                   1.2 * most_e_folds() / dt);
+                   most_overrun * most_e_folds() / dt);
   ramp_up(dt);
   limit_growth(now);
   if (breakpoint_at(problem_.time, now.time)) limit_jolt(now);

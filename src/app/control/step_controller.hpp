@@ -70,8 +70,9 @@ class StepController {
   /// The e-folds of growth, or of decay that is followed, that a step may have.
   double most_e_folds() const;
   void limit_growth(const Moment& now);
-  /// Whether growth that has set in during the step is too fast for it. It then sets the length of the next.
-  bool outruns_growth(const Moment& next, double dt);
+  /// Whether growth, or decay that is followed, has turned out too fast for the step. It then sets the length of the
+  /// next.
+  bool outruns_seeds(const Moment& old, const Moment& next, double dt);
   void ramp_up(double dt);
   void limit_jolt(const Moment& now);
   /// What stability and the deck allow, and no more than `most`.
