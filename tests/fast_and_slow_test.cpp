@@ -205,6 +205,15 @@ TEST(FastAndSlow, LongGrowthIsSeenInARegionThatDiffusionHasDrained) {
   }
 }
 
+TEST(FastAndSlow, LongWhatAFlowHasAllButWashedOutGrowsBack) {
+  const std::string deck = scalar + reacting("c", "0.01*c.u*(1 - c.u)", "1") + ends("c=flux; c.flux=(x > 5)*U*c.u") +
+                           R"(Definitions/U=t < 1000 ? 0.05 : 0.002; Mesh/Cells={20}; Mesh/Upper={10}
+      Physics/c/flow/Flux_x=U*c.u; Physics/c/d/Flux_x=-0.02*dx(c.u);)";
+  const double fine = final_value(deck + steps(1200, 2400), "total");
+  for (const int count : {20, 40})
+    EXPECT_NEAR(final_value(deck + steps(count, 2400), "total") / fine, 1, 0.15) << count;
+}
+
 TEST(FastAndSlow, LongAHeaterComesOnAgainAfterAllHasCooled) {
   const std::string deck = well_mixed + reacting("c", "50*(t < 100 || t > 1300) - 0.1*c.u", "0");
   for (const std::string& time : {steps(2800, 1400), std::string("Time/Final Time=1400; Time/Tolerance=1e-4")})

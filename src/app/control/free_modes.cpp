@@ -57,14 +57,19 @@ ArrayPtr FreeModes::of_sources(const Moment& now, const Array& shares, double mo
   return is_anywhere() ? rates : ArrayPtr();
 }
 
+/// A change of shape counts too, by twice the tangent of the angle between the states: some places then fall far faster
+/// than the whole, as behind a front that washes the scalar out.
 Sizes FreeModes::falls(const Names& candidates, const Moment& old, const Moment& next, double dt, double least) const {
-  constexpr double least_factor = 1e-2;  // A step shows no more, as it may leave either sign.
+  constexpr double most_e_folds = 5;  // A step shows no more, as it may leave either sign.
   constexpr double most_share_of_feed = 0.25;
   const Sizes factors = scaling_.projections(*next.fields, *old.fields);
+  const Sizes back = scaling_.projections(*old.fields, *next.fields);
   Sizes rates;
   for (const std::string& scalar : candidates) {
-    const double rate = -std::log(std::max(factors.at(scalar), least_factor)) / dt;
-    if (rate > least) rates[scalar] = rate;
+    const double factor = factors.at(scalar);
+    const double tangent = std::sqrt(std::max(0.0, 1 / (factor * back.at(scalar)) - 1));
+    const double e_folds = factor > 0 ? std::min(2 * tangent - std::log(factor), most_e_folds) : most_e_folds;
+    if (factor < 1 && e_folds > least * dt) rates[scalar] = e_folds / dt;
   }
   for (std::size_t count = 0; !rates.empty() && std::exchange(count, rates.size()) != rates.size();) {
     const ArrayPtr without = probe_.free_part(next);
