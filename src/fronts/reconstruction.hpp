@@ -22,6 +22,16 @@ KOKKOS_FORCEINLINE_FUNCTION Real limited_change(Limiter limiter, const Real& ahe
   return least(most<Real>(ahead, -size), size);
 }
 
+/// Along a shock, a flux that keeps shear layers damps nothing and lets a carbuncle grow. So a face damps shear as far
+/// as the pressure changes across the edge's direction, wholly from a quarter of itself over the edge's length. This is
+/// the square of that share.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real shock_beside(const Real& pressure, const Vec<Real>& gradient, const Vec<Real>& span) {
+  constexpr double strong = 0.25;
+  const Vec<Real> across = (1.0 / (strong * pressure)) * cross(gradient, span);
+  return dot(across, across);
+}
+
 template <int Count>
 struct Linear {
   Values<Count> values;

@@ -150,10 +150,13 @@ FluidSensor::FluidSensor(const Model& model, LayoutPtr layout, const std::vector
   // The charge that a face of a smooth cell leaves is filtered from the whole cell beyond, whose thin part must bear
   // it.
   constexpr double most_filtered_contrast = 10;
+  // The sub-cells of a plasma smear more than those of a gas, so weak fronts are better left to the polynomials.
+  constexpr double least_charged_jump = 0.02;
   const bool is_filtered = coupling_of(model) == CouplingRule::upwind;
   for (const FluidBlock& fluid : fluids) {
     fluids_.push_back({model.field(quantity::of(fluid.name, "state")), fluid.gamma,
-                       is_filtered && fluid.charge != 0 ? most_filtered_contrast : HUGE_VAL});
+                       is_filtered && fluid.charge != 0 ? most_filtered_contrast : HUGE_VAL,
+                       fluid.charge != 0 ? least_charged_jump : tables_.view().least_jump});
   }
   if (!model.domain->mesh.side_parts.empty()) boundary_jumps_.emplace(model, layout_, boundary_jumps(fluids));
 }
@@ -161,12 +164,14 @@ FluidSensor::FluidSensor(const Model& model, LayoutPtr layout, const std::vector
 void FluidSensor::raise(double time, const Array& u, Array& roughness) {
   const int count = static_cast<int>(local_size(roughness));
   const double* boundary_jumps = boundary_jumps_ ? read(boundary_jumps_->measure(time, u)) : nullptr;
-  for (const auto& [field, gamma, most_contrast] : fluids_) {
+  for (const auto& [field, gamma, most_contrast, least_jump] : fluids_) {
+    FaceTables::View tables = tables_.view();
+    tables.least_jump = least_jump;
     Kokkos::parallel_for("larmor::summarise fluid", Range(0, batches_of(count)),
-                         SummariseCells{tables_.view(), nodes_of<Moments>(*layout_, *field, u), gamma, most_contrast,
-                                        count, summaries_.entries().owned});
+                         SummariseCells{tables, nodes_of<Moments>(*layout_, *field, u), gamma, most_contrast, count,
+                                        summaries_.entries().owned});
     Kokkos::parallel_for("larmor::compare cells", Range(0, count),
-                         CompareCells{tables_.view(), summaries_.share(), boundary_jumps, gamma, write(roughness)});
+                         CompareCells{tables, summaries_.share(), boundary_jumps, gamma, write(roughness)});
   }
 }
 

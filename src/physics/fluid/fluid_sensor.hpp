@@ -24,6 +24,7 @@ class FluidSensor final : public Sensor {
     FieldPtr field;
     double gamma;
     double most_contrast;  ///< Of the densities in a cell that raises no alarm.
+    double least_jump;
   };
 
   LayoutPtr layout_;

@@ -80,15 +80,6 @@ KOKKOS_FORCEINLINE_FUNCTION Pack change_to_face(const Profile& along, bool stays
   return stays_positive ? least(most(change, least(limited, -0.5 * along.value)), along.value) : change;
 }
 
-/// Along a shock, HLLC damps nothing and lets a carbuncle grow. So a face gets HLL as far as the pressure changes
-/// across the edge's direction, wholly from a quarter of itself over the edge's length. This is the square of that
-/// share.
-KOKKOS_FORCEINLINE_FUNCTION Pack shock_beside(const Pack& pressure, const Vec<Pack>& gradient, const Vec<Pack>& span) {
-  constexpr double strong = 0.25;
-  const Vec<Pack> across = (1.0 / (strong * pressure)) * cross(gradient, span);
-  return dot(across, across);
-}
-
 /// Writes the fluxes of a pack of edges; those on the boundary get one of no meaning. An edge has the first order if
 /// either end is marked for that.
 KOKKOS_FORCEINLINE_FUNCTION void find_gas_fluxes(const SubcellGraph& graph, const int (&numbers_of_edges)[lanes],

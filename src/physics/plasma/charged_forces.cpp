@@ -47,6 +47,17 @@ KOKKOS_INLINE_FUNCTION double unless_reversed(double jump, double difference) {
   return jump * difference > 0 ? jump : 0;
 }
 
+/// The part of a slip that viscosity acts on: that along the normal, and the rest beside a shock or on a side.
+KOKKOS_INLINE_FUNCTION Vec<double> damped_part(const Vec<double>& slip, const Fits& fits, const Edge& edge) {
+  if (edge.is_boundary()) return slip;
+  const auto beside = [&](int end) {
+    const auto& fit = fits[edge.ends[end]];
+    return shock_beside(fit.values[Primitives::pressure_at], fit.gradients[Primitives::pressure_at], edge.span);
+  };
+  const Vec<double> normal_part = dot(slip, edge.area) / dot(edge.area, edge.area) * edge.area;
+  return normal_part + std::sqrt(smaller(larger(beside(0), beside(1)), 1.0)) * (slip - normal_part);
+}
+
 /// `beyond` is the second end of an edge on the boundary, which has no slopes.
 KOKKOS_INLINE_FUNCTION ChargedVolumes::Face solve_face(const FrontData& data, const Fits& fits, const Edge& edge,
                                                        const Primitives& beyond, double gamma) {
@@ -73,7 +84,7 @@ KOKKOS_INLINE_FUNCTION ChargedVolumes::Face solve_face(const FrontData& data, co
   const double approach = larger(dot(difference, edge.area) / area, 0.0);
   const double signal = larger(sound, data.tied(edge) * larger(data.bulk_speed(i), data.bulk_speed(j))) + approach;
   const double speed = smaller(viscous_speed(data, i, signal), viscous_speed(data, j, signal));
-  face.drag.momentum = data.dt * area * speed * face.share * second.density * slip;
+  face.drag.momentum = data.dt * area * speed * face.share * second.density * damped_part(slip, fits, edge);
   face.drag.energy = dot(face.drag.momentum, face.share * first.velocity + (1 - face.share) * second.velocity);
   if (is_side) return face;
   // Noh's heat flux. Without it a strong shock heats sub-cells by their widths, and leaves a sawtooth of density.

@@ -91,8 +91,8 @@ void FrontResistivity::diffuse(const FrontData& data, const CellSet& troubled, c
           permeability += data.medium[node].permeability / nodes;
           mobility += bulk.mobility / nodes;
         }
-        // Over less than their skin depth the electrons' inertia keeps B smooth.
-        const double depths = 4 * half_width * half_width * mobility * permeability;
+        // The electrons' inertia spreads a jump of B over two skin depths on either side.
+        const double depths = half_width * half_width * mobility * permeability / 4;
         const double resistivity = mass == 0 ? 0
                                              : data.troubled.marks[cell] * depths / (depths + 1) *
                                                    std::sqrt(stiffness / mass) * half_width * permeability;
