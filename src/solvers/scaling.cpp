@@ -175,7 +175,14 @@ void Scaling::compute(const Sizes& sizes, const std::map<std::string, CellMasses
     const double* inverse_mass_roots = part.inverse_mass_roots.data();
     const int* home_cells = part.home_cells.data();
     const double* weight_of_copy = part.weights.data();
+    const double weight = by_copy.front();
     double* result = write(weights) + indices.first_owned;
+    if (!is_tested && indices.copies == 1) {  // This one vectorises.
+      Kokkos::parallel_for(
+          "larmor::plain weights", Range(0, indices.owned),
+          KOKKOS_LAMBDA(std::ptrdiff_t i) { result[i] = inertia_roots[i] * weight; });
+      continue;
+    }
     Kokkos::parallel_for(
         "larmor::weights", Range(0, indices.owned), KOKKOS_LAMBDA(std::ptrdiff_t i) {
           const int cell = is_tested ? home_cells[i] : untested;

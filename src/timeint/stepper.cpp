@@ -91,6 +91,7 @@ void Stepper::step(double time, double dt, const Array& u, Array& next,
   const Butcher& f = tableau_.explicit_part;
   const Butcher& g = tableau_.implicit_part.value();
   Array& stage = next;
+  const Array* mass_times_u = nullptr;
   for (int i = 0; i < tableau_.stages(); ++i) {
     Combination known = increments(dt, i, f.a[i], g.a[i]);
     const ArrayPtr& implicit_rate = implicit_rates_[i];
@@ -102,8 +103,13 @@ void Stepper::step(double time, double dt, const Array& u, Array& next,
     } else {
       // Newton starts from the last stage, since what is known of this one may be far from any physical state.
       if (i == 0) copy(u, stage);
-      system_.multiply_mass(u, *sum_);
-      known.insert(known.begin(), {1.0, sum_.get()});
+      if (mass_times_u == nullptr || mass_times_u == sum_.get()) {
+        // The last explicit rate is found after all solves, so until then its array can keep M u.
+        Array& keeper = explicit_rates_.back().is_null() ? *sum_ : *explicit_rates_.back();
+        system_.multiply_mass(u, keeper);
+        mass_times_u = &keeper;
+      }
+      known.insert(known.begin(), {1.0, mass_times_u});
       combine(known, *sum_);
       system_.filter(stage, *sum_);
       for (Array* x : {sum_.get(), &stage}) system_.prescribe(implicit_time, *x, nullptr);

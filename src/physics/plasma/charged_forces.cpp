@@ -82,7 +82,9 @@ KOKKOS_INLINE_FUNCTION ChargedVolumes::Face solve_face(const FrontData& data, co
   const Vec<double> slip{unless_reversed(jump.x, difference.x), unless_reversed(jump.y, difference.y),
                          unless_reversed(jump.z, difference.z)};
   const double approach = larger(dot(difference, edge.area) / area, 0.0);
-  const double signal = larger(sound, data.tied(edge) * larger(data.bulk_speed(i), data.bulk_speed(j))) + approach;
+  const double signal = larger(sound, data.tied(edge) * larger(data.speed_over(i, length(edge.span)),
+                                                               data.speed_over(j, length(edge.span)))) +
+                        approach;
   const double speed = smaller(viscous_speed(data, i, signal), viscous_speed(data, j, signal));
   face.drag.momentum = data.dt * area * speed * face.share * second.density * damped_part(slip, fits, edge);
   face.drag.energy = dot(face.drag.momentum, face.share * first.velocity + (1 - face.share) * second.velocity);

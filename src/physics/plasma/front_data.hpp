@@ -59,6 +59,19 @@ struct FrontData {
     return std::sqrt((bulk[node].stiffness + 2 * medium[node].magnetic_energy()) / bulk[node].density);
   }
 
+  /// How far a jump of B can be as sharp as this distance d: d^2 / (d^2 + 16 d_e^2). The electrons' inertia spreads one
+  /// over two skin depths d_e on either side.
+  KOKKOS_INLINE_FUNCTION static double frozen_share(double distance, double mobility, double permeability) {
+    const double depths = distance * distance * mobility * permeability;
+    return depths / (depths + 16);
+  }
+
+  /// The bulk speed, with B as far as it takes part over a distance.
+  KOKKOS_INLINE_FUNCTION double speed_over(int node, double distance) const {
+    const double share = frozen_share(distance, bulk[node].mobility, medium[node].permeability);
+    return std::sqrt((bulk[node].stiffness + 2 * share * medium[node].magnetic_energy()) / bulk[node].density);
+  }
+
   /// How long the force of the potential acts over a distance: the whole step. But a step that is short against the
   /// time in which signals cross counts as a share of that time. Otherwise E would give way to the fluids, by a current
   /// that its force does not match, and plasma oscillations would grow.

@@ -91,10 +91,9 @@ void FrontResistivity::diffuse(const FrontData& data, const CellSet& troubled, c
           permeability += data.medium[node].permeability / nodes;
           mobility += bulk.mobility / nodes;
         }
-        // The electrons' inertia spreads a jump of B over two skin depths on either side.
-        const double depths = half_width * half_width * mobility * permeability / 4;
         const double resistivity = mass == 0 ? 0
-                                             : data.troubled.marks[cell] * depths / (depths + 1) *
+                                             : data.troubled.marks[cell] *
+                                                   FrontData::frozen_share(2 * half_width, mobility, permeability) *
                                                    std::sqrt(stiffness / mass) * half_width * permeability;
         for (int a = 0; a < to_masses.per_cell; ++a) {
           to_masses.add(cell, a, cell_masses[cell]);

@@ -48,6 +48,7 @@ void StageSolver::find_residual(const Array& b, const Array& u) {
 
 /// A residual that is not finite tells where the equations are undefined, which a failed factorisation cannot.
 void StageSolver::refresh(const Array& b, const Array& u) {
+  weighed_.clear();
   try {
     linear_.refresh(system_at(u));
   } catch (const Failure&) {
@@ -72,11 +73,16 @@ void StageSolver::find_noise(const Array& u, const Array& unknowns) {
   form_.add_derivative(instant_, u, *update_, *scratch_);
 }
 
-void StageSolver::weigh(const Sizes& sizes) { scaling_.compute(sizes, linear_.cell_masses(), *weights_); }
+void StageSolver::weigh(const Sizes& sizes) {
+  if (sizes == weighed_) return;
+  scaling_.compute(sizes, linear_.cell_masses(), *weights_);
+  weighed_ = sizes;
+}
 
 /// By group, the mean square of the change that a residual calls for.
 Sizes StageSolver::relative_to_sizes(const Array& residual) {
   weigh(sizes_);
+  weighed_.clear();
   multiply_entries(*weights_, residual, *weights_);
   return groups_.sum(scaling_.weighted_squares(*weights_));
 }
@@ -159,6 +165,7 @@ bool StageSolver::trusts_chords() const {
 /// they leave.
 double StageSolver::take_chord_steps(const Array& b, Array& u, double size, Pass& pass) {
   constexpr int solves_after_a_poor_step = 10;
+  constexpr double margin = 1.5;
   if (size <= pass.target) return size;
   if (!trusts_chords()) {
     solves_without_chords_ = std::max(solves_without_chords_ - 1, 0);
@@ -166,11 +173,17 @@ double StageSolver::take_chord_steps(const Array& b, Array& u, double size, Pass
   }
   const double first = size;
   int steps = 0;
-  while (size > pass.target) {
+  for (double contraction = 1; size > pass.target;) {
     linear_.precondition(system_at(u), *residual_, *update_);
-    ++steps;
+    // Two steps have shown the contraction, so one that it takes well under the target needs no residual.
+    if (++steps > 2 && margin * contraction * size <= pass.target) {
+      combine({{1.0, &u}, {-1.0, update_.get()}}, u);
+      size *= contraction;
+      break;
+    }
     combine({{1.0, &u}, {-1.0, update_.get()}}, *scratch_);
     const double before = std::exchange(size, evaluate_residual(b, *scratch_));
+    contraction = size / before;
     const bool is_good = size < good_contraction * before;
     if (!is_good) solves_without_chords_ = solves_after_a_poor_step;
     if (!is_good && !(size < before && pass.has_moved)) return evaluate_residual(b, u);
@@ -429,7 +442,7 @@ void StageSolver::solve_derivative(int parameter, const Array& b, const Array& u
 void StageSolver::solve_roughly(const Instant& instant, const Array& b, const Sizes& sizes, const Array& u, Array& v) {
   instant_ = instant;
   sizes_ = sizes;
-  if (linear_.is_stale(instant)) linear_.refresh(system_at(u));
+  if (linear_.is_stale(instant)) refresh(b, u);
   solve_linear(Instant::no_parameter, b, u, v, loosest_linear_tolerance);
 }
 

@@ -70,6 +70,7 @@ class StageSolver {
   Groups groups_;
   bool may_vanish_, has_potential_;
   Sizes sizes_;
+  Sizes weighed_;  ///< Those that the weights are for. Empty if the weights are out of date.
   ArrayPtr weights_, residual_, update_, scratch_;
   JacobianSolver linear_;
   Instant instant_;
