@@ -45,4 +45,13 @@ double volume_of(const Domain& domain) {
   return mesh.comm.sum(volume);
 }
 
+std::vector<double> largest_widths(const Mesh& mesh) {
+  std::vector<double> widths(mesh.owned_cells);
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    const std::vector<double> inverses = inverse_widths(mesh, cell);
+    widths[cell] = 1 / *std::min_element(inverses.begin(), inverses.end());
+  }
+  return widths;
+}
+
 }  // namespace larmor

@@ -11,6 +11,8 @@ struct Layer {
 
 /// One over each width of a cell's linear part.
 std::vector<double> inverse_widths(const Mesh& mesh, int cell);
+/// Of each owned cell.
+std::vector<double> largest_widths(const Mesh& mesh);
 
 /// Both are collective.
 Layer layer_along(const Domain& domain, const std::vector<int>& sides);

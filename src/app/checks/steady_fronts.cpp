@@ -12,7 +12,10 @@ void refuse_steady_fronts(const Problem& problem, const Equations& equations, do
     if (!fluid.captures_shocks || equations.treatment(quantity::of(fluid.name, "flux")) == Treatment::off) continue;
     fluid.conditions.clear();  // A jump to the state outside, as at an absorbing side, is no front in the mesh.
     watched.push_back(
-        {fluid.name, {}, std::make_shared<FluidSensor>(equations.model, equations.layout, std::vector{fluid}), {}});
+        {fluid.name,
+         {},
+         std::make_shared<FluidSensor>(equations.model, equations.layout, std::vector{fluid}, std::nullopt),
+         {}});
   }
   if (watched.empty()) return;
   Fronts fronts(equations.model, equations.layout, watched, 0);

@@ -1,5 +1,6 @@
 #include "physics/fluid/fluid_sensor.hpp"
 
+#include "fem/measures.hpp"
 #include "physics/plasma.hpp"
 
 namespace larmor {
@@ -8,7 +9,8 @@ namespace {
 struct SummariseCells {
   FaceTables::View tables;
   const Moments* state;
-  double gamma, most_contrast;
+  const double* screening;  ///< Null for a gas.
+  double gamma, most_contrast, charge_to_mass;
   int count;
   FluidSensor::Summary* summaries;
 
@@ -25,6 +27,16 @@ struct SummariseCells {
       if (!(density > margin * least_density && thermal > margin * least_thermal)) return false;
     }
     return true;
+  }
+
+  /// A weak front in a plasma disperses into waves of some 30 Debye lengths. In narrower cells the polynomials follow
+  /// those, which sub-cells would smear. Within a Debye length each fluid has sharp fronts of its own.
+  KOKKOS_INLINE_FUNCTION double dispersion(std::ptrdiff_t cell, const Primitives& mean) const {
+    constexpr double wavelength = 30;
+    if (screening == nullptr || !(mean.pressure > 0)) return 0;
+    const double charge = charge_to_mass * mean.density;
+    const double squared_width = screening[cell] * charge / mean.pressure * charge;  // In Debye lengths.
+    return 1 / ((1 + 1 / squared_width) * (1 + squared_width / (wavelength * wavelength)));
   }
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t batch) const {
@@ -74,6 +86,7 @@ struct SummariseCells {
       const bool is_even = of(most_density) < even * of(least_density) && of(most_thermal) < even * of(least_thermal);
       const bool is_sound = is_even || has_sound_traces(nodes[lane], of(least_density), of(least_thermal));
       const bool is_steep = of(most_density) > most_contrast * of(least_density);
+      summary.dispersion = dispersion(batch * lanes + lane, summary.means[own]);
       summary.alarm = !is_admissible ? Sensor::inadmissible : !is_sound ? 1 : is_steep ? Sensor::precaution : 0;
     }
   }
@@ -113,6 +126,13 @@ KOKKOS_INLINE_FUNCTION Differences variation_of(const FluidSensor::Summary& cell
   return largest;
 }
 
+/// Goes this share of the way to the bounds that let waves on the scale of a cell pass.
+KOKKOS_FORCEINLINE_FUNCTION FaceTables::View relaxed(FaceTables::View tables, double share) {
+  tables.least_jump += share * (0.02 - tables.least_jump);
+  tables.least_share += share * (0.3 - tables.least_share);
+  return tables;
+}
+
 struct CompareCells {
   FaceTables::View tables;
   Entries<FluidSensor::Summary> summaries;
@@ -132,46 +152,58 @@ struct CompareCells {
       const FluidSensor::Summary& other = summaries[neighbour];
       found = larger(found, smaller(other.alarm, 1.0));
       if (found >= 1) return;
-      if (are_within(tables.least_jump, own.means[face], other.means[its_face], gamma)) return;
+      const FaceTables::View bounds = relaxed(tables, smaller(own.dispersion, other.dispersion));
+      if (are_within(bounds.least_jump, own.means[face], other.means[its_face], gamma)) return;
       const Differences jump = differences(own.means[face], other.means[its_face], gamma);
       const Differences here = variation_of(own, tables.faces, gamma), there = variation_of(other, tables.faces, gamma);
-      found = larger(found, tables.roughness_of(jump.density, here.density + there.density));
-      found = larger(found, tables.roughness_of(jump.velocity, here.velocity + there.velocity));
-      found = larger(found, tables.roughness_of(jump.pressure, here.pressure + there.pressure));
+      found = larger(found, bounds.roughness_of(jump.density, here.density + there.density));
+      found = larger(found, bounds.roughness_of(jump.velocity, here.velocity + there.velocity));
+      found = larger(found, bounds.roughness_of(jump.pressure, here.pressure + there.pressure));
     });
     roughness[cell] = larger(roughness[cell], found);
   }
 };
 
+/// By cell, its squared width over the permittivity.
+std::vector<double> screening_of(const Model& model, const LayoutPtr& layout, const MaxwellBlock& maxwell) {
+  const std::vector<double> permittivities =
+      to_host(*fixed_at_nodes(model, layout, quantity::of(maxwell.name, "permittivity")));
+  std::vector<double> values = largest_widths(model.domain->mesh);
+  for (std::size_t cell = 0; cell < values.size(); ++cell) {
+    const auto first = permittivities.begin() + std::ptrdiff_t(cell) * model.domain->quadrature.size();
+    values[cell] *= values[cell] / *std::min_element(first, first + model.domain->quadrature.size());
+  }
+  return values;
+}
+
 }  // namespace
 
-FluidSensor::FluidSensor(const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids)
+FluidSensor::FluidSensor(const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids,
+                         const std::optional<MaxwellBlock>& maxwell)
     : layout_(std::move(layout)), tables_(*model.domain), summaries_(model.domain, 0) {
   // The charge that a face of a smooth cell leaves is filtered from the whole cell beyond, whose thin part must bear
   // it.
   constexpr double most_filtered_contrast = 10;
-  // The sub-cells of a plasma smear more than those of a gas, so weak fronts are better left to the polynomials.
-  constexpr double least_charged_jump = 0.02;
   const bool is_filtered = coupling_of(model) == CouplingRule::upwind;
   for (const FluidBlock& fluid : fluids) {
     fluids_.push_back({model.field(quantity::of(fluid.name, "state")), fluid.gamma,
                        is_filtered && fluid.charge != 0 ? most_filtered_contrast : HUGE_VAL,
-                       fluid.charge != 0 ? least_charged_jump : tables_.view().least_jump});
+                       fluid.charge / fluid.mass});
   }
+  if (maxwell && fluids.front().charge != 0)
+    screening_ = to_device("screening", screening_of(model, layout_, *maxwell));
   if (!model.domain->mesh.side_parts.empty()) boundary_jumps_.emplace(model, layout_, boundary_jumps(fluids));
 }
 
 void FluidSensor::raise(double time, const Array& u, Array& roughness) {
   const int count = static_cast<int>(local_size(roughness));
   const double* boundary_jumps = boundary_jumps_ ? read(boundary_jumps_->measure(time, u)) : nullptr;
-  for (const auto& [field, gamma, most_contrast, least_jump] : fluids_) {
-    FaceTables::View tables = tables_.view();
-    tables.least_jump = least_jump;
+  for (const auto& [field, gamma, most_contrast, charge_to_mass] : fluids_) {
     Kokkos::parallel_for("larmor::summarise fluid", Range(0, batches_of(count)),
-                         SummariseCells{tables, nodes_of<Moments>(*layout_, *field, u), gamma, most_contrast, count,
-                                        summaries_.entries().owned});
+                         SummariseCells{tables_.view(), nodes_of<Moments>(*layout_, *field, u), screening_.data(),
+                                        gamma, most_contrast, charge_to_mass, count, summaries_.entries().owned});
     Kokkos::parallel_for("larmor::compare cells", Range(0, count),
-                         CompareCells{tables, summaries_.share(), boundary_jumps, gamma, write(roughness)});
+                         CompareCells{tables_.view(), summaries_.share(), boundary_jumps, gamma, write(roughness)});
   }
 }
 

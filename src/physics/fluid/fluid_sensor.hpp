@@ -13,10 +13,13 @@ class FluidSensor final : public Sensor {
  public:
   struct Summary {
     Primitives means[FaceTables::means];
-    double alarm;  ///< The roughness that the cell has whatever its neighbours are.
+    double alarm;       ///< The roughness that the cell has whatever its neighbours are.
+    double dispersion;  ///< From 0 to 1: how far the cell resolves the waves that a weak front disperses into.
   };
 
-  FluidSensor(const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids);
+  /// All the fluids are charged, or none.
+  FluidSensor(const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids,
+              const std::optional<MaxwellBlock>& maxwell);
   void raise(double time, const Array& u, Array& roughness) override;
 
  private:
@@ -24,11 +27,12 @@ class FluidSensor final : public Sensor {
     FieldPtr field;
     double gamma;
     double most_contrast;  ///< Of the densities in a cell that raises no alarm.
-    double least_jump;
+    double charge_to_mass;
   };
 
   LayoutPtr layout_;
   std::vector<Watched> fluids_;
+  DeviceArray<double> screening_;  ///< By cell, its squared width over the permittivity. Empty for a gas.
   FaceTables tables_;
   Distributed<Summary> summaries_;
   std::optional<CellSums> boundary_jumps_;

@@ -118,15 +118,6 @@ double largest_share(const FilteredCells& cells, const Array& charge, double mas
   return largest;
 }
 
-std::vector<double> largest_widths(const Mesh& mesh) {
-  std::vector<double> widths(mesh.owned_cells);
-  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
-    const std::vector<double> inverses = inverse_widths(mesh, cell);
-    widths[cell] = 1 / *std::min_element(inverses.begin(), inverses.end());
-  }
-  return widths;
-}
-
 /// Calls the body with a cell, the number of one of its nodes or functions, and that of its first node.
 template <class Body>
 void for_selected(const char* label, const FilteredCells& cells, const Array& nodal, const Body& body) {

@@ -47,15 +47,18 @@ KOKKOS_INLINE_FUNCTION double unless_reversed(double jump, double difference) {
   return jump * difference > 0 ? jump : 0;
 }
 
-/// The part of a slip that viscosity acts on: that along the normal, and the rest beside a shock or on a side.
+/// The part of a slip that viscosity acts on: that along the normal, and the rest at a shock or on a side. In a shock
+/// itself, shear sheds whistlers, so it is damped wholly where the pressure changes by itself along the edge.
 KOKKOS_INLINE_FUNCTION Vec<double> damped_part(const Vec<double>& slip, const Fits& fits, const Edge& edge) {
   if (edge.is_boundary()) return slip;
-  const auto beside = [&](int end) {
-    const auto& fit = fits[edge.ends[end]];
-    return shock_beside(fit.values[Primitives::pressure_at], fit.gradients[Primitives::pressure_at], edge.span);
+  const auto squared_share = [&](int end) {
+    const double pressure = fits[edge.ends[end]].values[Primitives::pressure_at];
+    const Vec<double> gradient = fits[edge.ends[end]].gradients[Primitives::pressure_at];
+    const double along = dot(gradient, edge.span) / pressure;
+    return shock_beside(pressure, gradient, edge.span) + along * along;
   };
   const Vec<double> normal_part = dot(slip, edge.area) / dot(edge.area, edge.area) * edge.area;
-  return normal_part + std::sqrt(smaller(larger(beside(0), beside(1)), 1.0)) * (slip - normal_part);
+  return normal_part + std::sqrt(smaller(larger(squared_share(0), squared_share(1)), 1.0)) * (slip - normal_part);
 }
 
 /// `beyond` is the second end of an edge on the boundary, which has no slopes.
