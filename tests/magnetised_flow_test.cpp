@@ -119,6 +119,23 @@ TEST(MagnetisedFlow, ASheetOfCurrentPushesAColdPlasmaAtOnce) {
   for (const int degree : {1, 2}) EXPECT_NEAR(final_value(deck + order(degree), "momentum"), 0.5 * 0.2, 0.02) << degree;
 }
 
+/// The cells are 8 Debye lengths wide. Sub-cells would leave about a third of the variation of the waves behind the front.
+TEST(MagnetisedFlow, LongAWeakFrontKeepsTheWavesThatItDispersesInto) {
+  const auto variation = [](int cells) {
+    const std::string deck =
+        ideal_plasma + periodic_box(1, cells) + R"(Definitions/q=20; Physics/em/Permittivity=(20/768)^2
+        Initial Conditions/em.B_z=0; Initial Conditions/i.n=abs(x - 0.5) < 0.25 ? 1 : 0.5; Initial Conditions/i.p=0.5*i.n
+        Initial Conditions/e.p=i.n; Time/Final Time=0.075; Output/Samples/line/Count=2000)";
+    const std::vector<double> density = run(deck).last().at("i.n");
+    double sum = 0;
+    for (std::size_t i = 1; i < density.size(); ++i) sum += std::abs(density[i] - density[i - 1]);
+    return sum;
+  };
+  const double share = variation(96) / variation(384);
+  EXPECT_GT(share, 0.45);
+  EXPECT_LT(share, 1.1);
+}
+
 const std::string piston = ideal_plasma + R"(Definitions/q=1e5; Definitions/p=1e-3; Physics/em/Permittivity=5e-7
     Initial Conditions/em.B_z=0; Time/Final Time=1; Output/Minima/n=i.n; Output/Maxima/sound=sqrt(e.p/e.n/0.04)
     Boundary Conditions/wall/Sides={xmax}; Boundary Conditions/wall/em=conductor; Boundary Conditions/wall/e=slip

@@ -157,6 +157,7 @@ Names try_run(const Problem& problem, const RunOptions& options, FolderLock& loc
   const Work before = simulation.work();
   if (!problem.time.is_steady) judge_first_step(problem, simulation, console);
   simulation.work() = before;
+  if (wasted_seconds > 0) simulation.work().seconds["earlier_attempts"] = wasted_seconds;
   describe_problem(problem, simulation, console);
   if (!problem.time.is_steady) list_terms(simulation.equations(), console.out);
   if (wasted_seconds == 0 && options.interruptions.reason(comm, {}) == "SIGINT")
@@ -201,7 +202,6 @@ Names try_run(const Problem& problem, const RunOptions& options, FolderLock& loc
   Timers phases = simulation.work().seconds;
   for (const auto& [phase, seconds] : before.seconds) phases[phase] -= seconds;
   phases["setup"] = setup_seconds;
-  if (wasted_seconds > 0) phases["earlier_attempts"] = wasted_seconds;
   print_time_table(console.out, phases, interruptions.seconds());
   console.out << (problem.time.is_steady ? text(simulation.work().nonlinear_iterations, " Newton")
                                          : text(simulation.steps()))

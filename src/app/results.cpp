@@ -156,7 +156,7 @@ void Results::write_summary(const Ending& ending, double setup_seconds, double t
   }
   for (const auto& [name, count] : work_counts) summary[name] = work.*count;
   summary["seconds"]["setup"] = setup_seconds;
-  summary["seconds"]["stepping"] = total_seconds - setup_seconds;
+  summary["seconds"]["stepping"] = total_seconds - setup_seconds - Timers(work.seconds)["earlier_attempts"];
   summary["seconds"]["total"] = total_seconds;
   for (const auto& [phase, seconds] : work.seconds) summary["seconds"][phase] = seconds;
   summary["peak_memory_bytes"] = std::llround(peak_memory(comm_));

@@ -274,7 +274,7 @@ double Simulation::advance(double until) {
       time_ = plan.end;
       {
         const Timed timed(work().seconds, "step_control");
-        controller_.note_success(moment(plan.inner_start, next_, machinery_.sizes), now(), plan.dt, ++steps_,
+        controller_.note_success(moment(plan.inner_start, next_, machinery_.sizes), now(), plan, ++steps_,
                                  front_limit_);
       }
       follow_controller();

@@ -20,7 +20,7 @@ std::vector<Term> terms_named(const Model& model, const Names& names) {
 }
 
 Capture capture_of(const Model& model, const LayoutPtr& layout, const std::vector<FluidBlock>& fluids,
-                   const Plasma& plasma) {
+                   const std::optional<MaxwellBlock>& maxwell) {
   Names names;
   Capture capture;
   for (const FluidBlock& fluid : fluids) {
@@ -28,7 +28,7 @@ Capture capture_of(const Model& model, const LayoutPtr& layout, const std::vecto
     capture.fluxes.push_back(of(fluid.name, "flux"));
   }
   capture.name = joined(names, " or ");
-  capture.sensor = std::make_shared<FluidSensor>(model, layout, fluids, plasma.maxwell);
+  capture.sensor = std::make_shared<FluidSensor>(model, layout, fluids, maxwell);
   return capture;
 }
 
@@ -76,7 +76,7 @@ std::vector<Capture> make_captures(const Physics& physics, const Model& model, c
     if (fluid.charge != 0 && is_on(of(fluid.name, "electric"))) {
       charged.push_back(fluid);
     } else if (fluid.captures_shocks) {
-      Capture& capture = captures.emplace_back(capture_of(model, layout, {fluid}, physics));
+      Capture& capture = captures.emplace_back(capture_of(model, layout, {fluid}, std::nullopt));
       capture.make_scheme = [&fluid, drag = feels_drag(model, physics.fluids, fluid, is_on),
                              fluxes = terms_named(model, capture.fluxes)](SubcellWorkspace& work) {
         return std::make_unique<GasVolumes>(work, fluid, fluxes, drag);
@@ -84,7 +84,7 @@ std::vector<Capture> make_captures(const Physics& physics, const Model& model, c
     }
   }
   if (std::any_of(charged.begin(), charged.end(), [](const FluidBlock& fluid) { return fluid.captures_shocks; })) {
-    Capture& capture = captures.emplace_back(capture_of(model, layout, charged, physics));
+    Capture& capture = captures.emplace_back(capture_of(model, layout, charged, physics.maxwell));
     // The projection's errors add up over the steps, as those of Newton's method do, and should be the lesser.
     capture.make_scheme = [&physics, &mass, charged, b_moves = is_on(of(physics.maxwell.value().name, "curl")),
                            tolerance = std::clamp(0.1 * tolerance, 1e-12, 1e-7),

@@ -73,13 +73,13 @@ void mix_doubts(double dt, const Array& feeds, const Array& doubtful_feeds, cons
 /// the exact one.
 void add_doubts(double dt, int order, const Array& missed_rates, const Array& before, const Array& after,
                 Array& doubts) {
-  const double *rate = read(missed_rates), *old = read(before), *u = read(after);
+  const double *rate = read(missed_rates), *old = read(before), *magnitude = read(after);
   double* doubt = write(doubts);
   Kokkos::parallel_for(
       "larmor::add doubts", Range(0, local_size(doubts)), KOKKOS_LAMBDA(std::ptrdiff_t i) {
         if (rate[i] == 0) return;
         const double z = dt * rate[i];
-        const double exact_over_found = std::fabs(old[i]) * std::exp(-z) / std::fmax(std::fabs(u[i]), 1e-300);
+        const double exact_over_found = std::fabs(old[i]) * std::exp(-z) / magnitude[i];
         doubt[i] = std::fmin(1.0, doubt[i] + std::pow(z / 2, order + 1.0)) *
                    std::fmax(1.0, std::fmin(1e300, std::fmax(1.0, doubt[i]) * exact_over_found));
       });
@@ -123,10 +123,7 @@ void LostDecay::pass_on_from(const std::string& scalar, const Moment& now, doubl
 }
 
 std::map<std::string, LostDecay::Error> LostDecay::carry(const Moment& old, const Moment& next, double dt,
-                                                         const Array& missed_rates, const Sizes& peaks) {
-  Sizes least;
-  for (const std::string& scalar : growth_.scalars()) least[scalar] = std::max(1e-285 * peaks.at(scalar), 1e-300);
-  const ArrayPtr floors = scaling_.uniform(least);
+                                                         const Array& missed_rates, const ArrayPtr& floors) {
   const ArrayPtr before = magnitudes_over(*floors, *old.fields);
   const ArrayPtr after = magnitudes_over(*floors, *next.fields);
   const auto largest_errors = [&](const Array& magnitudes) {
@@ -157,11 +154,15 @@ std::map<std::string, LostDecay::Error> LostDecay::carry(const Moment& old, cons
 std::map<std::string, LostDecay::Error> LostDecay::note_step(const Moment& old, const Moment& next, double dt,
                                                              const ArrayPtr& missed_rates, const Sizes& peaks) {
   std::map<std::string, Error> errors;
+  if (doubts_.is_null() && missed_rates.is_null()) return errors;
+  Sizes least;
+  for (const std::string& scalar : growth_.scalars()) least[scalar] = std::max(1e-285 * peaks.at(scalar), 1e-300);
+  const ArrayPtr floors = scaling_.uniform(least);
   if (!doubts_.is_null())
-    errors = carry(old, next, dt, missed_rates.is_null() ? *zeros_like(*doubts_) : *missed_rates, peaks);
+    errors = carry(old, next, dt, missed_rates.is_null() ? *zeros_like(*doubts_) : *missed_rates, floors);
   if (missed_rates.is_null()) return errors;
   if (doubts_.is_null()) doubts_ = zeros_like(*missed_rates);
-  add_doubts(dt, order_, *missed_rates, *old.fields, *next.fields, *doubts_);
+  add_doubts(dt, order_, *missed_rates, *old.fields, *magnitudes_over(*floors, *next.fields), *doubts_);
   return errors;
 }
 

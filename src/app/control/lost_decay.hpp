@@ -35,7 +35,7 @@ class LostDecay {
   ArrayPtr bounds_on_growth(const Moment& now) const;
   void pass_on_from(const std::string& scalar, const Moment& now, double dt);
   std::map<std::string, Error> carry(const Moment& old, const Moment& next, double dt, const Array& missed_rates,
-                                     const Sizes& peaks);
+                                     const ArrayPtr& floors);
 
   int order_;  ///< Of the method.
   const Scaling& scaling_;

@@ -38,7 +38,10 @@ class SeedWatch {
   void note_step(const Moment& old, const Moment& next, double dt, double least);
   /// After that, the blocks whose decay another run would have to follow; none if that would not help.
   const Names& blocks_to_follow() const { return blocks_to_follow_; }
-  void note_new_state(const Array& before, const Array& after) { lost_.forget(before, after); }
+  void note_new_state(const Array& before, const Array& after) {
+    falls_.clear();
+    lost_.forget(before, after);
+  }
 
   Memory memory() const;
   void resume(Memory memory);

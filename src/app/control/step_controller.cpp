@@ -159,13 +159,13 @@ double StepController::usual_step(double most) const { return std::min(longest_s
 
 StepController::Plan StepController::plan(double time, double until, double most) const {
   const double stop = next_stop(time, until);
-  const double even =
-      (stop - time) / steps_to_cover(stop - time, control_.longest(longest_step(std::min(most, ramp_))));
+  const double longest = control_.longest(longest_step(std::min(most, ramp_)));
+  const double even = (stop - time) / steps_to_cover(stop - time, longest);
   const double dt = for_this_state_ >= even ? even : std::min(for_this_state_, (stop - time) * (1 - 1e-3));
   const double end = dt == stop - time ? stop : time + dt;
   const double start = std::min(time_after_switch(problem_.time, time), time + 0.25 * dt);
   const double margin = std::min(end - time_before_switch(problem_.time, end), 0.25 * dt);
-  return {dt, end, start, dt - (start - time) - margin};
+  return {dt, end, start, dt - (start - time) - margin, std::min(longest, for_this_state_)};
 }
 
 double StepController::asked_step(double time, double until) const {
@@ -273,15 +273,9 @@ void StepController::refuse_endless_growth(double time, double dt) {
                 "An implicit step that passed over it would damp it. Slow that source, or shorten the run");
 }
 
-/// A seed's rate may only be passing through 0, and no norm would see that a leap from there is wrong. A step that
-/// was rounded down to fit an output time counts as the longer one that was allowed.
-void StepController::ramp_up(double dt) {
-  constexpr double most_rise = 1.3;
-  ramp_ = machinery_.tiny_seeds.empty() ? StepControl::unlimited
-                                        : most_rise * std::clamp(std::min(ramp_, for_this_state_), dt, 2 * dt);
-}
-
-void StepController::note_success(const Moment& old, const Moment& now, double dt, std::int64_t number, double most) {
+void StepController::note_success(const Moment& old, const Moment& now, const Plan& plan, std::int64_t number,
+                                  double most) {
+  const double dt = plan.dt;
   constexpr int steps_between_reviews = 100, steps_between_full_reviews = 1000;
   constexpr double recovery = 1.001;
   control_.note_success(dt, usual_step(most));
@@ -300,7 +294,8 @@ void StepController::note_success(const Moment& old, const Moment& now, double d
   refuse_endless_growth(now.time, dt);
   seeds_.note_step(old, {time_before_switch(problem_.time, now.time), now.unknowns, now.sizes}, dt,
                    most_overrun * most_e_folds() / dt);
-  ramp_up(dt);
+  // A seed's rate may only be passing through 0, and no norm would see that a leap from there is wrong.
+  ramp_ = machinery_.tiny_seeds.empty() ? StepControl::unlimited : 1.3 * std::clamp(plan.allowed, dt, 2 * dt);
   limit_growth(now);
   if (breakpoint_at(problem_.time, now.time)) limit_jolt(now);
   refuse_crawl();

@@ -26,6 +26,7 @@ class StepController {
   struct Plan {
     double dt, end;
     double inner_start, inner_dt;
+    double allowed;  ///< Its length before it was rounded down to fit a stop.
   };
 
   StepController(const Problem& problem, Equations& equations, Machinery& machinery, const Diagnostics& diagnostics);
@@ -57,7 +58,7 @@ class StepController {
   /// Whether a shorter step is worth trying.
   bool note_failure(double dt, double most) { return control_.note_failure(dt, usual_step(most)); }
   /// Of the step with this number, from `old` to `now`. Throws a Failure if the run cannot go on.
-  void note_success(const Moment& old, const Moment& now, double dt, std::int64_t number, double most);
+  void note_success(const Moment& old, const Moment& now, const Plan& plan, std::int64_t number, double most);
 
  private:
   double usual_step(double most) const;
@@ -73,7 +74,6 @@ class StepController {
   /// Whether growth, or decay that is followed, has turned out too fast for the step. It then sets the length of the
   /// next.
   bool outruns_seeds(const Moment& old, const Moment& next, double dt);
-  void ramp_up(double dt);
   void limit_jolt(const Moment& now);
   /// What stability and the deck allow, and no more than `most`.
   double longest_step(double most) const;

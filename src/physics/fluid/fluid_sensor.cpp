@@ -36,7 +36,9 @@ struct SummariseCells {
     if (screening == nullptr || !(mean.pressure > 0)) return 0;
     const double charge = charge_to_mass * mean.density;
     const double squared_width = screening[cell] * charge / mean.pressure * charge;  // In Debye lengths.
-    return 1 / ((1 + 1 / squared_width) * (1 + squared_width / (wavelength * wavelength)));
+    // In a fast flow, their errors of kinetic energy would swamp the heat.
+    const double fast = dot(mean.velocity, mean.velocity) * mean.density / (4 * gamma * mean.pressure);
+    return 1 / ((1 + 1 / squared_width) * (1 + squared_width / (wavelength * wavelength)) * (1 + fast * fast));
   }
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t batch) const {
@@ -190,8 +192,7 @@ FluidSensor::FluidSensor(const Model& model, LayoutPtr layout, const std::vector
                        is_filtered && fluid.charge != 0 ? most_filtered_contrast : HUGE_VAL,
                        fluid.charge / fluid.mass});
   }
-  if (maxwell && fluids.front().charge != 0)
-    screening_ = to_device("screening", screening_of(model, layout_, *maxwell));
+  if (maxwell) screening_ = to_device("screening", screening_of(model, layout_, *maxwell));
   if (!model.domain->mesh.side_parts.empty()) boundary_jumps_.emplace(model, layout_, boundary_jumps(fluids));
 }
 

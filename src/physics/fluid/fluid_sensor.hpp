@@ -17,7 +17,7 @@ class FluidSensor final : public Sensor {
     double dispersion;  ///< From 0 to 1: how far the cell resolves the waves that a weak front disperses into.
   };
 
-  /// All the fluids are charged, or none.
+  /// With `maxwell`, the fluids are charged and tied by its E.
   FluidSensor(const Model& model, LayoutPtr layout, const std::vector<FluidBlock>& fluids,
               const std::optional<MaxwellBlock>& maxwell);
   void raise(double time, const Array& u, Array& roughness) override;

@@ -74,7 +74,9 @@ void StageSolver::find_noise(const Array& u, const Array& unknowns) {
 }
 
 void StageSolver::weigh(const Sizes& sizes) {
-  if (sizes == weighed_) return;
+  if (std::exchange(builds_when_weighed_, work_.preconditioner_builds) == work_.preconditioner_builds &&
+      sizes == weighed_)
+    return;
   scaling_.compute(sizes, linear_.cell_masses(), *weights_);
   weighed_ = sizes;
 }
@@ -279,7 +281,9 @@ bool StageSolver::resize(const Sizes& squares_before, const Array& u) {
 /// round-off alone raises the norm.
 bool StageSolver::outgrows_its_size(const Array& u) const {
   constexpr double most_over_size = 1e16;
-  return groups_.count() > 1 && largest_of(groups_.relative(scaling_.mean_squares(u), sizes_)) > most_over_size;
+  Sizes ratios = groups_.relative(scaling_.mean_squares(u), sizes_);
+  ratios.erase("");
+  return groups_.count() > 1 && largest_of(ratios) > most_over_size && std::isfinite(largest_of(ratios));
 }
 
 /// Where the root is 0, round-off need not shrink with the state: that of 1 - exp(u) does not.

@@ -70,7 +70,8 @@ class StageSolver {
   Groups groups_;
   bool may_vanish_, has_potential_;
   Sizes sizes_;
-  Sizes weighed_;  ///< Those that the weights are for. Empty if the weights are out of date.
+  Sizes weighed_;                         ///< Those that the weights are for. Empty if the weights are out of date.
+  std::int64_t builds_when_weighed_ = 0;  ///< A new preconditioner comes with new cell masses.
   ArrayPtr weights_, residual_, update_, scratch_;
   JacobianSolver linear_;
   Instant instant_;
