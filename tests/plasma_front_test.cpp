@@ -118,6 +118,16 @@ TEST(PlasmaFronts, AStrongShockLeavesAnEvenDensity) {
   EXPECT_LT(history.at("ripple").back(), 0.04);
 }
 
+/// On cells of 20 Debye lengths, the electrons' stable step is nearly half a plasma period. The energy that a resonance
+/// made would be taken from the stream ahead of the shock.
+TEST(PlasmaFronts, LongStepsOfHalfAPlasmaPeriodPumpNoOscillation) {
+  const std::string deck = closed(1, 30) + R"(Definitions/q=600; Definitions/n=1; Physics/e/Mass=1/1836
+      Initial Conditions/i.p=0.01; Initial Conditions/i.u_x=-0.65*tanh(60*x); Initial Conditions/e.u_x=i.u_x
+      Time/Final Time=0.19; Time/CFL=0.9; Output/Maxima/ahead=(abs(x - 0.42) < 0.05)*abs(e.p/e.n - 1);)";
+  for (const char* method : {"Time/Method=ARK3", "Time/Method=ARK4", "Time/Method=ARK5"})
+    EXPECT_LT(final_value(deck + method, "ahead"), 1e-3) << method;
+}
+
 /// One wall has a shock before it, and the other a vacuum with only electrons.
 TEST(PlasmaFronts, WallsThatNoChargePassesKeepTheirFluxInOneDimension) {
   const Table history = run(closed(1, 32) + R"(Definitions/q=200; Definitions/n=1; Time/Final Time=0.05

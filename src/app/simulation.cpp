@@ -217,6 +217,30 @@ void Simulation::follow_controller() {
     stepping_.emplace(problem_, equations_, controller_.splitting(), machinery_, state_, controller_.error_norm());
   sides_of_stepping_ = equations_.treatments;
   front_limit_ = stepping_->whole().longest(state_);
+  avoid_resonance();
+}
+
+/// The pairs of order 4 and 5 hardly damp an implicit plasma oscillation that turns by a few radians in a step, and an
+/// explicit pressure then makes it grow. A Tolerance sees that. Where the density spans so much that no cut helps, only
+/// a layer resonates, and waves leave it.
+void Simulation::avoid_resonance() {
+  constexpr double least_angle = 1.4, most_angle = 8, most_cut = 10;
+  constexpr double least_share_of_stable = 0.1;
+  const Physics& physics = problem_.physics;
+  const auto is_split = [&](const FluidBlock& fluid) {
+    return fluid.charge != 0 && equations_.treatment(quantity::of(fluid.name, "flux")) == Treatment::explicitly &&
+           equations_.treatment(quantity::of(fluid.name, "electric")) == Treatment::implicitly;
+  };
+  if (problem_.time.tableau.order < 4 || problem_.time.tolerance || !physics.maxwell ||
+      std::none_of(physics.fluids.begin(), physics.fluids.end(), is_split))
+    return;
+  const double dt =
+      std::min(controller_.plan(time_, problem_.time.end, front_limit_).allowed, problem_.output.interval);
+  if (dt < least_share_of_stable * controller_.splitting().stable_step([](const std::string&) { return false; }))
+    return;
+  if (!frequencies_) frequencies_.emplace(equations_.model, equations_.layout, physics.fluids, *physics.maxwell);
+  const double outside = frequencies_->step_outside(least_angle, most_angle, most_cut, *state_.fields, dt);
+  if (outside < dt) front_limit_ = outside;
 }
 
 void Simulation::refuse_front_with_sensitivities() const {

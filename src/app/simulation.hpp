@@ -3,6 +3,7 @@
 #include "app/checks/assumptions.hpp"
 #include "app/control/step_controller.hpp"
 #include "app/steps.hpp"
+#include "physics/plasma/plasma_frequencies.hpp"
 
 namespace larmor {
 
@@ -71,6 +72,7 @@ class Simulation {
   void refuse_endless_run() const;
   /// Builds the steps anew if a term has changed sides.
   void follow_controller();
+  void avoid_resonance();
   void refuse_front_with_sensitivities() const;
   StepStatus try_step(const StepController::Plan& plan);
   void refuse_state_under_floors();
@@ -84,7 +86,8 @@ class Simulation {
   StepController controller_;
   std::optional<Steps> stepping_;
   std::vector<Treatment> sides_of_stepping_;
-  double front_limit_ = StepControl::unlimited;  ///< On the next step.
+  std::optional<PlasmaFrequencies> frequencies_;
+  double front_limit_ = StepControl::unlimited;  ///< On the next step, from a front or a resonance.
   double time_ = 0;
   std::int64_t steps_ = 0;
   std::int64_t rejected_steps_ = 0;

@@ -33,7 +33,7 @@ double FrontStep::longest(const State& state) const {
   if (Fronts::roughness(state) == 0) return std::numeric_limits<double>::infinity();
   const Timed timed(seconds_, phase);
   fronts_.select(state);
-  return std::min(choices_.explicit_limit(), fronts_.longest_step(*state.fields));
+  return fronts_.longest_step(*state.fields, choices_.explicit_limit());
 }
 
 StepStatus FrontStep::attempt_once(Step& step, const State& old, double time, double dt, State& next) const {

@@ -129,9 +129,9 @@ void Fronts::hand_out_marks() {
   }
 }
 
-double Fronts::longest_step(const Array& u) const {
-  double longest = std::numeric_limits<double>::infinity();
-  for (SubcellScheme* scheme : busy_) longest = std::min(longest, scheme->longest_step(u));
+double Fronts::longest_step(const Array& u, double stable) const {
+  double longest = stable;
+  for (SubcellScheme* scheme : busy_) longest = std::min(longest, scheme->longest_step(u, stable));
   return longest;
 }
 

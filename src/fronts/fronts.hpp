@@ -44,7 +44,7 @@ class Fronts {
   bool has_troubled_cells() const { return !busy_.empty(); }
 
   // These do as SubcellScheme's, for every scheme that has troubled cells.
-  double longest_step(const Array& u) const;
+  double longest_step(const Array& u, double stable) const;
   void begin(double time, double dt, Array& start) const;
   void replace_rates(double time, const Array& u, Array& rates) const;
   void note_stage(const StageShare& stage, const TermTest& acts) const;

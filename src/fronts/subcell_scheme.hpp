@@ -44,8 +44,8 @@ class SubcellScheme {
   /// The cells of positive roughness are troubled from now on. Collective, as is all that follows.
   virtual void select(const Array& roughness);
 
-  /// The longest step that it can take from a state, in the troubled cells.
-  virtual double longest_step(const Array& /*u*/) { return std::numeric_limits<double>::infinity(); }
+  /// The longest step that it can take from a state, in the troubled cells, given that which the fluxes allow.
+  virtual double longest_step(const Array& /*u*/, double /*stable*/) { return std::numeric_limits<double>::infinity(); }
   /// Sets the forcing. It may change its fields in `start`, from which the stages then set out.
   virtual void begin(double time, double dt, Array& start) = 0;
   /// Overwrites the troubled cells' part of the rates that the fluxes of all cells give.

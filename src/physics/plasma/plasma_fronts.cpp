@@ -54,6 +54,7 @@ PlasmaFronts::PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const s
       mean_(work.layout->make_array()),
       excess_work_(work.layout->make_array()),
       scratch_(work.layout->make_array()),
+      frequencies_(work.model, work.layout, fluids, maxwell_),
       given_states_("prescribed states", work.model, {prescribed_states(fluids)}, work.layout, Place::boundary_face),
       trace_limiter_(work.mesh, work.layout, fields_, fluids, has_reduced_coupling_),
       projection_(work, plasma, mass, tolerance, troubled_),
@@ -78,11 +79,24 @@ const Entries<Medium>& PlasmaFronts::measure(Distributed<Medium>& medium, const 
   return medium.entries();
 }
 
-double PlasmaFronts::longest_step(const Array& u) {
+bool PlasmaFronts::resonates(const Array& u, double dt) {
+  constexpr double least_angle = 1.8, most_angle = 6;
+  const double* frequency = frequencies_.measure(u);
+  return 0 < troubled_.largest_at_nodes(
+                 "larmor::find resonance", KOKKOS_LAMBDA(int node) {
+                   const double angle = dt * frequency[node];
+                   return angle > least_angle && angle < most_angle ? 1.0 : 0.0;
+                 });
+}
+
+/// The sub-cells' forces are constant over a step, so they pump a plasma oscillation that turns by about pi in it. Only
+/// at a lower Courant number does the method damp that faster.
+double PlasmaFronts::longest_step(const Array& u, double stable) {
+  constexpr double share_at_resonance = 0.7;
   double fastest = 0;
   for (std::size_t s = 0; s < species_.size(); ++s)
     fastest = std::max(fastest, fastest_crossing(work_.mesh.graph(), troubled_, fluid_in(u, s), species_[s].gamma()));
-  return 1 / fastest;
+  return std::min(1 / fastest, resonates(u, stable) ? share_at_resonance * stable : stable);
 }
 
 void PlasmaFronts::replace_rates(double time, const Array& u, Array& rates) const {

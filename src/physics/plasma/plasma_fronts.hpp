@@ -6,6 +6,7 @@
 #include "physics/plasma/gauss_projection.hpp"
 #include "physics/plasma/heat_sharing.hpp"
 #include "physics/plasma/interface_charge.hpp"
+#include "physics/plasma/plasma_frequencies.hpp"
 
 namespace larmor {
 
@@ -20,7 +21,9 @@ class PlasmaFronts final : public SubcellScheme {
   PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const std::vector<FluidBlock>& fluids,
                const std::vector<Term>& fluxes, MassSolver& mass, double tolerance, bool b_moves);
 
-  double longest_step(const Array& u) override;
+  double longest_step(const Array& u, double stable) override;
+  /// Whether the plasma frequency times this step is near pi in a troubled cell.
+  bool resonates(const Array& u, double dt);
   void begin(double time, double dt, Array& start) override;
   void replace_rates(double time, const Array& u, Array& rates) const override;
   void note_stage(const StageShare& stage, const TermTest& acts) override;
@@ -45,6 +48,7 @@ class PlasmaFronts final : public SubcellScheme {
   Form electric_form_, lorentz_form_;
   ArrayPtr mean_, excess_work_;  ///< Over the stages, with the weights of the current.
   ArrayPtr scratch_;
+  PlasmaFrequencies frequencies_;
   FaceForm given_states_;
   TraceLimiter trace_limiter_;
   GaussProjection projection_;

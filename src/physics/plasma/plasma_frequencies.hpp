@@ -1,0 +1,27 @@
+#pragma once
+
+#include "assembly/form.hpp"
+#include "physics/plasma.hpp"
+
+namespace larmor {
+
+/// The plasma frequency at each node, for keeping steps out of resonance with it. Everything is collective.
+class PlasmaFrequencies {
+ public:
+  /// The model must outlive it.
+  PlasmaFrequencies(const Model& model, LayoutPtr layout, std::vector<FluidBlock> fluids, const MaxwellBlock& maxwell);
+
+  /// By owned node. They last until the next call.
+  const double* measure(const Array& u);
+  /// The longest step up to `dt` under which no node's frequency times the step lies between the two angles. It is `dt`
+  /// if that would be over the factor `most_cut` shorter.
+  double step_outside(double least_angle, double most_angle, double most_cut, const Array& u, double dt);
+
+ private:
+  const Model& model_;
+  LayoutPtr layout_;
+  std::vector<FluidBlock> fluids_;
+  ArrayPtr permittivities_, frequencies_;
+};
+
+}  // namespace larmor
