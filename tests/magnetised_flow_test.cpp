@@ -119,7 +119,8 @@ TEST(MagnetisedFlow, ASheetOfCurrentPushesAColdPlasmaAtOnce) {
   for (const int degree : {1, 2}) EXPECT_NEAR(final_value(deck + order(degree), "momentum"), 0.5 * 0.2, 0.02) << degree;
 }
 
-/// The cells are 8 Debye lengths wide. Sub-cells would leave about a third of the variation of the waves behind the front.
+/// The cells are 8 Debye lengths wide. Sub-cells would leave about a third of the variation of the waves behind the
+/// front.
 TEST(MagnetisedFlow, LongAWeakFrontKeepsTheWavesThatItDispersesInto) {
   const auto variation = [](int cells) {
     const std::string deck =
