@@ -221,8 +221,8 @@ void Simulation::follow_controller() {
 }
 
 /// The pairs of order 4 and 5 hardly damp an implicit plasma oscillation that turns by a few radians in a step, and an
-/// explicit pressure then makes it grow. A Tolerance sees that. Where the density spans so much that no cut helps, only
-/// a layer resonates, and waves leave it.
+/// explicit pressure then makes it grow. Under a Tolerance that is left to the error estimate. Where the density spans
+/// so much that a tenfold cut does not help, the step stays as it is.
 void Simulation::avoid_resonance() {
   constexpr double least_angle = 1.4, most_angle = 8, most_cut = 10;
   constexpr double least_share_of_stable = 0.1;
