@@ -124,7 +124,8 @@ TEST(PlasmaFronts, LongStepsOfHalfAPlasmaPeriodPumpNoOscillation) {
   const std::string deck = closed(1, 30) + R"(Definitions/q=600; Definitions/n=1; Physics/e/Mass=1/1836
       Initial Conditions/i.p=0.01; Initial Conditions/i.u_x=-0.65*tanh(60*x); Initial Conditions/e.u_x=i.u_x
       Time/Final Time=0.19; Time/CFL=0.9; Output/Maxima/ahead=(abs(x - 0.42) < 0.05)*abs(e.p/e.n - 1);)";
-  for (const char* method : {"Time/Method=ARK3", "Time/Method=ARK4", "Time/Method=ARK5"})
+  for (const char* method :
+       {"Time/Method=ARK3", "Time/Method=ARK4", "Time/Method=ARK5", "Time/Method=ARK4; Time/CFL=; Time/Tolerance=1e-3"})
     EXPECT_LT(final_value(deck + method, "ahead"), 1e-3) << method;
 }
 

@@ -221,7 +221,7 @@ void Simulation::follow_controller() {
 }
 
 /// The pairs of order 4 and 5 hardly damp an implicit plasma oscillation that turns by a few radians in a step, and an
-/// explicit pressure then makes it grow. Under a Tolerance that is left to the error estimate. Where the density spans
+/// explicit pressure then makes it grow. Nor does a loose Tolerance see that. Where the density spans
 /// so much that a tenfold cut does not help, the step stays as it is.
 void Simulation::avoid_resonance() {
   constexpr double least_angle = 1.4, most_angle = 8, most_cut = 10;
@@ -231,7 +231,7 @@ void Simulation::avoid_resonance() {
     return fluid.charge != 0 && equations_.treatment(quantity::of(fluid.name, "flux")) == Treatment::explicitly &&
            equations_.treatment(quantity::of(fluid.name, "electric")) == Treatment::implicitly;
   };
-  if (problem_.time.tableau.order < 4 || problem_.time.tolerance || !physics.maxwell ||
+  if (problem_.time.tableau.order < 4 || !physics.maxwell ||
       std::none_of(physics.fluids.begin(), physics.fluids.end(), is_split))
     return;
   const double dt =
