@@ -129,6 +129,15 @@ TEST(PlasmaFronts, LongStepsOfHalfAPlasmaPeriodPumpNoOscillation) {
     EXPECT_LT(final_value(deck + method, "ahead"), 1e-3) << method;
 }
 
+/// Some node is near half a plasma period at any step, since a cold layer in pressure balance is 1,000 times as dense.
+TEST(PlasmaFronts, LongRunOverDecadesOfDensityPumpsNoOscillation) {
+  const std::string deck = closed(1, 30) + R"(Definitions/q=600; Definitions/n=1000^(0.5 + 0.5*tanh(12*(x - 0.8)))
+      Physics/e/Mass=1/1836; Initial Conditions/i.p=0.01; Initial Conditions/e.p=1; Initial Conditions/e.u_x=i.u_x
+      Initial Conditions/i.u_x=0.05*(x < 0.5)*sin(4*pi*x)*sin(2*pi*x)^2; Time/Final Time=0.15; Time/CFL=0.9
+      Output/Maxima/off=(x < 0.3)*abs(e.p/e.n^(5/3) - 1); Time/Method=ARK4)";
+  EXPECT_LT(final_value(deck, "off"), 1e-3);
+}
+
 /// One wall has a shock before it, and the other a vacuum with only electrons.
 TEST(PlasmaFronts, WallsThatNoChargePassesKeepTheirFluxInOneDimension) {
   const Table history = run(closed(1, 32) + R"(Definitions/q=200; Definitions/n=1; Time/Final Time=0.05

@@ -216,31 +216,7 @@ void Simulation::follow_controller() {
   if (!stepping_ || sides_of_stepping_ != equations_.treatments)
     stepping_.emplace(problem_, equations_, controller_.splitting(), machinery_, state_, controller_.error_norm());
   sides_of_stepping_ = equations_.treatments;
-  front_limit_ = stepping_->whole().longest(state_);
-  avoid_resonance();
-}
-
-/// The pairs of order 4 and 5 hardly damp an implicit plasma oscillation that turns by a few radians in a step, and an
-/// explicit pressure then makes it grow. Nor does a loose Tolerance see that. Where the density spans
-/// so much that a tenfold cut does not help, the step stays as it is.
-void Simulation::avoid_resonance() {
-  constexpr double least_angle = 1.4, most_angle = 8, most_cut = 10;
-  constexpr double least_share_of_stable = 0.1;
-  const Physics& physics = problem_.physics;
-  const auto is_split = [&](const FluidBlock& fluid) {
-    return fluid.charge != 0 && equations_.treatment(quantity::of(fluid.name, "flux")) == Treatment::explicitly &&
-           equations_.treatment(quantity::of(fluid.name, "electric")) == Treatment::implicitly;
-  };
-  if (problem_.time.tableau.order < 4 || !physics.maxwell ||
-      std::none_of(physics.fluids.begin(), physics.fluids.end(), is_split))
-    return;
-  const double dt =
-      std::min(controller_.plan(time_, problem_.time.end, front_limit_).allowed, problem_.output.interval);
-  if (dt < least_share_of_stable * controller_.splitting().stable_step([](const std::string&) { return false; }))
-    return;
-  if (!frequencies_) frequencies_.emplace(equations_.model, equations_.layout, physics.fluids, *physics.maxwell);
-  const double outside = frequencies_->step_outside(least_angle, most_angle, most_cut, *state_.fields, dt);
-  if (outside < dt) front_limit_ = outside;
+  controller_.limit_next(time_, *state_.fields, stepping_->whole().longest(state_));
 }
 
 void Simulation::refuse_front_with_sensitivities() const {
@@ -270,7 +246,7 @@ StepStatus Simulation::try_step(const StepController::Plan& plan) {
     };
     const double damped =
         status.is_fallback ? (made(state_, before) - made(next_, diagnostics_.totals())) / before.at("energy") : 0;
-    if (controller_.accepts_damping(damped, plan.dt, front_limit_) &&
+    if (controller_.accepts_damping(damped, plan.dt) &&
         controller_.accepts(moment(plan.inner_start, state_, machinery_.sizes), next, plan.dt)) {
       assumptions_.check(next, steps_ + 1, plan.end >= problem_.time.end, state_.scalars.at(first_gauss_residual));
       return status;
@@ -287,7 +263,7 @@ double Simulation::advance(double until) {
   refuse_front_with_sensitivities();
   std::optional<Failure> failure;
   for (;; ++rejected_steps_) {
-    const StepController::Plan plan = controller_.plan(time_, until, front_limit_);
+    const StepController::Plan plan = controller_.plan(time_, until);
     if (!(plan.dt >= 1e-14 * std::max(time_, 1e-16 * until))) {
       throw failure.value_or(Failure(Reason::step_too_short, text("the step has shrunk to ", plan.dt,
                                                                   ", so a rate of the solution grows without bound")));
@@ -298,8 +274,7 @@ double Simulation::advance(double until) {
       time_ = plan.end;
       {
         const Timed timed(work().seconds, "step_control");
-        controller_.note_success(moment(plan.inner_start, next_, machinery_.sizes), now(), plan, ++steps_,
-                                 front_limit_);
+        controller_.note_success(moment(plan.inner_start, next_, machinery_.sizes), now(), plan, ++steps_);
       }
       follow_controller();
       return plan.dt;
@@ -307,7 +282,7 @@ double Simulation::advance(double until) {
     if (status.failure) {
       const bool is_first = !failure;
       failure = status.failure->within("", text(", even with a step of ", plan.dt));
-      if (!controller_.note_failure(plan.dt, front_limit_)) throw Failure(*failure);
+      if (!controller_.note_failure(plan.dt)) throw Failure(*failure);
       if (is_first) controller_.review(now());
     }
     follow_controller();

@@ -3,7 +3,6 @@
 #include "app/checks/assumptions.hpp"
 #include "app/control/step_controller.hpp"
 #include "app/steps.hpp"
-#include "physics/plasma/plasma_frequencies.hpp"
 
 namespace larmor {
 
@@ -49,7 +48,7 @@ class Simulation {
   Snapshot snapshot();
 
   /// The step that would be tried now on the way to `until`.
-  double step_towards(double until) const { return controller_.plan(time_, until, front_limit_).dt; }
+  double step_towards(double until) const { return controller_.plan(time_, until).dt; }
   /// Takes that step, or a shorter one if it fails or is too inexact, and returns it. Throws a Failure if none will do.
   double advance(double until);
   /// Makes every term implicit, and goes to the steady state. Throws a Failure if it finds none.
@@ -72,7 +71,6 @@ class Simulation {
   void refuse_endless_run() const;
   /// Builds the steps anew if a term has changed sides.
   void follow_controller();
-  void avoid_resonance();
   void refuse_front_with_sensitivities() const;
   StepStatus try_step(const StepController::Plan& plan);
   void refuse_state_under_floors();
@@ -86,8 +84,6 @@ class Simulation {
   StepController controller_;
   std::optional<Steps> stepping_;
   std::vector<Treatment> sides_of_stepping_;
-  std::optional<PlasmaFrequencies> frequencies_;
-  double front_limit_ = StepControl::unlimited;  ///< On the next step, from a front or a resonance.
   double time_ = 0;
   std::int64_t steps_ = 0;
   std::int64_t rejected_steps_ = 0;

@@ -27,6 +27,7 @@ StepController::StepController(const Problem& problem, Equations& equations, Mac
     error_norm_.emplace(problem, equations, machinery.scaling, probe_);
     control_.for_accuracy = 1e-3 * problem.time.end;
   }
+  if (ResonanceGuard::is_needed(problem)) resonance_guard_.emplace(problem, equations, splitting_);
   if (ThresholdWatch::is_needed(problem)) threshold_watch_.emplace(problem, equations);
   if (TrendWatch::is_needed(problem, equations)) trend_watch_.emplace(problem, equations, machinery.scaling, probe_);
 }
@@ -157,9 +158,16 @@ double StepController::longest_step(double most) const {
 
 double StepController::usual_step(double most) const { return std::min(longest_step(most), problem_.output.interval); }
 
-StepController::Plan StepController::plan(double time, double until, double most) const {
+void StepController::limit_next(double time, const Array& fields, double by_scheme) {
+  scheme_limit_ = by_scheme;
+  if (!resonance_guard_) return;
+  const double dt = std::min(plan(time, problem_.time.end).allowed, problem_.output.interval);
+  if (const double outside = resonance_guard_->longest_step(fields, dt); outside < dt) scheme_limit_ = outside;
+}
+
+StepController::Plan StepController::plan(double time, double until) const {
   const double stop = next_stop(time, until);
-  const double longest = control_.longest(longest_step(std::min(most, ramp_)));
+  const double longest = control_.longest(longest_step(std::min(scheme_limit_, ramp_)));
   const double even = (stop - time) / steps_to_cover(stop - time, longest);
   const double dt = for_this_state_ >= even ? even : std::min(for_this_state_, (stop - time) * (1 - 1e-3));
   const double end = dt == stop - time ? stop : time + dt;
@@ -229,9 +237,9 @@ bool StepController::is_stable_at(const Moment& moment, double dt, bool is_resul
 
 /// Backward Euler takes (omega dt)^2 of an oscillation's energy. If the step nearly resolves that, a shorter one needs
 /// no fallback. What a few halvings do not cure is stepped over.
-bool StepController::accepts_damping(double share, double dt, double most) {
+bool StepController::accepts_damping(double share, double dt) {
   constexpr double most_share = 1e-4;
-  if (!(share > most_share) || dt < 0.2 * std::min(usual_step(most), control_.for_accuracy)) return true;
+  if (!(share > most_share) || dt < 0.2 * std::min(usual_step(scheme_limit_), control_.for_accuracy)) return true;
   control_.after_failure = dt / 2;
   return false;
 }
@@ -273,12 +281,11 @@ void StepController::refuse_endless_growth(double time, double dt) {
                 "An implicit step that passed over it would damp it. Slow that source, or shorten the run");
 }
 
-void StepController::note_success(const Moment& old, const Moment& now, const Plan& plan, std::int64_t number,
-                                  double most) {
+void StepController::note_success(const Moment& old, const Moment& now, const Plan& plan, std::int64_t number) {
   const double dt = plan.dt;
   constexpr int steps_between_reviews = 100, steps_between_full_reviews = 1000;
   constexpr double recovery = 1.001;
-  control_.note_success(dt, usual_step(most));
+  control_.note_success(dt, usual_step(scheme_limit_));
   caution_ = std::min(1.0, recovery * caution_);
   if (error_norm_) error_norm_->note_step(now);
   const std::string unstable = trend_watch_ ? trend_watch_->note_step(now, dt, splitting_.limit()) : "";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/control/error_norm.hpp"
+#include "app/control/resonance_guard.hpp"
 #include "app/control/seed_watch.hpp"
 #include "app/control/sign_watch.hpp"
 #include "app/control/splitting.hpp"
@@ -45,8 +46,10 @@ class StepController {
   void resume(const Moment& now, Memory memory);
   Memory memory();
 
-  /// The longest step towards `until` that is allowed, and under `most`, and that leaves no sliver.
-  Plan plan(double time, double until, double most) const;
+  /// Takes the longest step that the scheme can make from this state, as at a front. Collective.
+  void limit_next(double time, const Array& fields, double by_scheme);
+  /// The longest step towards `until` that is allowed, and that leaves no sliver.
+  Plan plan(double time, double until) const;
   /// The same, whether it is stable or not.
   double asked_step(double time, double until) const;
 
@@ -54,11 +57,11 @@ class StepController {
   void note_error(double dt, const StepStatus& status, bool is_first);
   bool accepts(const Moment& old, const Moment& next, double dt);
   /// Likewise, of a fallback step that has lost this share of the energy.
-  bool accepts_damping(double share, double dt, double most);
+  bool accepts_damping(double share, double dt);
   /// Whether a shorter step is worth trying.
-  bool note_failure(double dt, double most) { return control_.note_failure(dt, usual_step(most)); }
+  bool note_failure(double dt) { return control_.note_failure(dt, usual_step(scheme_limit_)); }
   /// Of the step with this number, from `old` to `now`. Throws a Failure if the run cannot go on.
-  void note_success(const Moment& old, const Moment& now, const Plan& plan, std::int64_t number, double most);
+  void note_success(const Moment& old, const Moment& now, const Plan& plan, std::int64_t number);
 
  private:
   double usual_step(double most) const;
@@ -88,13 +91,15 @@ class StepController {
   std::optional<ErrorNorm> error_norm_;
   std::optional<TrendWatch> trend_watch_;
   std::optional<ThresholdWatch> threshold_watch_;
+  std::optional<ResonanceGuard> resonance_guard_;
   LocalGrowth growth_;
   SeedWatch seeds_;
   SignWatch signs_;
   double for_this_state_ =
-      StepControl::unlimited;             ///< The limit from growth, a jolt or a threshold, on the next step alone.
-  double ramp_ = StepControl::unlimited;  ///< The limit from the last step, while there are tiny seeds.
-  double local_growth_ = 0, modal_growth_ = 0;  ///< The last rates of seeds, and of the trend watch.
+      StepControl::unlimited;  ///< The limit from growth, a jolt or a threshold, on the next step alone.
+  double scheme_limit_ = StepControl::unlimited;  ///< On the next step, from a front or a resonance.
+  double ramp_ = StepControl::unlimited;          ///< The limit from the last step, while there are tiny seeds.
+  double local_growth_ = 0, modal_growth_ = 0;    ///< The last rates of seeds, and of the trend watch.
   double e_folds_ = 0;  ///< Of unbroken growth that is too fast to follow to the end of the run.
   StepControl control_;
   double headroom_ = 1;  ///< The step that the last error would have allowed, over the controller's next one.

@@ -28,10 +28,10 @@ const double* PlasmaFrequencies::measure(const Array& u) {
   return frequency;
 }
 
-double PlasmaFrequencies::step_outside(double least_angle, double most_angle, double most_cut, const Array& u,
-                                       double dt) {
+double PlasmaFrequencies::step_outside(double least_angle, double most_angle, const Array& u, double shortest,
+                                       double longest) {
   const double* frequency = measure(u);
-  for (double step = dt; step * most_cut >= dt;) {
+  for (double step = longest; step > shortest;) {
     double fastest = 0;
     Kokkos::parallel_reduce(
         "larmor::fastest resonance", Range(0, local_size(*frequencies_)),
@@ -43,7 +43,7 @@ double PlasmaFrequencies::step_outside(double least_angle, double most_angle, do
     if (fastest == 0 || step <= least_angle / fastest) return step;
     step = least_angle / fastest;
   }
-  return dt;
+  return shortest;
 }
 
 }  // namespace larmor

@@ -13,9 +13,9 @@ class PlasmaFrequencies {
 
   /// By owned node. They last until the next call.
   const double* measure(const Array& u);
-  /// The longest step up to `dt` under which no node's frequency times the step lies between the two angles. It is `dt`
-  /// if that would be over the factor `most_cut` shorter.
-  double step_outside(double least_angle, double most_angle, double most_cut, const Array& u, double dt);
+  /// The longest step in a range under which no node's frequency times the step lies between the two angles. It is
+  /// `shortest` if there is none.
+  double step_outside(double least_angle, double most_angle, const Array& u, double shortest, double longest);
 
  private:
   const Model& model_;
