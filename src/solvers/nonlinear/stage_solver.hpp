@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "core/failure.hpp"
 #include "solvers/linear/jacobian_solver.hpp"
 
@@ -24,6 +26,13 @@ class StageSolver {
   const Instant& last_instant() const { return instant_; }
 
  private:
+  static constexpr double loosest_linear_tolerance = 1e-2;
+  static constexpr double tightest_linear_tolerance = 1e-10;
+  static constexpr double last_bits = 8 * std::numeric_limits<double>::epsilon();
+  /// The factor on its sizes that takes a group out of the norm. One that is zero has no scale until it gets a
+  /// residual.
+  static constexpr double ignored = 1e270;
+
   /// How a run of Newton steps with one set of weights has gone.
   struct Pass {
     Sizes balanced{};
