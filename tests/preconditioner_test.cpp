@@ -197,5 +197,29 @@ TEST(MassMatrix, IsFactoredInOneAndTwoDimensions) {
   }
 }
 
+TEST(MassMatrix, AFieldInLargeUnitsDoesNotEndTheIterationsForAnother) {
+  const Outcome result =
+      run(periodic_box(3, 9) + steps(1, 1) + R"(Time/Method=SSPRK22; Definitions/mode=cos(8*pi*x)*cos(8*pi*y)
+      Physics/n/Type=Scalar; Physics/n/feed/Source=1e19; Physics/T/Type=Scalar; Physics/T/heat/Source=mode
+      Output/Integrals/amplitude=4*T.u*mode)");
+  EXPECT_GT(result.count("mass_iterations"), 0);
+  EXPECT_NEAR(result.history().at("amplitude").back(), 1, 5e-3);
+}
+
+/// In the first matrix, or in a later one. Shorter steps must then go as far as the equations do.
+TEST(Preconditioner, AMatrixThatIsNotFiniteFailsTheStepAndNotMueLu) {
+  for (const int count : {1, 3}) {
+    expect_failure(periodic_box(2, 24) + order(1) + diffusing("c", "1") + by_multigrid + steps(count, 0.3) +
+                       "Physics/c/loss/Source=1 - c.u*sqrt(0.15 - t)",
+                   "not_finite", "from t = 0.15");
+  }
+}
+
+TEST(Preconditioner, ALongStripIsAsCheapToFactorAsItIsNarrow) {
+  const Outcome result =
+      run(periodic_box(2, 2) + rough_light(2) + order(3) + "Mesh/Cells={1500, 2}; Mesh/Upper={750, 1}");
+  EXPECT_EQ(result.summary("/preconditioners"), R"(["condensed LU"])");
+}
+
 }  // namespace
 }  // namespace larmor::test

@@ -30,6 +30,25 @@ double number_at(const std::filesystem::path& path, int place) {
 
 bool is_tighter(const MemoryLimit& a, const MemoryLimit& b) { return a.bytes < b.bytes; }
 
+/// The limits on a process count what it holds already; the shared ones less `held`.
+MemoryLimit tightest_limit(const Communicator& comm, double held) {
+  const Communicator node = comm.on_node();
+  const auto page = static_cast<double>(sysconf(_SC_PAGE_SIZE));
+  const auto left_by = [&](int resource, int place_in_statm) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    const double used = page * number_at("/proc/self/statm", place_in_statm);
+    return limit.rlim_cur == RLIM_INFINITY ? std::numeric_limits<double>::infinity()
+                                           : std::max(static_cast<double>(limit.rlim_cur) - used, 0.0);
+  };
+  const MemoryLimit group = control_group_limit("/proc/self/cgroup", "/sys/fs/cgroup");
+  return std::min<MemoryLimit>({{page * static_cast<double>(sysconf(_SC_PHYS_PAGES)) / node.size() - held, "the node"},
+                                {group.bytes / sharers(node, group.source) - held, "the job's control group"},
+                                {left_by(RLIMIT_AS, 0), "ulimit -v"},
+                                {left_by(RLIMIT_DATA, 5), "ulimit -d"}},
+                               is_tighter);
+}
+
 }  // namespace
 
 MemoryLimit control_group_limit(const std::filesystem::path& groups, const std::filesystem::path& mounts) {
@@ -49,22 +68,10 @@ MemoryLimit control_group_limit(const std::filesystem::path& groups, const std::
   return least;
 }
 
-MemoryLimit host_memory(const Communicator& comm) {
-  const Communicator node = comm.on_node();
-  const auto page = static_cast<double>(sysconf(_SC_PAGE_SIZE));
-  const auto left_by = [&](int resource, int place_in_statm) {
-    rlimit limit{};
-    getrlimit(resource, &limit);
-    const double used = page * number_at("/proc/self/statm", place_in_statm);
-    return limit.rlim_cur == RLIM_INFINITY ? std::numeric_limits<double>::infinity()
-                                           : std::max(static_cast<double>(limit.rlim_cur) - used, 0.0);
-  };
-  const MemoryLimit group = control_group_limit("/proc/self/cgroup", "/sys/fs/cgroup");
-  return std::min<MemoryLimit>({{page * static_cast<double>(sysconf(_SC_PHYS_PAGES)) / node.size(), "the node"},
-                                {group.bytes / sharers(node, group.source), "the job's control group"},
-                                {left_by(RLIMIT_AS, 0), "ulimit -v"},
-                                {left_by(RLIMIT_DATA, 5), "ulimit -d"}},
-                               is_tighter);
+MemoryLimit host_memory(const Communicator& comm) { return tightest_limit(comm, 0); }
+
+double free_host_memory(const Communicator& comm) {
+  return tightest_limit(comm, static_cast<double>(sysconf(_SC_PAGE_SIZE)) * number_at("/proc/self/statm", 1)).bytes;
 }
 
 MemoryLimit state_memory(const Communicator& comm) {

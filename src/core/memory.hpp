@@ -14,7 +14,9 @@ struct MemoryLimit {
 
 /// Collective: this rank's share of the node's memory or of its control group's, or what its own limits leave.
 MemoryLimit host_memory(const Communicator& comm);
-/// Collective: the same where the state is kept. On a GPU that is this rank's share of the card.
+/// Collective: that, less what this rank holds now.
+double free_host_memory(const Communicator& comm);
+/// Collective: the share where the state is kept. On a GPU that is this rank's share of the card.
 MemoryLimit state_memory(const Communicator& comm);
 
 /// The least limit of a process's control groups and their parents, of version 1 or 2, with the file that holds it.

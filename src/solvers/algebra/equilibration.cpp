@@ -33,6 +33,7 @@ HostRows Equilibration::scaled(const HostRows& rows, const std::vector<double>& 
   is_kept_.resize(rows.values.size());
   row_scales_.resize(rows.count());
   HostRows result{rows.first_row, rows.global_size};
+  result.is_late = rows.is_late;
   const auto entry = [&](int k) { return rows.values[k] * sizes[rows.columns[k]]; };
   for (int row = 0; row < rows.count(); ++row) {
     double largest = 0;

@@ -15,6 +15,7 @@ struct HostRows {
   std::vector<int> offsets{0};
   std::vector<int> columns{};
   std::vector<double> values{};
+  std::vector<int> is_late{};  ///< By row, or empty: 1 for an unknown that is best eliminated after those with 0.
 
   int count() const { return static_cast<int>(offsets.size()) - 1; }
 };

@@ -29,6 +29,7 @@ class FactorsOnRoot final : public Factors {
     std::vector<int> lengths(rows.count());
     for (int row = 0; row < rows.count(); ++row) lengths[row] = rows.offsets[row + 1] - rows.offsets[row];
     HostRows all{0, rows.global_size, {0}, comm_.join_on_root(rows.columns), comm_.join_on_root(rows.values)};
+    all.is_late = comm_.join_on_root(rows.is_late);
     for (const int length : comm_.join_on_root(lengths)) all.offsets.push_back(all.offsets.back() + length);
     const auto outcome = comm_.is_root() ? whole_->factor(all, has_new_pattern) : WholeFactors::Outcome::done;
     return static_cast<WholeFactors::Outcome>(comm_.max(static_cast<int>(outcome)));

@@ -25,7 +25,7 @@ bool starts_with_multifrontal(const Communicator& comm, bool is_narrow) {
 
 double memory_for_factors(const Communicator& comm) {
   constexpr double share_of_free_memory = 0.5;
-  return share_of_free_memory * comm.min(host_memory(comm).bytes - peak_memory(Communicator(MPI_COMM_SELF)));
+  return share_of_free_memory * comm.min(free_host_memory(comm));
 }
 
 HostLu::HostLu(Communicator comm, int rows, std::vector<std::int64_t> global_columns, bool is_narrow, double most_bytes,
@@ -63,13 +63,17 @@ void HostLu::start_with_multifrontal() {
 }
 
 void HostLu::factor(const HostRows& rows, std::vector<double> sizes) {
+  const auto is_finite = [&](const std::vector<double>& values) {
+    return std::isfinite(comm_.sum(std::accumulate(values.begin(), values.end(), 0.0)));
+  };
+  if (!is_finite(rows.values)) throw SingularMatrix();  // Before it could widen the pattern.
   sizes_ = std::move(sizes);
   HostRows scaled = equilibration_.scaled(rows, sizes_);
   scaled.first_row = starts_[comm_.rank()];
   scaled.global_size = starts_.back();
   for (int& column : scaled.columns) column = static_cast<int>(global_columns_[column]);
-  const bool is_finite = std::isfinite(comm_.sum(std::accumulate(scaled.values.begin(), scaled.values.end(), 0.0)));
-  if (is_finite && factor_scaled(scaled, comm_.max(equilibration_.has_new_pattern() ? 1 : 0) > 0)) return;
+  if (is_finite(scaled.values) && factor_scaled(scaled, comm_.max(equilibration_.has_new_pattern() ? 1 : 0) > 0))
+    return;
   throw SingularMatrix();
 }
 

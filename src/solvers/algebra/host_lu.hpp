@@ -20,6 +20,8 @@ class HostLu {
   void factor(const HostRows& rows, std::vector<double> sizes);
   /// In place, for this rank's rows.
   void solve(std::vector<double>& x) const;
+  /// Whether a library has taken over from the multifrontal factors.
+  bool has_given_way() const { return pivots_anywhere_; }
 
  private:
   /// Once the multifrontal factors have failed, a library that pivots anywhere takes over.

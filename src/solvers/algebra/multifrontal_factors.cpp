@@ -96,24 +96,8 @@ class MultifrontalFactors final : public WholeFactors {
     const Supernodes& tree = tree_.value();
     std::vector<double> y(x.size()), local(widest_);
     for (std::size_t i = 0; i < x.size(); ++i) y[i] = x[tree.original[i]];
-    const double* entry = lower_.data();
-    for (const Node& node : tree.nodes) {
-      const int width = gather(node, y, local);
-      for (int k = 0; k < node.size; ++k) std::swap(local[k], local[pivots_[node.first + k] - 1]);
-      for (int k = 0; k < node.size; entry += width - ++k) {
-        const double known = local[k];
-        for (int i = k + 1; i < width; ++i) local[i] -= entry[i - k - 1] * known;
-      }
-      std::copy_n(local.begin(), node.size, y.begin() + node.first);
-      for (int i = node.size; i < width; ++i) y[node.border[i - node.size]] = local[i];
-    }
-    entry = upper_.data();
-    for (auto node = tree.nodes.rbegin(); node != tree.nodes.rend(); ++node) {
-      const int width = gather(*node, y, local);
-      for (int k = node->size - 1; k >= 0; entry += width - k--)
-        local[k] = (local[k] - dot(entry + 1, local.data() + k + 1, width - k - 1)) / entry[0];
-      std::copy_n(local.begin(), node->size, y.begin() + node->first);
-    }
+    solve_lower(y.data(), local.data());
+    solve_upper(y.data(), local.data());
     for (std::size_t i = 0; i < x.size(); ++i) x[tree.original[i]] = y[i];
   }
 
@@ -124,10 +108,53 @@ class MultifrontalFactors final : public WholeFactors {
     int row, column, place;  ///< The last is that in the matrix's values.
   };
 
-  static int gather(const Node& node, const std::vector<double>& y, std::vector<double>& local) {
-    std::copy_n(y.begin() + node.first, node.size, local.begin());
-    std::transform(node.border.begin(), node.border.end(), local.begin() + node.size, [&](int i) { return y[i]; });
-    return node.width();
+  static void gather(const Node& node, const int* border, const double* y, double* local) {
+    std::copy_n(y + node.first, node.size, local);
+    for (int i = node.size; i < node.width(); ++i) local[i] = y[*border++];
+  }
+
+  // Most nodes have one unknown, and work on `y` in place.
+
+  void solve_lower(double* y, double* local) const {
+    const double* entry = lower_.data();
+    const int* border = borders_.data();
+    for (const Node& node : tree_.value().nodes) {
+      const int width = node.width();
+      if (node.size == 1) {
+        const double known = y[node.first];
+        for (int i = 1; i < width; ++i) y[*border++] -= *entry++ * known;
+        continue;
+      }
+      gather(node, border, y, local);
+      for (int k = 0; k < node.size; ++k) std::swap(local[k], local[pivots_[node.first + k] - 1]);
+      for (int k = 0; k < node.size; entry += width - ++k) {
+        const double known = local[k];
+        for (int i = k + 1; i < width; ++i) local[i] -= entry[i - k - 1] * known;
+      }
+      std::copy_n(local, node.size, y + node.first);
+      for (int i = node.size; i < width; ++i) y[*border++] = local[i];
+    }
+  }
+
+  void solve_upper(double* y, double* local) const {
+    const std::vector<Node>& nodes = tree_.value().nodes;
+    const double* entry = upper_.data();
+    const int* border = borders_.data() + borders_.size();
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+      const int width = node->width();
+      border -= node->border.size();
+      if (node->size == 1) {
+        double sum = y[node->first];
+        for (int i = 1; i < width; ++i) sum -= entry[i] * y[border[i - 1]];
+        y[node->first] = sum / entry[0];
+        entry += width;
+        continue;
+      }
+      gather(*node, border, y, local);
+      for (int k = node->size - 1; k >= 0; entry += width - k--)
+        local[k] = (local[k] - dot(entry + 1, local + k + 1, width - k - 1)) / entry[0];
+      std::copy_n(local, node->size, y + node->first);
+    }
   }
 
   /// Returns whether the factors fit in memory, beside the frontal matrix and the updates that wait for it.
@@ -152,6 +179,8 @@ class MultifrontalFactors final : public WholeFactors {
       return false;
     lower_.resize((count - rows.count()) / 2);
     upper_.resize((count + rows.count()) / 2);
+    borders_.clear();
+    for (const Node& node : tree.nodes) borders_.insert(borders_.end(), node.border.begin(), node.border.end());
     pivots_.resize(rows.count());
     entries_.assign(tree.nodes.size(), {});
     for (int row = 0; row < rows.count(); ++row) {
@@ -195,7 +224,8 @@ class MultifrontalFactors final : public WholeFactors {
   std::optional<Supernodes> tree_;
   std::vector<std::vector<Entry>> entries_;  ///< By the node that they enter.
   std::vector<double> lower_, upper_;
-  std::vector<int> pivots_;  ///< As LAPACK gives them, within each node.
+  std::vector<int> borders_;  ///< Of all nodes in a row, so that a solve reads them in order too.
+  std::vector<int> pivots_;   ///< As LAPACK gives them, within each node.
   int widest_ = 0;
 };
 

@@ -35,7 +35,7 @@ class MumpsFactors final : public Factors {
     if (has_new_pattern) analyse(rows);
     // Pivoting can make more fill than the analysis has foreseen.
     while (lacks_work_space(run(Job::factor))) {
-      if (estimated_bytes() * (100 + 2 * control(14)) > 100 * most_bytes_) throw FactorsTooLarge();
+      if (estimated_bytes() * (100 + 2 * control(14)) > (100 + analysed_margin_) * most_bytes_) throw FactorsTooLarge();
       control(14) *= 2;
     }
     if (information(1) == singular) return false;
@@ -80,6 +80,7 @@ class MumpsFactors final : public Factors {
     mumps_.nnz_loc = static_cast<MUMPS_INT8>(rows_.size());
     mumps_.irn_loc = rows_.data();
     mumps_.jcn_loc = columns_.data();
+    analysed_margin_ = control(14);
     run(Job::analyse);
     expect_success();
     if (estimated_bytes() > most_bytes_) throw FactorsTooLarge();
@@ -87,6 +88,7 @@ class MumpsFactors final : public Factors {
 
   Communicator comm_;
   double most_bytes_;
+  int analysed_margin_ = 0;  ///< In percent, of the work space in the estimate.
   DMUMPS_STRUC_C mumps_{};
   std::vector<MUMPS_INT> rows_, columns_;  ///< Counted from 1.
   std::vector<double> values_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/algebra/flux_unknowns.hpp"
 #include "solvers/algebra/host_lu.hpp"
 
 namespace larmor {
@@ -39,8 +40,15 @@ class SparseLu {
   void solve(const Array& b, Array& x) const;
 
  private:
+  /// Makes room for this rank's flux unknowns, and forgets the pattern.
+  void renumber(int fluxes);
+
   LayoutPtr layout_;
-  HostLu lu_;
+  bool is_narrow_;
+  double most_bytes_ = 0, negligible_;
+  std::optional<FluxUnknowns> flux_unknowns_;
+  HostRows pattern_;  ///< Of this rank's last rows with flux unknowns; empty if no rank had any.
+  std::optional<HostLu> lu_;
 };
 
 }  // namespace larmor

@@ -1,6 +1,7 @@
 #include "solvers/algebra/supernodes.hpp"
 
 #include <trilinos_amd.h>
+#include <trilinos_camd.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,26 @@
 
 namespace larmor {
 namespace {
+
+/// No row counts as dense. At a high order every one would, and be left unordered.
+std::vector<int> minimum_degree_order(const HostRows& rows) {
+  std::vector<int> order(rows.count());
+  std::array<double, std::max(TRILINOS_AMD_CONTROL, TRILINOS_CAMD_CONTROL)> control{};
+  if (rows.is_late.empty()) {
+    trilinos_amd_defaults(control.data());
+    control[TRILINOS_AMD_DENSE] = -1;
+    if (trilinos_amd_order(rows.count(), rows.offsets.data(), rows.columns.data(), order.data(), control.data(),
+                           nullptr) == TRILINOS_AMD_OUT_OF_MEMORY)
+      throw std::bad_alloc();
+  } else {
+    trilinos_camd_defaults(control.data());
+    control[TRILINOS_CAMD_DENSE] = -1;
+    if (trilinos_camd_order(rows.count(), rows.offsets.data(), rows.columns.data(), order.data(), control.data(),
+                            nullptr, rows.is_late.data()) == TRILINOS_CAMD_OUT_OF_MEMORY)
+      throw std::bad_alloc();
+  }
+  return order;
+}
 
 /// For each unknown, the later ones that it is coupled to either way; some twice.
 std::vector<std::vector<int>> later_neighbours(const HostRows& rows, const std::vector<int>& place) {
@@ -26,15 +47,10 @@ std::vector<std::vector<int>> later_neighbours(const HostRows& rows, const std::
 
 /// A column of L has the pattern of its own column of A, and of its children in the elimination tree (Davis, Direct
 /// Methods for Sparse Linear Systems, 4.1). It joins the node before it if that is a child, and gains few zeros by it.
-Supernodes::Supernodes(const HostRows& rows) : original(rows.count()), place(rows.count()), node_of(rows.count()) {
+Supernodes::Supernodes(const HostRows& rows)
+    : original(minimum_degree_order(rows)), place(rows.count()), node_of(rows.count()) {
   constexpr double most_share_of_zeros = 0.03;
   const int count = rows.count();
-  std::array<double, TRILINOS_AMD_CONTROL> control{};
-  trilinos_amd_defaults(control.data());
-  control[TRILINOS_AMD_DENSE] = -1;  // At a high order, every row would count as dense and be left unordered.
-  if (trilinos_amd_order(count, rows.offsets.data(), rows.columns.data(), original.data(), control.data(), nullptr) ==
-      TRILINOS_AMD_OUT_OF_MEMORY)
-    throw std::bad_alloc();
   for (int i = 0; i < count; ++i) place[original[i]] = i;
   const std::vector<std::vector<int>> later = later_neighbours(rows, place);
   std::vector<std::vector<int>> children(count);

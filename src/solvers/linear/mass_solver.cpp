@@ -30,6 +30,36 @@ ArrayPtr lumped_diagonal(const Model& model, const LayoutPtr& layout) {
   return make_array(layout->map(), diagonal);
 }
 
+Range entries_of(const Layout& layout, const Field& field) {
+  const FieldIndices indices = layout.indices(field);
+  return {indices.first_owned, indices.first_owned + indices.owned * indices.copies};
+}
+
+/// By field, the sum of the sizes of its entries. Collective.
+std::vector<double> one_norms(const Layout& layout, const Array& x) {
+  const double* values = read(x);
+  std::vector<double> norms(layout.fields().size());
+  for (std::size_t f = 0; f < norms.size(); ++f) {
+    Kokkos::parallel_reduce(
+        "larmor::norm of a field", entries_of(layout, *layout.fields()[f]),
+        KOKKOS_LAMBDA(std::ptrdiff_t i, double& sum) { sum += std::abs(values[i]); }, norms[f]);
+  }
+  layout.domain()->mesh.comm.sum(norms.data(), norms.size());
+  return norms;
+}
+
+/// Multiplies each field by the power of two next to its norm, or divides it by that.
+void scale_fields(const Layout& layout, const std::vector<double>& norms, bool divides, Array& x) {
+  double* values = write(x);
+  for (std::size_t f = 0; f < norms.size(); ++f) {
+    if (!std::isnormal(norms[f])) continue;
+    const double factor = std::ldexp(1.0, (divides ? -1 : 1) * std::ilogb(norms[f]));
+    Kokkos::parallel_for(
+        "larmor::scale a field", entries_of(layout, *layout.fields()[f]),
+        KOKKOS_LAMBDA(std::ptrdiff_t i) { values[i] *= factor; });
+  }
+}
+
 /// Conjugate gradients scale to any number of ranks and stay on a GPU, but take 20 to 50 products.
 bool is_worth_factoring(const Layout& layout) {
   constexpr int most_ranks = 8;
@@ -101,7 +131,24 @@ Krylov::Outcome MassSolver::invert(double tolerance) {
     form_.add({}, v, product);
   };
   const auto jacobi = [this](const Array& r, Array& z) { divide_entries(r, *diagonal_, z); };
-  return krylov_.solve(mass, jacobi, *in_, *out_, tolerance);
+  // The fields have a block each but one norm, in which one with large units would hide the others.
+  const std::vector<double> norms = one_norms(*weak_, *in_);
+  scale_fields(*weak_, norms, true, *in_);
+  const Krylov::Outcome outcome = krylov_.solve(mass, jacobi, *in_, *out_, tolerance);
+  scale_fields(*weak_, norms, false, *out_);
+  return outcome;
+}
+
+void MassSolver::fail(const Array& rates, bool is_nan) const {
+  const std::vector<double> norms = one_norms(*layout_, rates);
+  Names weak, not_finite;
+  for (std::size_t f = 0; f < norms.size(); ++f) {
+    const FieldPtr& field = layout_->fields()[f];
+    if (is_weak(field)) (std::isfinite(norms[f]) ? weak : not_finite).push_back(field->name);
+  }
+  throw Failure(is_nan ? Reason::not_finite : Reason::linear_solve_failed,
+                text("the rate of ", not_finite.empty() ? joined(weak, " or ") : not_finite.front(),
+                     is_nan ? " is not finite" : " could not be found from its mass matrix"));
 }
 
 void MassSolver::solve(Array& x, double tolerance) {
@@ -115,11 +162,7 @@ void MassSolver::solve(Array& x, double tolerance) {
     combine({{1.0, in_.get()}, {-1.0, out_.get()}}, *in_);
   }
   const Krylov::Outcome outcome = invert(tolerance);
-  if (!outcome.converged) {
-    throw Failure(std::isnan(outcome.reduction) ? Reason::not_finite : Reason::linear_solve_failed,
-                  text("the rate of ", weak_->fields().front()->name,
-                       std::isnan(outcome.reduction) ? " is not finite" : " could not be found from its mass matrix"));
-  }
+  if (!outcome.converged) fail(x, std::isnan(outcome.reduction));
   work_.mass_solves += outcome.iterations > 0 || lu_ ? 1 : 0;
   work_.mass_iterations += outcome.iterations;
   if (!held_.is_null()) copy_entries(weak_->fixed_unknowns(), *held_, *out_);

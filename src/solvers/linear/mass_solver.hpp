@@ -22,6 +22,7 @@ class MassSolver {
  private:
   void factor();
   Krylov::Outcome invert(double tolerance);
+  [[noreturn]] void fail(const Array& rates, bool is_nan) const;
 
   LayoutPtr layout_, weak_, algebraic_, multiplied_;
   Form form_, product_form_;

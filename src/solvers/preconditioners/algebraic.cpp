@@ -7,8 +7,8 @@
 #include <MueLu_CreateTpetraPreconditioner.hpp>
 #include <MueLu_MasterList.hpp>
 
-#include "core/failure.hpp"
 #include "core/trilinos.hpp"
+#include "solvers/algebra/factors.hpp"
 
 // GCC 12's -fivopts drops a triangular solve from KLU2, so that MueLu's coarsest level is wrong on several ranks.
 // This file is compiled with -fno-ivopts, and the linker takes its copy of KLU2 in place of the library's.
@@ -44,13 +44,20 @@ void add_default_smoother(bool is_diffusion, Teuchos::ParameterList& list) {
   list.sublist("smoother: params").setParametersNotAlreadySet(defaults);
 }
 
+/// Tpetra's own norm is cached, and does not see entries that kernels have changed.
+bool is_finite(Matrix& matrix) {
+  const ArrayPtr ones = make_array(matrix.getDomainMap()), sums = make_array(matrix.getRangeMap());
+  fill(*ones, 1);
+  multiply(matrix, *ones, *sums);
+  return std::isfinite(total(*sums));
+}
+
 LinearOperator sparse_lu(const MatrixPtr& matrix) {
   const auto solver = std::make_shared<Amesos2::KLU2<Matrix, Array>>(matrix, Teuchos::null, Teuchos::null);
   try {
     solver->symbolicFactorization().numericFactorization();
   } catch (const std::runtime_error&) {
-    throw Failure(Reason::linear_solve_failed,
-                  "the implicit solve failed: a matrix of its preconditioner is singular or not finite");
+    throw SingularMatrix();
   }
   return [solver](const Array& b, Array& x) { solver->solve(&x, &b); };
 }
@@ -61,6 +68,7 @@ LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const NodalOperator&
                                    const ArrayPtr& coordinates) {
   // MueLu would do just this, after a hundred times as long over its parameters.
   if (matrix->getGlobalNumRows() <= coarsest_rows && parameters.is_null()) return sparse_lu(matrix);
+  if (!is_finite(*matrix)) throw SingularMatrix();
   Teuchos::ParameterList list;
   list.set("verbosity", "none").set("coarse: max size", coarsest_rows).set("number of equations", kind.equations);
   list.set("use kokkos refactor", on_gpu);
@@ -84,6 +92,10 @@ LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const NodalOperator&
   } catch (const std::logic_error& error) {
     if (parameters.is_null()) throw;
     throw InputError(text("MueLu refuses its parameters: ", error.what()));
+  } catch (const std::runtime_error&) {
+    // A coarse level is singular. On several ranks, some may not have seen that and cannot be told.
+    if (matrix->getComm()->getSize() > 1 || !parameters.is_null()) throw;
+    throw SingularMatrix();
   }
 }
 

@@ -22,10 +22,9 @@ std::vector<double> groups_of_unknowns(const Layout& layout, const std::vector<d
 
 }  // namespace
 
-LineSmoother::LineSmoother(const LayoutPtr& layout, Matrix& matrix, const std::vector<double>& groups)
-    : lu_(layout), correction_(layout->make_array()) {
-  const std::vector<double> blocks = groups_of_unknowns(*layout, groups);
-  HostRows rows = host_rows(matrix, layout->owned_size());
+void LineSmoother::factor(Matrix& matrix, const std::vector<double>& groups) {
+  const std::vector<double> blocks = groups_of_unknowns(*layout_, groups);
+  HostRows rows = host_rows(matrix, layout_->owned_size());
   for (int row = 0; row < rows.count(); ++row) {
     for (int k = rows.offsets[row]; k < rows.offsets[row + 1]; ++k) {
       const int column = rows.columns[k];
@@ -34,7 +33,7 @@ LineSmoother::LineSmoother(const LayoutPtr& layout, Matrix& matrix, const std::v
   }
   std::vector<double> marks(rows.count());
   for (int row = 0; row < rows.count(); ++row) marks[row] = std::isinf(blocks[row]) ? 0 : 1;
-  in_groups_ = make_array(layout->map(), marks);
+  in_groups_ = make_array(layout_->map(), marks);
   find_diagonal_roots(matrix, *correction_);
   lu_.factor(rows, *correction_);
 }

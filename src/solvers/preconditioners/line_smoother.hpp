@@ -8,13 +8,15 @@ namespace larmor {
 /// on the host, and everything is collective.
 class LineSmoother {
  public:
-  /// Cells, ghosts too, that have the same finite number form a group. Throws a Failure if the blocks cannot be
-  /// factored.
-  LineSmoother(const LayoutPtr& layout, Matrix& matrix, const std::vector<double>& groups);
+  explicit LineSmoother(const LayoutPtr& layout) : layout_(layout), lu_(layout), correction_(layout->make_array()) {}
 
+  /// Once. Cells, ghosts too, that have the same finite number form a group. Throws a Failure if the blocks cannot be
+  /// factored. A constructor that threw could not end MUMPS.
+  void factor(Matrix& matrix, const std::vector<double>& groups);
   void add_correction(double damping, const Array& residual, Array& x) const;
 
  private:
+  LayoutPtr layout_;
   SparseLu lu_;
   ArrayPtr correction_;
   ArrayPtr in_groups_;  ///< 1 or 0.

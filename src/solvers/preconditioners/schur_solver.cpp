@@ -60,7 +60,9 @@ class NestedGmres final : public OneCycle {
       multiply_entries(r, *weights_, *unweighted_);
       multigrid_->apply(*unweighted_, z);
     };
-    return krylov_.solve(product, cycle, x, x, tolerance).iterations;
+    const Krylov::Outcome outcome = krylov_.solve(product, cycle, x, x, tolerance);
+    if (std::isnan(outcome.reduction)) fill(x, outcome.reduction);
+    return outcome.iterations;
   }
 
   double update_cost() const override { return OneCycle::update_cost() / 3; }

@@ -60,8 +60,10 @@ void SmoothedCycle::update(bool is_local) {
   const StrongDirections directions(*layout_, cells_);
   if (!directions.is_anisotropic()) return;
   try {
-    line_damping_ = damping_of(lines_.emplace(layout_, *matrix_, directions.groups()));
+    lines_.emplace(layout_).factor(*matrix_, directions.groups());
+    line_damping_ = damping_of(*lines_);
   } catch (const FactorsTooLarge&) {
+    lines_.reset();
     has_room_for_lines_ = false;
   } catch (const Failure&) {
     lines_.reset();  // Patches alone converge too, though slowly.
