@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "support/decks.hpp"
+#include "timeint/tableau.hpp"
 
 namespace larmor::test {
 namespace {
@@ -136,6 +137,21 @@ TEST(PlasmaFronts, LongRunOverDecadesOfDensityPumpsNoOscillation) {
       Initial Conditions/i.u_x=0.05*(x < 0.5)*sin(4*pi*x)*sin(2*pi*x)^2; Time/Final Time=0.15; Time/CFL=0.9
       Output/Maxima/off=(x < 0.3)*abs(e.p/e.n^(5/3) - 1); Time/Method=ARK4)";
   EXPECT_LT(final_value(deck, "off"), 1e-3);
+}
+
+/// An explicit damping and an implicit gyration, each stable alone, can grow together.
+TEST(PlasmaFronts, LongStepsNearACyclotronPeriodPumpNoGyrationUnderAnyPair) {
+  const std::string deck = closed(1, 8) + R"(Definitions/q=2400; Physics/e/Mass=1/1836; Physics/em/Permeability=1e-8
+      Initial Conditions/em.B_x=0.003; Initial Conditions/em.B_z=0.005; Time/Final Time=0.3; Time/CFL=0.9
+      Output/Maxima/speed=abs(e.u_x) + abs(e.u_y);)";
+  for (const char* density : {"Definitions/n=1 + 0.01*cos(pi*x);", "Definitions/n=x < 0.5 ? 1 : 0.4;"}) {
+    const double right = final_value(deck + density + "Time/CFL=0.3", "speed");
+    for (const Tableau& tableau : builtin_tableaus()) {
+      if (!tableau.implicit_part || tableau.order < 2) continue;
+      EXPECT_LT(final_value(deck + density + "Time/Method=" + tableau.name, "speed"), 1.6 * right + 0.01)
+          << density << tableau.name;
+    }
+  }
 }
 
 /// One wall has a shock before it, and the other a vacuum with only electrons.

@@ -234,5 +234,17 @@ TEST(Breakpoints, AreHitAndLongestStepIsKept) {
   EXPECT_NEAR(final_value(vessel + "Time/Time Step=30; Physics/c/s/Source=t >= 41.5", "total"), 58.5, 1e-9);
 }
 
+/// Error control first follows the plasma oscillation that the start excites, with steps for which no flux is worth
+/// solving.
+TEST(AutomaticSides, LongComeToStepOverElectronSoundUnderATolerance) {
+  const Outcome result = run(periodic_box(1, 32) + vacuum + R"(Physics/em/Permeability=1e-8; Terms/*.flux=auto
+      Physics/e/Type=Fluid; Physics/e/Mass=1/1836; Physics/e/Charge=-1e4; Physics/i/Type=Fluid; Physics/i/Mass=1; Physics/i/Charge=1e4
+      Definitions/w=1e-3*sin(2*pi*x); Initial Conditions/i.n=1 + w; Initial Conditions/e.n=i.n; Initial Conditions/e.p=1 + 5/3*w
+      Initial Conditions/i.p=0.1*e.p; Initial Conditions/i.u_x=1.354*w; Initial Conditions/e.u_x=i.u_x
+      Time/Final Time=3; Time/Tolerance=1e-3)");
+  EXPECT_EQ(result.summary("/terms/e.flux"), R"("implicit")");
+  EXPECT_LT(result.count("steps"), 5000);
+}
+
 }  // namespace
 }  // namespace larmor::test

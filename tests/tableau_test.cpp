@@ -44,5 +44,19 @@ TEST(Schedule, LeavesNoSliver) {
   EXPECT_EQ(next_multiple(0.3, 0.1, 0.9), 4 * 0.1);
 }
 
+TEST(Tableau, ImplicitTermsLowerTheLimitOfSomePairsOnly) {
+  EXPECT_EQ(find_tableau("IMEX Euler").joint_stability_limit(), find_tableau("IMEX Euler").stability_limit());
+  EXPECT_EQ(find_tableau("ARK3").joint_stability_limit(), find_tableau("ARK3").stability_limit());
+  EXPECT_LT(find_tableau("ARK5").joint_stability_limit(), 0.5 * find_tableau("ARK5").stability_limit());
+}
+
+TEST(Tableau, PairsThatHardlyDampPumpOscillationsAtAFront) {
+  Names pumping;
+  for (const Tableau& tableau : builtin_tableaus()) {
+    if (tableau.pumps_oscillations()) pumping.push_back(tableau.name);
+  }
+  EXPECT_EQ(pumping, (Names{"ARK4", "ARK5", "SSP2_222", "SSP3_332", "SSP3_433"}));
+}
+
 }  // namespace
 }  // namespace larmor

@@ -216,7 +216,7 @@ void Simulation::follow_controller() {
   if (!stepping_ || sides_of_stepping_ != equations_.treatments)
     stepping_.emplace(problem_, equations_, controller_.splitting(), machinery_, state_, controller_.error_norm());
   sides_of_stepping_ = equations_.treatments;
-  controller_.limit_next(time_, *state_.fields, stepping_->whole().longest(state_));
+  controller_.limit_next(stepping_->whole().longest(state_));
 }
 
 void Simulation::refuse_front_with_sensitivities() const {

@@ -79,10 +79,13 @@ std::shared_ptr<Step> Steps::on_subcells(std::shared_ptr<Step> step) const {
 Step& Steps::rough() {
   if (rough_) return *rough_;
   const Equations split = for_fronts(false);
-  const auto imex =
-      split.treatments == equations_.treatments
-          ? imex_
-          : std::make_shared<ImexStep>(split, problem_.solver, problem_.time.tableau, machinery_, like_, error_norm_);
+  const Tableau &own = problem_.time.tableau, &damping = find_tableau("ARK3");
+  const bool is_swapped = captures_charge() && !split.terms(Treatment::implicitly).empty() &&
+                          own.pumps_oscillations() && own.joint_stability_limit() <= damping.joint_stability_limit();
+  const auto imex = split.treatments == equations_.treatments && !is_swapped
+                        ? imex_
+                        : std::make_shared<ImexStep>(split, problem_.solver, is_swapped ? damping : own, machinery_,
+                                                     like_, error_norm_);
   return *(rough_ = guarded(on_subcells(imex), most_heat_in_usual_step, true));
 }
 

@@ -45,9 +45,43 @@ double amplification(const Butcher& method, std::complex<double> z) {
   return std::abs(advance(method.b));
 }
 
+/// Of u' = (by_explicit + by_implicit) u + forcing, in a step of 1 from u = 1.
+double amplification(const Tableau& pair, double by_explicit, std::complex<double> by_implicit, double forcing = 0) {
+  const Butcher &first = pair.explicit_part, &second = pair.implicit_part.value();
+  std::vector<std::complex<double>> stages(pair.stages());
+  std::complex<double> result = 1 + forcing;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    std::complex<double> known = 1 + first.c(i) * forcing;
+    for (std::size_t j = 0; j < i; ++j) known += (first(i, j) * by_explicit + second(i, j) * by_implicit) * stages[j];
+    stages[i] = known / (1.0 - second(i, i) * by_implicit);
+    result += (first.b[i] * by_explicit + second.b[i] * by_implicit) * stages[i];
+  }
+  return std::abs(result);
+}
+
+/// At any frequency of the implicit terms. Growth that those have by themselves is not cured by a shorter step, and
+/// does not count.
+bool keeps_oscillations_bounded(const Tableau& pair, double by_explicit, double forcing) {
+  constexpr int angles = 60;
+  constexpr double least_angle = 0.1, most_angle = 1e4, most_growth = 1 + 1e-3;
+  for (int k = 0; k <= angles; ++k) {
+    const std::complex<double> turn(0, least_angle * std::pow(most_angle / least_angle, 1.0 * k / angles));
+    const double growth = amplification(pair, by_explicit, turn, forcing);
+    if (growth > most_growth && growth > most_growth * amplification(pair, 0, turn)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 double Butcher::c(std::size_t stage) const { return std::accumulate(a[stage].begin(), a[stage].end(), 0.0); }
+
+bool Tableau::is_staggered() const {
+  for (int i = 0; implicit_part && i < stages(); ++i) {
+    if (std::abs(explicit_part.c(i) - implicit_part->c(i)) > 1e-8) return true;
+  }
+  return false;
+}
 
 Tableau Tableau::embedded() const {
   Tableau lower = *this;
@@ -81,6 +115,20 @@ double Tableau::stability_limit() const {
   };
   while (is_stable((steps + 1) * increment)) ++steps;
   return steps * increment;
+}
+
+double Tableau::joint_stability_limit() const {
+  constexpr int shares = 100, least_share = 10;
+  const double limit = stability_limit();
+  if (!implicit_part) return limit;
+  int share = least_share;
+  while (share < shares && keeps_oscillations_bounded(*this, -limit * (share + 1) / shares, 0)) ++share;
+  return share == shares ? limit : limit * share / shares;
+}
+
+bool Tableau::pumps_oscillations() const {
+  constexpr double damping = 1.5;  // Without the oscillation, up to 2 is stable.
+  return implicit_part && !keeps_oscillations_bounded(*this, 0, -damping);
 }
 
 double Tableau::stability_limit(std::complex<double> eigenvalue, double span, double growth) const {

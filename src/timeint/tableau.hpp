@@ -35,6 +35,9 @@ struct Tableau {
 
   int stages() const { return static_cast<int>(explicit_part.b.size()); }
 
+  /// Whether the two parts put a stage at different times.
+  bool is_staggered() const;
+
   bool has_embedded() const { return !explicit_part.embedded.empty(); }
   /// The method that has the embedded weights as its own.
   Tableau embedded() const;
@@ -44,7 +47,13 @@ struct Tableau {
   /// The largest rate times step at which the explicit part is stable for every mode that is damped at least as
   /// much as those of upwind fluxes: the radius of its region over the angles from 110 to 180 degrees.
   double stability_limit() const;
-  /// The same, but no more than that, for one eigenvalue that may be undamped: over the `span` of time, its mode grows
+  /// The same, but no more than that, for a damped mode that implicit terms turn too, at any frequency. By the maximum
+  /// principle that covers their damping. Some pairs have under half of their explicit part's limit.
+  double joint_stability_limit() const;
+  /// Whether a damping that is held constant over each step, as that of sub-cells is, makes some implicit oscillation
+  /// grow well before it is unstable itself. It does if the implicit part hardly damps one that turns by half a period.
+  bool pumps_oscillations() const;
+  /// The first limit, or less, for one eigenvalue that may be undamped: over the `span` of time, its mode grows
   /// by no more than the factor exp(`growth`). A growing mode counts as undamped.
   double stability_limit(std::complex<double> eigenvalue, double span, double growth) const;
 };

@@ -11,6 +11,7 @@ Splitting::Splitting(const Problem& problem, Equations& equations, const Diagnos
       diagnostics_(diagnostics),
       probe_(probe),
       limit_(problem.time.tableau.stability_limit()),
+      joint_limit_(problem.time.tableau.joint_stability_limit()),
       costs_(*equations.layout),
       rates_{std::vector<double>(terms_.size()), std::vector<double>(terms_.size())} {}
 
@@ -25,10 +26,14 @@ double Splitting::explicit_rate(const Sides& sides, bool relieved) const {
   return largest_of(fluxes) + others;
 }
 
+double Splitting::limit_of(const Sides& sides) const {
+  return std::count(sides.begin(), sides.end(), Treatment::implicitly) > 0 ? joint_limit_ : limit_;
+}
+
 /// Under a CFL number, a step that solves for the flux of a charged fluid still follows the waves of the whole plasma,
 /// at about a cell a step.
 double Splitting::pace_of(const Sides& sides) const {
-  const double of_explicit = explicit_rate(sides);
+  const double of_explicit = explicit_rate(sides) * (limit_ / limit_of(sides));
   const auto& fluids = problem_.physics.fluids;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const auto is_its_flux = [&](const FluidBlock& fluid) {
@@ -45,7 +50,7 @@ double Splitting::stable_step(const std::function<bool(const std::string&)>& is_
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     if (is_explicit_too(terms_[i].name)) sides[i] = Treatment::explicitly;
   }
-  return limit_ / explicit_rate(sides);
+  return stable_step_of(sides);
 }
 
 double Splitting::asked_step() const {
@@ -54,8 +59,8 @@ double Splitting::asked_step() const {
 }
 
 double Splitting::allowed_step() const {
-  const double by_bounds = problem_.time.step ? 0 : limit_ / explicit_rate(equations_.treatments);
-  return std::min(asked_step(), std::max(by_bounds, safety * limit_ / explicit_rate(equations_.treatments, true)));
+  const double by_bounds = problem_.time.step ? 0 : stable_step_of(equations_.treatments);
+  return std::min(asked_step(), std::max(by_bounds, safety * stable_step_of(equations_.treatments, true)));
 }
 
 bool Splitting::may_have_sudden_rates() const {
@@ -92,7 +97,7 @@ std::optional<double> Splitting::overrun(const Moment& next, double dt, double w
     measure_terms(next, false);
     measure_together(next);
   }
-  const double stable = limit_ / explicit_rate(sides, true);
+  const double stable = stable_step_of(sides, true);
   if (dt <= (next.has_front ? most_overrun_at_front : most_overrun) * stable) {
     if (is_measured && is_result && chooses()) settle_sides(next, wanted);
     return std::nullopt;

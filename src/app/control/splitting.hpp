@@ -37,8 +37,8 @@ class Splitting {
   double allowed_step() const;
   /// The longest step at which the explicit terms and some more are stable.
   double stable_step(const std::function<bool(const std::string&)>& is_explicit_too) const;
-  /// The method's limit on a rate times the step.
-  double limit() const { return limit_; }
+  /// The method's limit on a rate times the step, for the present sides.
+  double limit() const { return limit_of(equations_.treatments); }
   /// Whether a term that is explicit, or may become so, has a rate that no speed shows.
   bool may_have_sudden_rates() const;
   /// The explicit term of the highest rate. There must be one.
@@ -81,7 +81,11 @@ class Splitting {
   /// A flux's bound from its speed gives way to a lower measured rate only if `relieved`.
   double rate(std::size_t term, bool relieved = false) const;
   double explicit_rate(const Sides& sides, bool relieved = false) const;
-  /// That, or more where the step must be shorter than stability needs.
+  double limit_of(const Sides& sides) const;
+  double stable_step_of(const Sides& sides, bool relieved = false) const {
+    return limit_of(sides) / explicit_rate(sides, relieved);
+  }
+  /// The explicit rate, or more where the step must be shorter than the explicit part alone needs.
   double pace_of(const Sides& sides) const;
   double demand(const Names& terms, const Moment& now, Nature nature) const;
   void measure(std::size_t term, const Moment& now);
@@ -107,7 +111,7 @@ class Splitting {
   const std::vector<Term>& terms_;
   const Diagnostics& diagnostics_;
   RateProbe& probe_;
-  double limit_;
+  double limit_, joint_limit_;  ///< Of the explicit part alone, and beside implicit terms.
   StepCosts costs_;
   Rates rates_;
 };

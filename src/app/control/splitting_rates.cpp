@@ -141,7 +141,7 @@ bool Splitting::is_stale(const Moment& now, double dt) {
   constexpr double share_of_limit = 0.05;
   if (!rates_.was_short && allowed_step() < asked_step()) return true;
   const double found = signature(now);
-  if (found > scatter * rates_.signature && (found - rates_.signature) * dt > share_of_limit * limit_) return true;
+  if (found > scatter * rates_.signature && (found - rates_.signature) * dt > share_of_limit * limit()) return true;
   rates_.signature = std::fmin(rates_.signature, found);
   return false;
 }

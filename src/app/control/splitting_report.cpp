@@ -25,11 +25,11 @@ void Splitting::print_table(std::ostream& out, const Moment& now, double dt) con
                              (equations_.requested[i] == Treatment::automatic ? " (auto)" : "");
     moved[i] = moved[i] == Treatment::explicitly ? Treatment::implicitly : Treatment::explicitly;
     const double fastest = fastest_rate(i, now);
-    print_row(terms_[i].name, side, fastest, fastest * dt, limit_ / all.explicit_rate(moved));
+    print_row(terms_[i].name, side, fastest, fastest * dt, all.stable_step_of(moved));
   }
-  out << text("\n", problem_.time.tableau.name, " is stable for explicit terms up to a rate times step of ", limit_,
-              ". As they are split, the stable step is ", std::setprecision(3),
-              limit_ / explicit_rate(equations_.treatments), ".")
+  out << text("\n", problem_.time.tableau.name, " is stable for explicit terms up to a rate times step of ", limit(),
+              ". As they are split, the stable step is ", std::setprecision(3), stable_step_of(equations_.treatments),
+              ".")
       << std::endl;
 }
 
@@ -46,8 +46,8 @@ void Splitting::judge(const Console& console, const Moment& now, double dt, bool
   double fastest = 0;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const Term& term = terms_[i];
-    const bool sets_pace = !time.step && !has_speed(term) && rate(i) * dt > 0.01 * limit_;
-    if (equations_.treatments[i] != Treatment::explicitly || (rate(i, true) * dt <= safety * limit_ && !sets_pace))
+    const bool sets_pace = !time.step && !has_speed(term) && rate(i) * dt > 0.01 * limit();
+    if (equations_.treatments[i] != Treatment::explicitly || (rate(i, true) * dt <= safety * limit() && !sets_pace))
       continue;
     const double estimate = fastest_rate(i, now);
     // The kept rate may be from the other side of a switch in time, so it is measured again.
@@ -55,18 +55,18 @@ void Splitting::judge(const Console& console, const Moment& now, double dt, bool
       throw InputError(text(time.where_method, ": ", time.tableau.name, " makes undamped waves grow, and ", term.name,
                             " has such waves. Make that term implicit, or use a method of order 3 or more"));
     }
-    if (!std::isfinite(estimate) || rate(i, true) * dt <= safety * limit_) continue;
+    if (!std::isfinite(estimate) || rate(i, true) * dt <= safety * limit()) continue;
     too_fast.push_back(text(term.name, " (", std::setprecision(3), estimate * dt, ")"));
     fastest = std::max(fastest, estimate);
   }
-  const std::string limit = text(time.where_step, std::setprecision(3), ": ", time.tableau.name,
-                                 " is stable up to a rate times step of ", limit_);
+  const std::string of_method = text(time.where_step, std::setprecision(3), ": ", time.tableau.name,
+                                     " is stable up to a rate times step of ", limit());
   if (may_refuse && fastest * dt > hopeless) {
-    throw InputError(text(limit, ", which these explicit terms pass: ", joined(too_fast),
+    throw InputError(text(of_method, ", which these explicit terms pass: ", joined(too_fast),
                           ". Make them implicit, or take steps of at most ", std::setprecision(3), allowed_step()));
   }
   if (allowed_step() >= dt * (1 - 1e-6)) return;
-  console.warn(text(limit, ", so steps are shortened to ", std::setprecision(3), allowed_step(), " for ",
+  console.warn(text(of_method, ", so steps are shortened to ", std::setprecision(3), allowed_step(), " for ",
                     too_fast.empty() ? "the explicit terms together" : joined(too_fast),
                     ". Implicit terms would allow longer ones"));
 }

@@ -74,7 +74,7 @@ Splitting::Sides Splitting::place(double wanted, bool needs_explicit_flows) cons
 /// it does not flip back and forth.
 Splitting::Sides Splitting::place_around(Sides sides, const std::vector<std::size_t>& automatic, double wanted) const {
   const double pace = problem_.time.step ? 0 : explicit_rate(sides);
-  const double free_rate = problem_.time.cfl ? 0 : limit_ / wanted;
+  const double free_rate = problem_.time.cfl ? 0 : joint_limit_ / wanted;
   for (const std::size_t i : automatic) {
     const bool is_advection = terms_[i].nature == Nature::advection;
     if (sides[i] != Treatment::automatic || (rate(i) == 0 && !is_advection)) continue;
@@ -103,7 +103,7 @@ void Splitting::settle_sides(const Moment& now, double wanted) {
   const double pace = explicit_rate(sides) - rates_.joint;
   const bool is_too_fast = problem_.time.cfl
                                ? pace > 0 && rates_.joint > 20 * pace
-                               : rates_.joint > 0.3 * pace && (pace + rates_.joint) * wanted > safety * limit_;
+                               : rates_.joint > 0.3 * pace && (pace + rates_.joint) * wanted > safety * limit();
   if (!chooses() || !is_too_fast) return;
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     const bool sets_pace = !problem_.time.step && terms_[i].nature == Nature::advection;

@@ -27,7 +27,6 @@ StepController::StepController(const Problem& problem, Equations& equations, Mac
     error_norm_.emplace(problem, equations, machinery.scaling, probe_);
     control_.for_accuracy = 1e-3 * problem.time.end;
   }
-  if (ResonanceGuard::is_needed(problem)) resonance_guard_.emplace(problem, equations, splitting_);
   if (ThresholdWatch::is_needed(problem)) threshold_watch_.emplace(problem, equations);
   if (TrendWatch::is_needed(problem, equations)) trend_watch_.emplace(problem, equations, machinery.scaling, probe_);
 }
@@ -42,6 +41,22 @@ void StepController::review(const Moment& now, bool is_routine) {
   splitting_.review({time_after_switch(problem_.time, now.time), now.unknowns, now.sizes, now.has_front}, wanted_step(),
                     is_routine);
   machinery_.stages.want(trend_watch_ && splitting_.may_have_sudden_rates());
+}
+
+/// An error estimate tells little of a step that is a hundred times as long, least of all among stiff terms. So a run
+/// that stability holds back now and then takes the split that would be best for any step, and soon reviews that.
+bool StepController::tries_longer_steps(const Moment& now, std::int64_t number) {
+  constexpr int steps_between_trials = 2000, steps_of_trial = 16;
+  if (!error_norm_ || number < steps_between_trials) return false;
+  if (number % steps_between_trials == steps_of_trial) {
+    review(now);
+    return true;
+  }
+  if (number % steps_between_trials != 0 || control_.for_accuracy < 1.5 * splitting_.allowed_step()) return false;
+  headroom_ = StepControl::unlimited;
+  review(now);
+  headroom_ = 1;
+  return true;
 }
 
 void StepController::start(const Moment& now) {
@@ -64,10 +79,12 @@ void StepController::note_new_state(const Moment& now) {
 /// that is vast, and its round-off would stay in what they conserve. A shorter step damps the state onto the manifold.
 void StepController::limit_jolt(const Moment& now) {
   constexpr double most_over_size = 1e8;
-  const std::optional<Butcher>& method = problem_.time.tableau.implicit_part;
-  if (!method || problem_.time.is_steady || problem_.time.tableau.stages() < 2 || (*method)(0, 0) != 0 ||
-      (*method)(1, 0) == 0)
-    return;
+  const Tableau& tableau = problem_.time.tableau;
+  const std::optional<Butcher>& method = tableau.implicit_part;
+  if (!method || problem_.time.is_steady) return;
+  const bool starts_explicitly = tableau.stages() > 1 && (*method)(0, 0) == 0 && (*method)(1, 0) != 0;
+  const bool may_take_ark3 = now.has_front && tableau.pumps_oscillations();
+  if (!starts_explicitly && !may_take_ark3) return;
   for (const auto& [name, square] : probe_.strongest_drive(now, {time_after_switch(problem_.time, now.time)})) {
     const double size = now.sizes.at(name), step = most_over_size * std::sqrt(size / square);
     if (size > 1e30 * Model::least_size)
@@ -157,13 +174,6 @@ double StepController::longest_step(double most) const {
 }
 
 double StepController::usual_step(double most) const { return std::min(longest_step(most), problem_.output.interval); }
-
-void StepController::limit_next(double time, const Array& fields, double by_scheme) {
-  scheme_limit_ = by_scheme;
-  if (!resonance_guard_) return;
-  const double dt = std::min(plan(time, problem_.time.end).allowed, problem_.output.interval);
-  if (const double outside = resonance_guard_->longest_step(fields, dt); outside < dt) scheme_limit_ = outside;
-}
 
 StepController::Plan StepController::plan(double time, double until) const {
   const double stop = next_stop(time, until);
@@ -295,7 +305,7 @@ void StepController::note_success(const Moment& old, const Moment& now, const Pl
     answer_instability(now, unstable, dt);
   } else if (breakpoint_at(problem_.time, now.time)) {
     review(now);
-  } else if (is_early_review || number % steps_between_reviews == 0) {
+  } else if (!tries_longer_steps(now, number) && (is_early_review || number % steps_between_reviews == 0)) {
     review(now, number % steps_between_full_reviews != 0);
   }
   refuse_endless_growth(now.time, dt);

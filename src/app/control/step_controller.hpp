@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/control/error_norm.hpp"
-#include "app/control/resonance_guard.hpp"
 #include "app/control/seed_watch.hpp"
 #include "app/control/sign_watch.hpp"
 #include "app/control/splitting.hpp"
@@ -46,8 +45,8 @@ class StepController {
   void resume(const Moment& now, Memory memory);
   Memory memory();
 
-  /// Takes the longest step that the scheme can make from this state, as at a front. Collective.
-  void limit_next(double time, const Array& fields, double by_scheme);
+  /// Takes the longest step that the scheme can make from the present state, as at a front.
+  void limit_next(double by_scheme) { scheme_limit_ = by_scheme; }
   /// The longest step towards `until` that is allowed, and that leaves no sliver.
   Plan plan(double time, double until) const;
   /// The same, whether it is stable or not.
@@ -66,6 +65,8 @@ class StepController {
  private:
   double usual_step(double most) const;
   double wanted_step() const;
+  /// Returns whether it has reviewed the sides.
+  bool tries_longer_steps(const Moment& now, std::int64_t number);
   /// The next breakpoint or waypoint, or `until`.
   double next_stop(double time, double until) const;
   bool is_stable_at(const Moment& moment, double dt, bool is_result);
@@ -91,13 +92,12 @@ class StepController {
   std::optional<ErrorNorm> error_norm_;
   std::optional<TrendWatch> trend_watch_;
   std::optional<ThresholdWatch> threshold_watch_;
-  std::optional<ResonanceGuard> resonance_guard_;
   LocalGrowth growth_;
   SeedWatch seeds_;
   SignWatch signs_;
   double for_this_state_ =
       StepControl::unlimited;  ///< The limit from growth, a jolt or a threshold, on the next step alone.
-  double scheme_limit_ = StepControl::unlimited;  ///< On the next step, from a front or a resonance.
+  double scheme_limit_ = StepControl::unlimited;  ///< On the next step, from a front.
   double ramp_ = StepControl::unlimited;          ///< The limit from the last step, while there are tiny seeds.
   double local_growth_ = 0, modal_growth_ = 0;    ///< The last rates of seeds, and of the trend watch.
   double e_folds_ = 0;  ///< Of unbroken growth that is too fast to follow to the end of the run.

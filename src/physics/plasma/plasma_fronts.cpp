@@ -54,7 +54,6 @@ PlasmaFronts::PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const s
       mean_(work.layout->make_array()),
       excess_work_(work.layout->make_array()),
       scratch_(work.layout->make_array()),
-      frequencies_(work.model, work.layout, fluids, maxwell_),
       given_states_("prescribed states", work.model, {prescribed_states(fluids)}, work.layout, Place::boundary_face),
       trace_limiter_(work.mesh, work.layout, fields_, fluids, has_reduced_coupling_),
       projection_(work, plasma, mass, tolerance, troubled_),
@@ -65,6 +64,7 @@ PlasmaFronts::PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const s
       bulk_(work.model.domain, work.model.domain->order),
       edges_("sums on edges", work.mesh.edge_count()),
       unassigned_("unassigned energy", work.mesh.node_count()),
+      conductances_("sums of n q^2 / m", work.mesh.node_count()),
       cell_masses_("masses of cells", work.model.domain->mesh.owned_cells),
       heat_sharing_(work.model.domain, projection_.reach()) {
   for (const FluidBlock& fluid : fluids) {
@@ -73,23 +73,40 @@ PlasmaFronts::PlasmaFronts(SubcellWorkspace& work, const Plasma& plasma, const s
   if (coupling_of(work.model) == CouplingRule::upwind) interface_charge_.emplace(work, fluids, fluxes, troubled_);
 }
 
-const Entries<Medium>& PlasmaFronts::measure(Distributed<Medium>& medium, const Array& u) const {
+const Entries<Medium>& PlasmaFronts::measure(Distributed<Medium>& medium, const Array& u, const CellSet& cells) const {
   fill(medium.array(), 0);
-  medium_form_.add_in(projection_.reach().workset(), {}, u, medium.array());
+  medium_form_.add_in(cells.workset(), {}, u, medium.array());
   return medium.entries();
 }
 
+/// Electrons in a magnetic field oscillate at the plasma frequency along it, and at the upper hybrid one across it.
 bool PlasmaFronts::resonates(const Array& u, double dt) {
   constexpr double least_angle = 1.8, most_angle = 6;
-  const double* frequency = frequencies_.measure(u);
+  const auto medium = measure(medium_, u, troubled_);
+  double* conductance = conductances_.data();
+  double most_ratio = 0;
+  Kokkos::deep_copy(conductances_, 0.0);
+  for (std::size_t s = 0; s < species_.size(); ++s) {
+    const Moments* state = fluid_in(u, s);
+    const double ratio = species_[s].charge_to_mass();
+    most_ratio = std::max(most_ratio, std::abs(ratio));
+    troubled_.for_nodes(
+        "larmor::plasma frequency",
+        KOKKOS_LAMBDA(int node) { conductance[node] += ratio * ratio * state[node].density; });
+  }
   return 0 < troubled_.largest_at_nodes(
                  "larmor::find resonance", KOKKOS_LAMBDA(int node) {
-                   const double angle = dt * frequency[node];
-                   return angle > least_angle && angle < most_angle ? 1.0 : 0.0;
+                   const Medium& here = medium[node];
+                   const double plasma = conductance[node] / here.permittivity;
+                   const double cyclotron = most_ratio * most_ratio * dot(here.magnetic, here.magnetic);
+                   const auto is_near = [&](double square) {
+                     return square * dt * dt > least_angle * least_angle && square * dt * dt < most_angle * most_angle;
+                   };
+                   return is_near(plasma) || is_near(plasma + cyclotron) ? 1.0 : 0.0;
                  });
 }
 
-/// The sub-cells' forces are constant over a step, so they pump a plasma oscillation that turns by about pi in it. Only
+/// The sub-cells' forces are constant over a step, so they pump an oscillation that turns by about pi in it. Only
 /// at a lower Courant number does the method damp that faster.
 double PlasmaFronts::longest_step(const Array& u, double stable) {
   constexpr double share_at_resonance = 0.7;

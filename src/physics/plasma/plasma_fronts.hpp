@@ -6,7 +6,6 @@
 #include "physics/plasma/gauss_projection.hpp"
 #include "physics/plasma/heat_sharing.hpp"
 #include "physics/plasma/interface_charge.hpp"
-#include "physics/plasma/plasma_frequencies.hpp"
 
 namespace larmor {
 
@@ -22,20 +21,23 @@ class PlasmaFronts final : public SubcellScheme {
                const std::vector<Term>& fluxes, MassSolver& mass, double tolerance, bool b_moves);
 
   double longest_step(const Array& u, double stable) override;
-  /// Whether the plasma frequency times this step is near pi in a troubled cell.
-  bool resonates(const Array& u, double dt);
   void begin(double time, double dt, Array& start) override;
   void replace_rates(double time, const Array& u, Array& rates) const override;
   void note_stage(const StageShare& stage, const TermTest& acts) override;
   void finish(const State& old, double time, double dt, State& next) override;
   void excuse(Array& error) const override;
 
-  // The parts of `finish`, which CUDA wants public.
+  // Parts of those, which CUDA wants public.
+  /// Whether an oscillation turns by about pi in this step, in a troubled cell.
+  bool resonates(const Array& u, double dt);
   const Entries<double>& find_potential(const State& old, const State& next);
   void settle_fields(double time, Array& u);
 
  private:
-  const Entries<Medium>& measure(Distributed<Medium>& medium, const Array& u) const;
+  const Entries<Medium>& measure(Distributed<Medium>& medium, const Array& u, const CellSet& cells) const;
+  const Entries<Medium>& measure(Distributed<Medium>& medium, const Array& u) const {
+    return measure(medium, u, projection_.reach());
+  }
   template <class Vector>
   auto* fluid_in(Vector& u, std::size_t species) const {
     return nodes_of<Moments>(*work_.layout, *fields_[species], u);
@@ -48,7 +50,6 @@ class PlasmaFronts final : public SubcellScheme {
   Form electric_form_, lorentz_form_;
   ArrayPtr mean_, excess_work_;  ///< Over the stages, with the weights of the current.
   ArrayPtr scratch_;
-  PlasmaFrequencies frequencies_;
   FaceForm given_states_;
   TraceLimiter trace_limiter_;
   GaussProjection projection_;
@@ -57,7 +58,7 @@ class PlasmaFronts final : public SubcellScheme {
   Form medium_form_;
   Distributed<Bulk> bulk_;
   DeviceArray<BulkEdge> edges_;
-  DeviceArray<double> unassigned_, cell_masses_;
+  DeviceArray<double> unassigned_, conductances_, cell_masses_;
   HeatSharing heat_sharing_;
   std::optional<FrontResistivity> resistivity_;
   std::optional<InterfaceCharge> interface_charge_;  ///< Under upwind coupling.
