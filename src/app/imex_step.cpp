@@ -11,7 +11,16 @@ ImexStep::ImexStep(const Equations& equations, const SolverSettings& settings, c
       system_(equations, settings, machinery),
       stepper_(system_, tableau, *like.unknowns, error_norm != nullptr),
       error_norm_(error_norm),
-      error_(error_norm != nullptr ? zeros_like(*like.unknowns) : ArrayPtr()) {}
+      error_(error_norm != nullptr ? zeros_like(*like.unknowns) : ArrayPtr()) {
+  const std::vector<Term> solved = equations_.terms(Treatment::implicitly);
+  // The correction has no derivative.
+  if (column_count(*like.unknowns) == 1 && Ringing::can_arise(machinery.plasma, solved))
+    ringing_.emplace(equations_.model, equations_.layout, machinery.plasma, equations_.terms(Treatment::explicitly),
+                     solved);
+  // A staggered pair rings in every step about a stiff balance. One that hardly damps can turn an oscillation by a
+  // whole period, so that nothing shows.
+  if (ringing_ && (tableau.is_staggered() || tableau.pumps_oscillations())) stage_work_ = zeros_like(*like.unknowns);
+}
 
 void ImexStep::note_stage(const StageShare& stage, State& next) const {
   const Treatment side = stage.implicit ? Treatment::implicitly : Treatment::explicitly;
@@ -47,22 +56,41 @@ void ImexStep::discount_fronts(Array& error) const {
   combine({{share, &error}, {1 - share, smooth.get()}}, error);
 }
 
+/// Most methods need it in few steps, whose stages are then found again. Sub-cells settle their heat themselves.
+void ImexStep::remove_false_heat(const Array& old, double time, double dt, Array& next) {
+  if (!ringing_ || (stage_work_.is_null() && !ringing_->shows(old, next))) return;
+  const ArrayPtr sum = stage_work_.is_null() ? zeros_like(old) : stage_work_;
+  if (stage_work_.is_null())
+    stepper_.step(time, dt, old, *zeros_like(old), [&](const StageShare& stage) { ringing_->add_stage(stage, *sum); });
+  ringing_->find_correction(old, next, *sum);
+  machinery_.fronts.excuse(*sum);
+  combine({{1.0, &next}, {1.0, sum.get()}}, next);
+}
+
+std::optional<double> ImexStep::error_of(const State& old, double time, double dt, const State& next) {
+  if (error_norm_ == nullptr) return std::nullopt;
+  stepper_.estimate_error(dt, *error_);
+  discount_fronts(*error_);
+  // What is not finite is for the caller to find in the state, where it has a name and a place.
+  const double error = error_norm_->of(*error_, {time, *old.unknowns, machinery_.sizes}, *next.unknowns, dt,
+                                       [&](Array& x) { system_.damp(*next.fields, x); });
+  return std::isfinite(error) ? std::optional(error) : std::nullopt;
+}
+
 StepStatus ImexStep::attempt(const State& old, double time, double dt, State& next) {
   next.copy_auxiliaries(old);
   machinery_.stages.begin();
   system_.choose_filter(*old.fields);
+  if (!stage_work_.is_null()) fill(*stage_work_, 0);
   try {
     stepper_.step(time, dt, *old.unknowns, *next.unknowns, [&](const StageShare& stage) {
       note_stage(stage, next);
+      if (!stage_work_.is_null()) ringing_.value().add_stage(stage, *stage_work_);
       note_current(stage, stage.time > time + 0.999 * dt);
     });
-    if (error_norm_ == nullptr) return {};
-    stepper_.estimate_error(dt, *error_);
-    discount_fronts(*error_);
-    // What is not finite is for the caller to find in the state, where it has a name and a place.
-    const double error = error_norm_->of(*error_, {time, *old.unknowns, machinery_.sizes}, *next.unknowns, dt,
-                                         [&](Array& x) { system_.damp(*next.fields, x); });
-    return {std::nullopt, std::isfinite(error) ? std::optional(error) : std::nullopt};
+    StepStatus status{std::nullopt, error_of(old, time, dt, next)};
+    if (status.stands()) remove_false_heat(*old.fields, time, dt, *next.fields);
+    return status;
   } catch (const Failure& failure) {
     Names implicit;
     for (const Term& term : equations_.terms(Treatment::implicitly)) implicit.push_back(term.name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/control/error_norm.hpp"
+#include "physics/plasma/ringing.hpp"
 #include "timeint/step.hpp"
 
 namespace larmor {
@@ -17,6 +18,8 @@ class ImexStep final : public Step {
 
  private:
   void note_current(const StageShare& stage, bool ends_step) const;
+  std::optional<double> error_of(const State& old, double time, double dt, const State& next);
+  void remove_false_heat(const Array& old, double time, double dt, Array& next);
   void discount_fronts(Array& error) const;
   void note_stage(const StageShare& stage, State& next) const;
 
@@ -26,6 +29,8 @@ class ImexStep final : public Step {
   Stepper stepper_;
   ErrorNorm* error_norm_;
   ArrayPtr error_;
+  std::optional<Ringing> ringing_;
+  ArrayPtr stage_work_;  ///< Its sum; null unless every step needs that.
 };
 
 }  // namespace larmor

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "assembly/form.hpp"
+#include "physics/plasma.hpp"
+#include "timeint/stepper.hpp"
+
+namespace larmor {
+
+/// Keeps an oscillation that a step passes over out of the heat of the charged fluids. Everything is collective.
+///
+/// A fluid's energy gets the work of its forces summed over the stages, and its kinetic energy changes by something
+/// else. The difference, which is of the method's order where the step resolves the motion, otherwise stands as heat or
+/// cold about as large as the oscillation's energy.
+class Ringing {
+ public:
+  /// The terms are those of each side. The model must outlive it.
+  Ringing(const Model& model, LayoutPtr layout, const Plasma& plasma, const std::vector<Term>& explicit_terms,
+          const std::vector<Term>& implicit_terms);
+
+  /// Whether a charged fluid's electric force is among these terms.
+  static bool can_arise(const Plasma& plasma, const std::vector<Term>& implicit_terms);
+
+  /// Whether E and the velocities have changed by about their own size, and by enough to show in the heat.
+  bool shows(const Array& old, const Array& next) const;
+  /// Adds a stage's share to a sum that starts at 0. Its energies are the gain of kinetic energy by the chain rule.
+  void add_stage(const StageShare& stage, Array& sum);
+  /// Turns that sum into what must be added to `next`.
+  void find_correction(const Array& old, const Array& next, Array& sum) const;
+
+ private:
+  LayoutPtr layout_;
+  std::vector<FieldPtr> fluids_;
+  FieldPtr electric_;
+  DeviceArray<double> volumes_, permittivities_;  ///< The latter are lumped, by unknown of E.
+  std::function<Form(bool is_implicit)> make_form_;
+  std::array<std::optional<Form>, 2> forms_;  ///< Of the fluxes and the Lorentz force, from the first need on.
+};
+
+}  // namespace larmor
