@@ -111,5 +111,19 @@ TEST(Argon, NothingGrowsAtASideThatHoldsOnlyThePressureOrTheVelocity) {
   }
 }
 
+/// At Mach 3e-7, and with a difference of 1e-7 in T, each change is under the tolerance against the gas's own size.
+TEST(Argon, ASteadySolveFindsASlowFlowAndASmallDifferenceInTemperature) {
+  for (const int cells : {8, 200}) {
+    EXPECT_NEAR(final_value(gap(1, cells, 300, 1e-4), "u"), 0.5e-4, 1e-8) << cells;
+    EXPECT_NEAR(final_value(gap(1, cells, 300, 0) + "Boundary Conditions/b/gas.T=300.00003*kB", "T") - 300, 1.5e-5,
+                1e-7)
+        << cells;
+  }
+}
+
+TEST(Argon, LongASteadySolveFindsASlowFlowInAWideGapOfManyCells) {
+  EXPECT_NEAR(final_value(gap(100, 1000, 300, 1e-3) + "Boundary Conditions/b/gas.T=300.0003*kB", "u"), 0.5e-3, 1e-6);
+}
+
 }  // namespace
 }  // namespace larmor::test

@@ -221,5 +221,35 @@ TEST(StaticFields, APoorConductorBesideAMetalObeysOhmsLaw) {
   EXPECT_NEAR(final_value(deck, "voltage"), 500, 1e-3);
 }
 
+/// Light is slowed, and the longest wave is slower again than the shortest by the ratio of the cells and the root of
+/// mu.
+TEST(StaticFields, IronThatDoesNotConductAndGradedCellsComeToRest) {
+  const std::string slab = in_si + ends("em=conductor") + R"(Mesh/Upper={0.1}; Physics/em/Current_z=1e6
+      Definitions/relative=1; Definitions/m=mu*(abs(x - 0.05) < 0.025 ? relative : 1); Physics/em/Permeability=m
+      Output/Maxima/error=abs(em.B_y/m/1e6 - (x - 0.05))/0.1;)";
+  for (const char* hard : {"Mesh/Cells={200}; Definitions/relative=5000", "Mesh/Cells={16}; Definitions/relative=1e6",
+                           "Mesh/Cells={16}; Definitions/relative=1; Mesh/Map_x=0.1*(x/0.1)^5"})
+    EXPECT_LT(final_value(slab + hard, "error"), 1e-6) << hard;
+}
+
+TEST(StaticFields, AWeakFieldSoaksThroughCopperBesideAStrongOne) {
+  const std::string slab =
+      in_si + ends("em=conductor") + R"(Mesh/Cells={100}; Mesh/Upper={0.1}; Physics/em/Current_z=100
+      Physics/em/Conductivity=abs(x - 0.05) < 0.025 ? 5.8e7 : 0; Initial Conditions/em.B_z=5
+      Output/Maxima/error=abs(em.B_y/mu/100 - (x - 0.05))/0.1)";
+  EXPECT_LT(final_value(slab, "error"), 1e-4);
+}
+
+TEST(StaticFields, AirThatHardlyConductsBesideALiveBarHasItsFieldOrIsRefused) {
+  const std::string bar =
+      in_si + R"(Mesh/Cells={6, 8}; Mesh/Upper={0.1, 0.1}; Physics/em/Conductivity=abs(y - 0.05) < 0.025 ? 5.8e7 : air
+      Boundary Conditions/ends/Sides={xmin, xmax}; Boundary Conditions/ends/em=conductor; Boundary Conditions/far/Sides={ymin, ymax}
+      Boundary Conditions/far/em=prescribed; Boundary Conditions/far/em.E_x=0.01; Output/Maxima/error=abs(em.E_x/0.01 - 1);)";
+  for (const char* air : {"0", "1e-4"})
+    EXPECT_LT(final_value(text("Definitions/air=", air, ";") + bar, "error"), 5e-3) << air;
+  for (const std::string& time : {std::string(), steps(100, 2)})
+    expect_failure("Definitions/air=1e-12;" + bar + time, "coefficient_out_of_range", "round-off outweighs E");
+}
+
 }  // namespace
 }  // namespace larmor::test

@@ -12,23 +12,35 @@ namespace {
 
 using quantity::of;
 
-/// Light's rate times the step, from which on light is slowed.
-constexpr double most_crossings = 1e4;
-
 /// One periodic cell of order 1 has no waves, and any rate will do for it.
 double unless_zero(double rate) { return rate > 0 ? rate : 1; }
 
 bool acts(const Equations& equations, const std::string& term) { return contains(equations.names_of_active(), term); }
 
+/// Over the mesh, of the permeability times another coefficient.
+double largest_product(const Equations& equations, const std::string& block, const std::string& other,
+                       const Moment& now) {
+  Model model = equations.model;
+  const std::string product =
+      model.define("mu times " + other, Expression::over("a*b", {of(block, "permeability"), of(block, other)}));
+  Monitor monitor(model, equations.layout, {{product, Summary::largest}});
+  monitor.measure(now.time, *now.fields);
+  return monitor(product, Summary::largest);
+}
+
 /// That of the slowest mode, if all were of the material that B soaks into most slowly.
 double soaking_rate_of(const Equations& equations, const std::string& block, const Moment& now) {
-  Model model = equations.model;
-  const std::string slowness =
-      model.define("mu sigma", Expression::over("a*b", {of(block, "permeability"), of(block, "conductivity")}));
-  Monitor monitor(model, equations.layout, {{slowness, Summary::largest}});
-  monitor.measure(now.time, *now.fields);
-  const double largest = monitor(slowness, Summary::largest);
-  return largest > 0 ? std::pow(M_PI / extent(model.domain->mesh), 2) / largest : HUGE_VAL;
+  const double largest = largest_product(equations, block, "conductivity", now);
+  return largest > 0 ? std::pow(M_PI / extent(equations.model.domain->mesh), 2) / largest : HUGE_VAL;
+}
+
+/// Slowed light must still turn the longest wave by a few radians in a step, or that would not be damped. Round-off
+/// grows with the square of the result.
+double crossings_for(const Equations& equations, const std::string& block, const Moment& now, double light_rate) {
+  constexpr double least = 1e4, most = 1e7, radians = 3;
+  const double slowest =
+      M_PI / extent(equations.model.domain->mesh) / std::sqrt(largest_product(equations, block, "permittivity", now));
+  return std::clamp(radians * light_rate / slowest, least, most);
 }
 
 }  // namespace
@@ -47,16 +59,17 @@ StaticFields::StaticFields(const Problem& problem, const Equations& equations, M
       block_(problem.physics.maxwell.value().name),
       time_(now.time),
       light_rate_(unless_zero(std::abs(probe.fastest({of(block_, "curl")}, now)))),
+      most_crossings_(crossings_for(equations, block_, now, light_rate_)),
       soaking_rate_(conducts() ? soaking_rate_of(equations, block_, now) : HUGE_VAL),
       extra_term_(extra_mass_of_fields(problem.physics, conducts(),
-                                       std::pow(most_crossings / (longest_step() * light_rate_), 2))),
+                                       std::pow(most_crossings_ / (longest_step() * light_rate_), 2))),
       extra_mass_("extra mass", equations.model, {extra_term_}, equations.layout, equations.layout) {}
 
 /// A step of 1e11 crossings adds 1e-7 to the E that a stray current has made before.
 double StaticFields::longest_step() const { return std::max(1 / soaking_rate_, 1e11 / light_rate_); }
 
 double StaticFields::extra_mass(double step) const {
-  return step * std::min(step, longest_step()) * std::pow(light_rate_ / most_crossings, 2);
+  return step * std::min(step, longest_step()) * std::pow(light_rate_ / most_crossings_, 2);
 }
 
 void StaticFields::complete(double step, const Array& u, Array& b) const {
@@ -73,7 +86,7 @@ void StaticFields::keep_electric_field(Array& x) const {
     machinery_.scaling.clear([&](const std::string& name) { return name != of(block_, "E"); }, *column_of(x, k));
 }
 
-double StaticFields::settling_step() const { return most_crossings / light_rate_; }
+double StaticFields::settling_step() const { return most_crossings_ / light_rate_; }
 
 bool StaticFields::has_unsettled_charge(const Array& u, const Array& rates, double tolerance) const {
   constexpr double least_rate = 0.1;  // Of a conductor whose charge settles, over that of light in a cell.

@@ -54,7 +54,9 @@ class StaticFields {
   Machinery& machinery_;
   std::string block_;
   double time_;
-  double light_rate_, soaking_rate_;
+  double light_rate_;
+  double most_crossings_;  ///< Light's rate times the step, from which on light is slowed.
+  double soaking_rate_;
   Term extra_term_;
   Form extra_mass_;
   ArrayPtr stray_;

@@ -346,6 +346,40 @@ std::string SteadySearch::find_hidden_flaw(Array& u, PseudoTime& time) const {
   return lagging + " still changes where its terms are slowest";
 }
 
+/// Round-off in what the equations conserve moves steadily too, but does not die down. So a state is taken only where a
+/// change has fallen twice in a row, or to nothing.
+void SteadySearch::follow(SlowModes& modes, PseudoTime& time, Array& u) {
+  constexpr int most_steps = 60;
+  constexpr double good_fall = 0.03, least_fall = 0.95;
+  const double share = std::min(100 * problem_.solver.nonlinear_tolerance, 1e-3);
+  const ArrayPtr old = zeros_like(u), next = zeros_like(u);
+  const auto moving = [&](const Array& state) {
+    const auto fields = column_of(state, 0);
+    return modes.moving(*fields, yardstick_.for_step(machinery_.sizes, *fields), share);
+  };
+  const auto falls = [](const auto& entry) { return entry.second < least_fall; };
+  copy(u, *old);
+  Sizes ratios = moving(u);
+  std::string failure;
+  for (int count = 0, at_longest = 0; count < most_steps && !ratios.empty(); ++count) {
+    if (time.is_longest() && ++at_longest > 1 && std::none_of(ratios.begin(), ratios.end(), falls)) break;
+    if (largest_of(ratios) > good_fall) time.grow(false);
+    if (!try_step(*old, false, time, *next, failure)) break;
+    console_.out << text("a step of ", std::setprecision(2), time.step(), " follows the slow change of ",
+                         ratios.begin()->first)
+                 << std::endl;
+    modes.note_step(*column_of(*old, 0), *column_of(*next, 0));
+    copy(*next, *old);
+    const Sizes now = modes.ratios();
+    const auto dies_down = [&](const auto& before) {
+      return now.at(before.first) < (falls(before) ? least_fall : good_fall);
+    };
+    if (std::any_of(ratios.begin(), ratios.end(), dies_down)) copy(*next, u);
+    ratios = moving(*next);
+  }
+  measure_(u);
+}
+
 /// A slow mode shows as a change that grows with the step, once the step is long against the slowest term.
 void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> first_step) {
   constexpr int most_steps = 400;
@@ -356,6 +390,7 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
   const ArrayPtr next = zeros_like(u);
   RandomWalk walk(u);
   Calm calm;
+  SlowModes slow_modes(machinery_.scaling, *column_of(u, 0));
   std::string failure;
   int at_longest = 0;
   int rounds = 0;
@@ -363,6 +398,7 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
   for (int count = 1; count <= most_steps && at_longest < most_at_longest && !time.is_too_short(); ++count) {
     if (!try_step(u, follows_growth, time, *next, failure)) continue;
     const Sizes now = changes(u, *next, time.step(), time.rates.slow);
+    slow_modes.note_step(*column_of(u, 0), *column_of(*next, 0));
     copy(*next, u);
     console_.out << text("pseudo-time step ", count, std::setprecision(2), " of ", time.step(),
                          " changes the state by ", largest_of(now))
@@ -373,7 +409,7 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
     const bool has_slower_cells = calm.awaits_slower_cells(system_.contrast());
     const bool seems_steady = calm.steps() >= 2 && !has_slower_cells && (time.is_long() || time.rates.slow == 0);
     const std::string flaw = seems_steady || time.is_longest() ? find_hidden_flaw(u, time) : "";
-    if (seems_steady && flaw.empty()) return;
+    if (seems_steady && flaw.empty()) return follow(slow_modes, time, u);
     if (!flaw.empty()) failure = flaw;
     if (time.is_longest() && !has_slower_cells) ++at_longest;
     if (time.is_long() && !has_slower_cells) walk.note(u, time.step(), now);

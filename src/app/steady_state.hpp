@@ -2,6 +2,7 @@
 
 #include "app/control/local_growth.hpp"
 #include "app/control/pseudo_time.hpp"
+#include "app/control/slow_modes.hpp"
 #include "app/control/yardstick.hpp"
 #include "app/static_fields.hpp"
 #include "app/steady_balance.hpp"
@@ -48,6 +49,8 @@ class SteadySearch {
   /// Says why a state that steps hardly change is not steady, if it is not. It may then mend that, or ask for longer
   /// steps.
   std::string find_hidden_flaw(Array& u, PseudoTime& time) const;
+  /// Takes more steps from a state that has passed for steady, while a variable still moves against its own size.
+  void follow(SlowModes& modes, PseudoTime& time, Array& u);
   /// If it `follows_growth`, no step is so long that it would turn a growing mode round.
   void march(Array& u, bool follows_growth, std::optional<double> first_step = std::nullopt);
 

@@ -28,6 +28,7 @@ Assumptions::Assumptions(const Problem& problem, const Equations& equations, con
       scaling_(scaling),
       diagnostics_(diagnostics),
       fluxes_(problem, equations, scaling) {
+  if (FaintConduction::is_possible(problem, equations)) faint_conduction_.emplace(problem, equations);
   Model model = equations.model;
   std::vector<Monitor::Request> requests;
   const auto watch_range = [&](const std::string& name) {
@@ -55,7 +56,9 @@ void Assumptions::check(const Moment& now, std::int64_t step, bool is_last, doub
   check_bounds();
   check_tables();
   check_charge(first_gauss_residual);
-  if (is_last || step % 8 == 0 || step < 8) fluxes_.check(now);
+  if (!is_last && step % 8 != 0 && step >= 8) return;
+  fluxes_.check(now);
+  if (faint_conduction_) faint_conduction_->check(now);
 }
 
 /// A coefficient that reads a field has that field's small undershoots.

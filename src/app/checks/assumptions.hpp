@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/checks/faint_conduction.hpp"
 #include "app/checks/flux_checks.hpp"
 #include "app/diagnostics.hpp"
 
@@ -30,6 +31,7 @@ class Assumptions {
   std::vector<const ReactionBlock*> tables_;
   std::optional<Monitor> monitor_;
   FluxChecks fluxes_;
+  std::optional<FaintConduction> faint_conduction_;
 };
 
 }  // namespace larmor
