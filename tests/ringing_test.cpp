@@ -37,6 +37,14 @@ TEST(Ringing, NoPairDrainsAPressureThatEHolds) {
   }
 }
 
+TEST(Ringing, ItsCorrectionKeepsTheOrderBesideCollisions) {
+  const auto sample = [](int count) {
+    return run(stirred_plasma + periodic_box(1, 4) + tight + steps(count, 0.2) + "Time/Method=ARK4").last();
+  };
+  const Table fine = sample(64);
+  EXPECT_GT(difference(sample(8), fine) / difference(sample(16), fine), 13);
+}
+
 /// Two streams that stiff friction brings to their mean speed keep the energy of their slip as heat.
 TEST(Ringing, FrictionKeepsItsHeat) {
   const Table history = run(hydrogen + periodic_box(1, 4) + R"(Physics/g/Type=Fluid; Physics/g/Mass=1

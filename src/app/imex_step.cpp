@@ -19,7 +19,7 @@ ImexStep::ImexStep(const Equations& equations, const SolverSettings& settings, c
                      solved);
   // A staggered pair rings in every step about a stiff balance. One that hardly damps can turn an oscillation by a
   // whole period, so that nothing shows.
-  if (ringing_ && (tableau.is_staggered() || tableau.pumps_oscillations())) stage_work_ = zeros_like(*like.unknowns);
+  if (ringing_ && (tableau.is_staggered() || tableau.pumps_oscillations())) stage_work_ = ringing_->make_sums();
 }
 
 void ImexStep::note_stage(const StageShare& stage, State& next) const {
@@ -59,12 +59,13 @@ void ImexStep::discount_fronts(Array& error) const {
 /// Most methods need it in few steps, whose stages are then found again. Sub-cells settle their heat themselves.
 void ImexStep::remove_false_heat(const Array& old, double time, double dt, Array& next) {
   if (!ringing_ || (stage_work_.is_null() && !ringing_->shows(old, next))) return;
-  const ArrayPtr sum = stage_work_.is_null() ? zeros_like(old) : stage_work_;
+  const ArrayPtr sum = stage_work_.is_null() ? ringing_->make_sums() : stage_work_;
   if (stage_work_.is_null())
     stepper_.step(time, dt, old, *zeros_like(old), [&](const StageShare& stage) { ringing_->add_stage(stage, *sum); });
   ringing_->find_correction(old, next, *sum);
-  machinery_.fronts.excuse(*sum);
-  combine({{1.0, &next}, {1.0, sum.get()}}, next);
+  const ArrayPtr correction = column_of(*sum, 0);
+  machinery_.fronts.excuse(*correction);
+  combine({{1.0, &next}, {1.0, correction.get()}}, next);
 }
 
 std::optional<double> ImexStep::error_of(const State& old, double time, double dt, const State& next) {

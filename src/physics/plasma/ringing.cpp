@@ -9,37 +9,49 @@
 namespace larmor {
 namespace {
 
-std::vector<Term> of_charged_fluids(const Plasma& plasma, const Names& kinds, const std::vector<Term>& terms) {
+Names of_charged_fluids(const Plasma& plasma, const Names& kinds) {
   Names names;
   for (const FluidBlock& fluid : plasma.fluids) {
     for (const std::string& kind : fluid.charge != 0 ? kinds : Names{}) names.push_back(quantity::of(fluid.name, kind));
   }
-  std::vector<Term> chosen;
-  std::copy_if(terms.begin(), terms.end(), std::back_inserter(chosen),
-               [&](const Term& term) { return contains(names, term.name); });
-  return chosen;
+  return names;
+}
+
+/// The change of m^2 / 2 rho is exactly (u + u') / 2 . dm - u . u' / 2 d rho, which can be shared out among the terms.
+KOKKOS_INLINE_FUNCTION double missing_energy(const Vec<double>& u, const Vec<double>& v, const Moments& sum) {
+  return 0.5 * (dot(u + v, sum.momentum) - dot(u, v) * sum.density) - sum.energy;
 }
 
 }  // namespace
 
 Ringing::Ringing(const Model& model, LayoutPtr layout, const Plasma& plasma, const std::vector<Term>& explicit_terms,
                  const std::vector<Term>& implicit_terms)
-    : layout_(std::move(layout)),
+    : model_(model),
+      layout_(std::move(layout)),
       electric_(model.field(quantity::of(plasma.maxwell.value().name, "E"))),
       volumes_(to_device("node volumes", node_volumes(*model.domain))),
       permittivities_(to_device("lumped permittivities", lumped_inertia(model, electric_))) {
   for (const FluidBlock& fluid : plasma.fluids) {
     if (fluid.charge != 0) fluids_.push_back(model.field(quantity::of(fluid.name, "state")));
   }
-  const Names kinds{"flux", "electric", "magnetic"};
-  make_form_ = [&model, layout = layout_, first = of_charged_fluids(plasma, kinds, explicit_terms),
-                second = of_charged_fluids(plasma, kinds, implicit_terms)](bool is_implicit) {
-    return Form("forces", model, is_implicit ? second : first, layout, layout);
-  };
+  const Names forces = of_charged_fluids(plasma, {"flux", "electric", "magnetic"});
+  const Names moved = of_charged_fluids(plasma, {"density", "momentum"});
+  for (const bool is_implicit : {false, true}) {
+    std::array<std::vector<Term>, 2> by_column;
+    for (const Term& term : is_implicit ? implicit_terms : explicit_terms) {
+      if (std::any_of(moved.begin(), moved.end(), [&](const std::string& variable) { return term.adds_to(variable); }))
+        by_column.at(contains(forces, term.name) ? 0 : 1).push_back(term);
+    }
+    for (const int column : {0, 1}) {
+      if (!by_column.at(column).empty()) parts_.push_back({is_implicit, column, by_column.at(column)});
+    }
+  }
 }
 
 bool Ringing::can_arise(const Plasma& plasma, const std::vector<Term>& implicit_terms) {
-  return plasma.maxwell && !of_charged_fluids(plasma, {"electric"}, implicit_terms).empty();
+  const Names electric = of_charged_fluids(plasma, {"electric"});
+  return std::any_of(implicit_terms.begin(), implicit_terms.end(),
+                     [&](const Term& term) { return contains(electric, term.name); });
 }
 
 bool Ringing::shows(const Array& old, const Array& next) const {
@@ -80,35 +92,43 @@ bool Ringing::shows(const Array& old, const Array& next) const {
 }
 
 /// d(m^2 / 2 rho) = u . dm - u^2 / 2 d rho
-void Ringing::add_stage(const StageShare& stage, Array& sum) {
-  std::optional<Form>& form = forms_.at(stage.implicit ? 1 : 0);
-  if (!form) form.emplace(make_form_(stage.implicit));
-  const ArrayPtr changes = zeros_like(sum);
-  form->add({stage.time, stage.weight}, stage.state, *changes);
-  for (const FieldPtr& fluid : fluids_) {
-    const Moments* state = nodes_of<Moments>(*layout_, *fluid, stage.state);
-    const Moments* change = nodes_of<Moments>(*layout_, *fluid, std::as_const(*changes));
-    Moments* total = nodes_of<Moments>(*layout_, *fluid, sum);
-    Kokkos::parallel_for(
-        "larmor::work of a stage", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
-          const Vec<double> u = state[i].velocity();
-          total[i].add(1, {change[i].density, change[i].momentum,
-                           dot(u, change[i].momentum) - 0.5 * dot(u, u) * change[i].density});
-        });
+void Ringing::add_stage(const StageShare& stage, Array& sums) {
+  for (Part& part : parts_) {
+    if (part.is_implicit != stage.implicit) continue;
+    if (!part.form) part.form.emplace("forces", model_, part.terms, layout_, layout_);
+    const ArrayPtr changes = layout_->make_array(), sum = column_of(sums, part.column);
+    part.form->add({stage.time, stage.weight}, stage.state, *changes);
+    for (const FieldPtr& fluid : fluids_) {
+      const Moments* state = nodes_of<Moments>(*layout_, *fluid, stage.state);
+      const Moments* change = nodes_of<Moments>(*layout_, *fluid, *changes);
+      Moments* total = nodes_of<Moments>(*layout_, *fluid, *sum);
+      Kokkos::parallel_for(
+          "larmor::work of a stage", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
+            const Vec<double> u = state[i].velocity();
+            const double work = dot(u, change[i].momentum) - 0.5 * dot(u, u) * change[i].density;
+            total[i].add(1, {change[i].density, change[i].momentum, work});
+          });
+    }
   }
 }
 
-/// The change of m^2 / 2 rho is exactly (u + u') / 2 . dm - u . u' / 2 d rho. That is linear, so collisions and sources
-/// keep their part, and with it their heat.
-void Ringing::find_correction(const Array& old, const Array& next, Array& sum) const {
+/// What stiff friction misses is its true heat, so only the forces' share is made up. But a share is of the second
+/// order in the step, and only the whole is of the method's. So the lesser of the two is taken.
+void Ringing::find_correction(const Array& old, const Array& next, Array& sums) const {
+  const ArrayPtr first = column_of(sums, 0), second = column_of(sums, 1);
   for (const FieldPtr& fluid : fluids_) {
     const Moments *from = nodes_of<Moments>(*layout_, *fluid, old), *to = nodes_of<Moments>(*layout_, *fluid, next);
-    Moments* total = nodes_of<Moments>(*layout_, *fluid, sum);
+    Moments *forces = nodes_of<Moments>(*layout_, *fluid, *first),
+            *others = nodes_of<Moments>(*layout_, *fluid, *second);
     Kokkos::parallel_for(
         "larmor::false heat", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
           const Vec<double> u = from[i].velocity(), v = to[i].velocity();
-          const double gain = 0.5 * (dot(u + v, total[i].momentum) - dot(u, v) * total[i].density);
-          total[i] = {0, {0, 0, 0}, gain - total[i].energy};
+          const double share = missing_energy(u, v, forces[i]), whole = share + missing_energy(u, v, others[i]);
+          forces[i] = {0,
+                       {0, 0, 0},
+                       (share < 0) != (whole < 0)          ? 0
+                       : std::abs(share) < std::abs(whole) ? share
+                                                           : whole};
         });
   }
 }

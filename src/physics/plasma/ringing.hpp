@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "assembly/form.hpp"
 #include "physics/plasma.hpp"
 #include "timeint/stepper.hpp"
@@ -22,18 +24,28 @@ class Ringing {
 
   /// Whether E and the velocities have changed by about their own size, and by enough to show in the heat.
   bool shows(const Array& old, const Array& next) const;
-  /// Adds a stage's share to a sum that starts at 0. Its energies are the gain of kinetic energy by the chain rule.
-  void add_stage(const StageShare& stage, Array& sum);
-  /// Turns that sum into what must be added to `next`.
-  void find_correction(const Array& old, const Array& next, Array& sum) const;
+  /// The sums over a step's stages, at 0. The first column is that of the fluxes and the Lorentz force, and the second
+  /// that of all else. Their energies are the gain of kinetic energy by the chain rule.
+  ArrayPtr make_sums() const { return make_array(layout_->map(), 2); }
+  void add_stage(const StageShare& stage, Array& sums);
+  /// Leaves in their first column what must be added to `next`.
+  void find_correction(const Array& old, const Array& next, Array& sums) const;
 
  private:
+  /// Some of the terms of one side.
+  struct Part {
+    bool is_implicit;
+    int column;
+    std::vector<Term> terms;
+    std::optional<Form> form{};  ///< From the first need on.
+  };
+
+  const Model& model_;
   LayoutPtr layout_;
   std::vector<FieldPtr> fluids_;
   FieldPtr electric_;
   DeviceArray<double> volumes_, permittivities_;  ///< The latter are lumped, by unknown of E.
-  std::function<Form(bool is_implicit)> make_form_;
-  std::array<std::optional<Form>, 2> forms_;  ///< Of the fluxes and the Lorentz force, from the first need on.
+  std::list<Part> parts_;
 };
 
 }  // namespace larmor
