@@ -22,6 +22,21 @@ TEST(Ringing, AnOscillationThatIsSteppedOverNeitherHeatsNorCools) {
   }
 }
 
+TEST(Ringing, SensitivitiesFollowItsCorrection) {
+  for (const char* method : {"ARK3", "ARK4"}) {
+    const std::string deck = hydrogen + periodic_box(1, 8) + tight + steps(12, 0.003) + R"(Time/CFL=; Definitions/a=0.3
+        Initial Conditions/em.E_y=a*(1 + 0.1*sin(2*pi*x)); Physics/drag/Type=Collisions; Physics/drag/Species={e, i}
+        Physics/drag/Frequency=1e4*a; Time/Method=)" +
+                             method + ";";
+    const std::string varied = deck + "Output/Sensitivities={a};";
+    const Table history = run(varied).history();
+    EXPECT_NEAR(history.at("heat").back(), final_value(deck, "heat"), 1e-4) << method;
+    const double difference =
+        final_value(varied + "Definitions/a=0.3001", "heat") - final_value(varied + "Definitions/a=0.2999", "heat");
+    EXPECT_NEAR(history.at("d(heat)/d(a)").back() / (difference / 2e-4), 1, 1e-3) << method;
+  }
+}
+
 TEST(Ringing, ACurrentThatSwitchesHeatsNothing) {
   const std::string deck =
       hydrogen + periodic_box(1, 4) + "Physics/em/Current_y=4*q*(sin(1000*t) > 0 ? 1 : -1); Time/Final Time=0.06";

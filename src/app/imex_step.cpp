@@ -13,13 +13,13 @@ ImexStep::ImexStep(const Equations& equations, const SolverSettings& settings, c
       error_norm_(error_norm),
       error_(error_norm != nullptr ? zeros_like(*like.unknowns) : ArrayPtr()) {
   const std::vector<Term> solved = equations_.terms(Treatment::implicitly);
-  // The correction has no derivative.
-  if (column_count(*like.unknowns) == 1 && Ringing::can_arise(machinery.plasma, solved))
+  if (Ringing::can_arise(machinery.plasma, solved))
     ringing_.emplace(equations_.model, equations_.layout, machinery.plasma, equations_.terms(Treatment::explicitly),
                      solved);
   // A staggered pair rings in every step about a stiff balance. One that hardly damps can turn an oscillation by a
   // whole period, so that nothing shows.
-  if (ringing_ && (tableau.is_staggered() || tableau.pumps_oscillations())) stage_work_ = ringing_->make_sums();
+  if (ringing_ && (tableau.is_staggered() || tableau.pumps_oscillations()))
+    stage_work_ = {zeros_like(*like.unknowns), zeros_like(*like.unknowns)};
 }
 
 void ImexStep::note_stage(const StageShare& stage, State& next) const {
@@ -58,12 +58,11 @@ void ImexStep::discount_fronts(Array& error) const {
 
 /// Most methods need it in few steps, whose stages are then found again. Sub-cells settle their heat themselves.
 void ImexStep::remove_false_heat(const Array& old, double time, double dt, Array& next) {
-  if (!ringing_ || (stage_work_.is_null() && !ringing_->shows(old, next))) return;
-  const ArrayPtr sum = stage_work_.is_null() ? ringing_->make_sums() : stage_work_;
-  if (stage_work_.is_null())
-    stepper_.step(time, dt, old, *zeros_like(old), [&](const StageShare& stage) { ringing_->add_stage(stage, *sum); });
-  ringing_->find_correction(old, next, *sum);
-  const ArrayPtr correction = column_of(*sum, 0);
+  if (!ringing_ || (!stage_work_ && !ringing_->shows(old, next))) return;
+  const Ringing::Sums sums = stage_work_ ? *stage_work_ : Ringing::Sums{zeros_like(old), zeros_like(old)};
+  if (!stage_work_)
+    stepper_.step(time, dt, old, *zeros_like(old), [&](const StageShare& stage) { ringing_->add_stage(stage, sums); });
+  const ArrayPtr correction = ringing_->find_correction(old, next, sums);
   machinery_.fronts.excuse(*correction);
   combine({{1.0, &next}, {1.0, correction.get()}}, next);
 }
@@ -82,15 +81,17 @@ StepStatus ImexStep::attempt(const State& old, double time, double dt, State& ne
   next.copy_auxiliaries(old);
   machinery_.stages.begin();
   system_.choose_filter(*old.fields);
-  if (!stage_work_.is_null()) fill(*stage_work_, 0);
+  if (stage_work_) {
+    for (const ArrayPtr& sum : *stage_work_) fill(*sum, 0);
+  }
   try {
     stepper_.step(time, dt, *old.unknowns, *next.unknowns, [&](const StageShare& stage) {
       note_stage(stage, next);
-      if (!stage_work_.is_null()) ringing_.value().add_stage(stage, *stage_work_);
+      if (stage_work_) ringing_.value().add_stage(stage, *stage_work_);
       note_current(stage, stage.time > time + 0.999 * dt);
     });
     StepStatus status{std::nullopt, error_of(old, time, dt, next)};
-    if (status.stands()) remove_false_heat(*old.fields, time, dt, *next.fields);
+    if (status.stands()) remove_false_heat(*old.unknowns, time, dt, *next.unknowns);
     return status;
   } catch (const Failure& failure) {
     Names implicit;

@@ -30,7 +30,7 @@ class ImexStep final : public Step {
   ErrorNorm* error_norm_;
   ArrayPtr error_;
   std::optional<Ringing> ringing_;
-  ArrayPtr stage_work_;  ///< Its sums; null unless every step needs that.
+  std::optional<Ringing::Sums> stage_work_;  ///< If every step needs them.
 };
 
 }  // namespace larmor

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fronts/subcell_mesh.hpp"
+#include "larmor/detail/core/dual.hpp"
 #include "physics/fluid/moments.hpp"
 #include "solvers/scaling.hpp"
 
@@ -17,8 +18,41 @@ Names of_charged_fluids(const Plasma& plasma, const Names& kinds) {
   return names;
 }
 
+struct DualMoments {
+  Dual density;
+  Vec<Dual> momentum;
+  Dual energy;
+
+  KOKKOS_INLINE_FUNCTION Vec<Dual> velocity() const { return momentum / density; }
+};
+
+/// A fluid's entries in an array, with the derivatives that one of its columns holds. Column 0 stands for the values.
+struct VariedFluid {
+  VariedFluid(const Layout& layout, const Field& fluid, const Array& u, int column)
+      : values(nodes_of<Moments>(layout, fluid, u)),
+        derivatives(nodes_of<Moments>(layout, fluid, *column_of(u, column))) {}
+
+  KOKKOS_INLINE_FUNCTION DualMoments operator[](std::ptrdiff_t node) const {
+    const Moments &a = values[node], &b = derivatives[node];
+    return {dual(a.density, b.density),
+            {dual(a.momentum.x, b.momentum.x), dual(a.momentum.y, b.momentum.y), dual(a.momentum.z, b.momentum.z)},
+            dual(a.energy, b.energy)};
+  }
+  KOKKOS_INLINE_FUNCTION static Dual dual(double value, double derivative) {
+    Dual number(value);
+    number.fastAccessDx(0) = derivative;
+    return number;
+  }
+
+  const Moments *values, *derivatives;
+};
+
+KOKKOS_INLINE_FUNCTION double part_for(int column, const Dual& number) {
+  return column == 0 ? number.val() : number.fastAccessDx(0);
+}
+
 /// The change of m^2 / 2 rho is exactly (u + u') / 2 . dm - u . u' / 2 d rho, which can be shared out among the terms.
-KOKKOS_INLINE_FUNCTION double missing_energy(const Vec<double>& u, const Vec<double>& v, const Moments& sum) {
+KOKKOS_INLINE_FUNCTION Dual missing_energy(const Vec<Dual>& u, const Vec<Dual>& v, const DualMoments& sum) {
   return 0.5 * (dot(u + v, sum.momentum) - dot(u, v) * sum.density) - sum.energy;
 }
 
@@ -37,13 +71,13 @@ Ringing::Ringing(const Model& model, LayoutPtr layout, const Plasma& plasma, con
   const Names forces = of_charged_fluids(plasma, {"flux", "electric", "magnetic"});
   const Names moved = of_charged_fluids(plasma, {"density", "momentum"});
   for (const bool is_implicit : {false, true}) {
-    std::array<std::vector<Term>, 2> by_column;
+    std::array<std::vector<Term>, 2> by_sum;
     for (const Term& term : is_implicit ? implicit_terms : explicit_terms) {
       if (std::any_of(moved.begin(), moved.end(), [&](const std::string& variable) { return term.adds_to(variable); }))
-        by_column.at(contains(forces, term.name) ? 0 : 1).push_back(term);
+        by_sum.at(contains(forces, term.name) ? 0 : 1).push_back(term);
     }
-    for (const int column : {0, 1}) {
-      if (!by_column.at(column).empty()) parts_.push_back({is_implicit, column, by_column.at(column)});
+    for (const int sum : {0, 1}) {
+      if (!by_sum.at(sum).empty()) parts_.push_back({is_implicit, sum, by_sum.at(sum)});
     }
   }
 }
@@ -92,45 +126,47 @@ bool Ringing::shows(const Array& old, const Array& next) const {
 }
 
 /// d(m^2 / 2 rho) = u . dm - u^2 / 2 d rho
-void Ringing::add_stage(const StageShare& stage, Array& sums) {
+void Ringing::add_stage(const StageShare& stage, const Sums& sums) {
   for (Part& part : parts_) {
     if (part.is_implicit != stage.implicit) continue;
     if (!part.form) part.form.emplace("forces", model_, part.terms, layout_, layout_);
-    const ArrayPtr changes = layout_->make_array(), sum = column_of(sums, part.column);
-    part.form->add({stage.time, stage.weight}, stage.state, *changes);
-    for (const FieldPtr& fluid : fluids_) {
-      const Moments* state = nodes_of<Moments>(*layout_, *fluid, stage.state);
-      const Moments* change = nodes_of<Moments>(*layout_, *fluid, *changes);
-      Moments* total = nodes_of<Moments>(*layout_, *fluid, *sum);
-      Kokkos::parallel_for(
-          "larmor::work of a stage", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
-            const Vec<double> u = state[i].velocity();
-            const double work = dot(u, change[i].momentum) - 0.5 * dot(u, u) * change[i].density;
-            total[i].add(1, {change[i].density, change[i].momentum, work});
-          });
+    const ArrayPtr changes = zeros_like(stage.state);
+    for (int k = 0; k < column_count(stage.state); ++k) {
+      part.form->add_or_vary(Instant{stage.time, stage.weight}.varying(k - 1), *column_of(stage.state, 0),
+                             *column_of(stage.state, k), *column_of(*changes, k));
+      for (const FieldPtr& fluid : fluids_) {
+        const VariedFluid state(*layout_, *fluid, stage.state, k), change(*layout_, *fluid, *changes, k);
+        Moments* total = nodes_of<Moments>(*layout_, *fluid, *column_of(*sums.at(part.sum), k));
+        Kokkos::parallel_for(
+            "larmor::work of a stage", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
+              const Vec<Dual> u = state[i].velocity();
+              const Dual work = dot(u, change[i].momentum) - 0.5 * dot(u, u) * change[i].density;
+              total[i].add(1, {change.derivatives[i].density, change.derivatives[i].momentum, part_for(k, work)});
+            });
+      }
     }
   }
 }
 
 /// What stiff friction misses is its true heat, so only the forces' share is made up. But a share is of the second
 /// order in the step, and only the whole is of the method's. So the lesser of the two is taken.
-void Ringing::find_correction(const Array& old, const Array& next, Array& sums) const {
-  const ArrayPtr first = column_of(sums, 0), second = column_of(sums, 1);
-  for (const FieldPtr& fluid : fluids_) {
-    const Moments *from = nodes_of<Moments>(*layout_, *fluid, old), *to = nodes_of<Moments>(*layout_, *fluid, next);
-    Moments *forces = nodes_of<Moments>(*layout_, *fluid, *first),
-            *others = nodes_of<Moments>(*layout_, *fluid, *second);
-    Kokkos::parallel_for(
-        "larmor::false heat", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
-          const Vec<double> u = from[i].velocity(), v = to[i].velocity();
-          const double share = missing_energy(u, v, forces[i]), whole = share + missing_energy(u, v, others[i]);
-          forces[i] = {0,
-                       {0, 0, 0},
-                       (share < 0) != (whole < 0)          ? 0
-                       : std::abs(share) < std::abs(whole) ? share
-                                                           : whole};
-        });
+ArrayPtr Ringing::find_correction(const Array& old, const Array& next, const Sums& sums) const {
+  // The values are replaced last, since the derivatives need them.
+  for (int k = column_count(next) - 1; k >= 0; --k) {
+    for (const FieldPtr& fluid : fluids_) {
+      const VariedFluid from(*layout_, *fluid, old, k), to(*layout_, *fluid, next, k),
+          forces(*layout_, *fluid, *sums[0], k), others(*layout_, *fluid, *sums[1], k);
+      Moments* correction = nodes_of<Moments>(*layout_, *fluid, *column_of(*sums[0], k));
+      Kokkos::parallel_for(
+          "larmor::false heat", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
+            const Vec<Dual> u = from[i].velocity(), v = to[i].velocity();
+            const Dual share = missing_energy(u, v, forces[i]), whole = share + missing_energy(u, v, others[i]);
+            const Dual& lesser = std::abs(share.val()) < std::abs(whole.val()) ? share : whole;
+            correction[i] = {0, {0, 0, 0}, (share.val() < 0) == (whole.val() < 0) ? part_for(k, lesser) : 0};
+          });
+    }
   }
+  return sums[0];
 }
 
 }  // namespace larmor

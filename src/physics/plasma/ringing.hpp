@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <list>
 
 #include "assembly/form.hpp"
@@ -15,6 +16,10 @@ namespace larmor {
 /// cold about as large as the oscillation's energy.
 class Ringing {
  public:
+  /// Sums over a step's stages, each like the unknowns: that of the fluxes and the Lorentz force, and that of all else.
+  /// Their energies are the gain of kinetic energy by the chain rule.
+  using Sums = std::array<ArrayPtr, 2>;
+
   /// The terms are those of each side. The model must outlive it.
   Ringing(const Model& model, LayoutPtr layout, const Plasma& plasma, const std::vector<Term>& explicit_terms,
           const std::vector<Term>& implicit_terms);
@@ -24,18 +29,15 @@ class Ringing {
 
   /// Whether E and the velocities have changed by about their own size, and by enough to show in the heat.
   bool shows(const Array& old, const Array& next) const;
-  /// The sums over a step's stages, at 0. The first column is that of the fluxes and the Lorentz force, and the second
-  /// that of all else. Their energies are the gain of kinetic energy by the chain rule.
-  ArrayPtr make_sums() const { return make_array(layout_->map(), 2); }
-  void add_stage(const StageShare& stage, Array& sums);
-  /// Leaves in their first column what must be added to `next`.
-  void find_correction(const Array& old, const Array& next, Array& sums) const;
+  void add_stage(const StageShare& stage, const Sums& sums);
+  /// What must be added to `next`, and to its derivatives. It takes the place of one of the sums.
+  ArrayPtr find_correction(const Array& old, const Array& next, const Sums& sums) const;
 
  private:
   /// Some of the terms of one side.
   struct Part {
     bool is_implicit;
-    int column;
+    int sum;
     std::vector<Term> terms;
     std::optional<Form> form{};  ///< From the first need on.
   };
