@@ -67,7 +67,8 @@ step::Metric Planner::metric(const Site& site, int face) {
   if (domain_.affine && face == Site::no_face) {
     if (!affine_metric_) {
       affine_metric_ = {lasting(step::Metric::rows_per_point), 1};
-      add(step::GatherMetric{domain_.device_metrics.data(), affine_metric_->row});
+      add(step::GatherMetric{domain_.device_metrics.data(), affine_metric_->row,
+                             domain_.device_metrics.size() == step::Metric::rows_per_point});
     }
     return *affine_metric_;
   }

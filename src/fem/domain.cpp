@@ -26,11 +26,28 @@ void append_point_order(const CellShape& shape, const CornerOrder& corners, cons
   }
 }
 
+/// Whether each cell is a shifted copy of the first, but for the round-off of its nodes.
+bool has_equal_cells(const Mesh& mesh) {
+  constexpr double round_off = 5e-14;
+  if (mesh.cells() == 0) return false;
+  const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
+  const MappedPoint first = map_point(mesh, 0, at_centre);
+  for (int cell = 1; cell < mesh.cells(); ++cell) {
+    const MappedPoint map = map_point(mesh, cell, at_centre);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (length(map.tangents[axis] - first.tangents[axis]) > round_off * length(first.tangents[axis])) return false;
+    }
+    if (std::abs(map.determinant() / first.determinant() - 1) > round_off) return false;
+  }
+  return true;
+}
+
 std::vector<double> affine_metrics(const Mesh& mesh) {
   const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
   std::vector<double> metrics;
   const auto append = [&](const Vec<double>& v) { metrics.insert(metrics.end(), {v.x, v.y, v.z}); };
-  for (int cell = 0; cell < mesh.cells(); ++cell) {
+  const int cells = has_equal_cells(mesh) ? 1 : mesh.cells();
+  for (int cell = 0; cell < cells; ++cell) {
     const MappedPoint map = map_point(mesh, cell, at_centre);
     for (const Position& axis : {Position{1, 0, 0}, Position{0, 1, 0}, Position{0, 0, 1}}) append(map.covector(axis));
     for (const Vec<double>& tangent : map.tangents) append(tangent / map.determinant());

@@ -86,8 +86,11 @@ KOKKOS_FORCEINLINE_FUNCTION void put(const Vec<Pack>& vector, Pack* first, Offse
 struct GatherMetric {
   const double* metrics;
   int row;
+  bool is_shared;  ///< By all cells.
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+    if (is_shared)
+      return for_each(batch.crew, Metric::rows_per_point, [&](int i) { batch.scratch[row + i] = Pack{} + metrics[i]; });
     if constexpr (!on_gpu) {
       const double* runs[lanes];
       for (int lane = 0; lane < lanes; ++lane)
@@ -157,8 +160,8 @@ struct FaceMeasure {
   int points, measure, normal;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
-    const Pack counts = make_pack([&](int lane) {
-      return links == nullptr || links[std::size_t(batch.cell(lane)) * faces + face].interior ? 1.0 : 0.0;
+    const Pack counts = links == nullptr ? Pack{} + 1.0 : make_pack([&](int lane) {
+      return double(links[std::size_t(batch.cell(lane)) * faces + face].interior);
     });
     Vec<Pack> unit{};
     Pack area{};

@@ -45,7 +45,8 @@ struct Domain {
   std::vector<CornerOrder> corner_orders;  ///< For each node order.
 
   DeviceArray<double> device_coordinates;  ///< [cell][node of the geometry][axis]
-  DeviceArray<double> device_metrics;      ///< If affine, for each cell: J^-T and J / det J by columns, and det J.
+  /// If affine: J^-T and J / det J by columns, and det J. They stand once if all cells are equal, and else for each.
+  DeviceArray<double> device_metrics;
   /// At order 1 on cells that are not affine, each cell's mean of det J. Densities are mapped by it, not by det J
   /// itself, or they could not be constant and would not converge (Bochev and Ridzal, 2008).
   DeviceArray<double> device_mean_determinants;
