@@ -113,10 +113,8 @@ Flows bound_flows(const Problem& problem, const Equations& equations) {
     pressure = with(pressure, of(fluid.name, "p"));
     if (fluid.charge != 0) mass = with(mass, of(fluid.name, "density"));
   }
-  const std::string mu = of(maxwell.name, "permeability"), b = of(maxwell.name, "B"), whole = "whole B";
-  model.closures.push_back(make_node<Share>(whole, 1.0, b, whole));
-  if (maxwell.external_field)
-    model.closures.push_back(make_node<Share>(whole, 1.0, of(maxwell.name, "external B"), whole));
+  const std::string mu = of(maxwell.name, "permeability"), b = of(maxwell.name, "B"),
+                    whole = of(maxwell.name, "whole B");
   const std::string tension = with_square(zero, model.define("reluctivity", Expression::over("1/a", {mu})), whole);
   const std::string inverse_width = with(zero, quantity::inverse_width);
   const std::string light =

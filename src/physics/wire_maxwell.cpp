@@ -117,7 +117,12 @@ void add_maxwell(Model& model, const MaxwellBlock& maxwell, bool move_fluids) {
        make_node<FieldSizes>(of(maxwell.name, "sizes"), Model::least_size, mu, energy, size_of(model, maxwell.name, e),
                              size_of(model, maxwell.name, b))});
   model.define(of(maxwell.name, "charge_density"), Expression::over("a", {quantity::charge}));
-  if (maxwell.external_field) model.define(of(maxwell.name, "external B"), *maxwell.external_field);
+  const std::string whole = of(maxwell.name, "whole B"), external = of(maxwell.name, "external B");
+  model.closures.push_back(make_node<Share>(whole, 1.0, b, whole));
+  if (maxwell.external_field) {
+    model.define(external, *maxwell.external_field);
+    model.closures.push_back(make_node<Share>(whole, 1.0, external, whole));
+  }
   model.terms.push_back(curl_term(model, maxwell));
   add_currents(model, maxwell);
 }

@@ -75,10 +75,6 @@ void add_upwind_coupling(Model& model, const Plasma& plasma) {
         contains(maxwell.explicit_fluids, fluid.name) ? 1.0 : 0.0, its.density, its.p, its.momentum, is.pressure,
         is.mass, is.carriers, is.explicit_mobility, is.momentum, is.current));
   }
-  model.closures.push_back(make_node<Share>(is.magnetic_field, 1.0, of(maxwell.name, "B"), is.magnetic_field));
-  if (maxwell.external_field)
-    model.closures.push_back(
-        make_node<Share>(is.magnetic_field, 1.0, of(maxwell.name, "external B"), is.magnetic_field));
   const bool is_lowest = model.domain->order == 1;
   const std::string rough = define_resistivity(model, maxwell, of(maxwell.name, "rough resistivity"),
                                                is_lowest ? rough_at_order_1 : above_order_1);

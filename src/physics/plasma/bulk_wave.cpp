@@ -12,12 +12,8 @@ double bulk_crossing_rate(const Model& model, const LayoutPtr& layout, const Pla
   const auto define = [&](const std::string& name, const std::string& formula, const Names& inputs, double gamma = 0) {
     return with_wave.define("bulk wave: " + name, Expression::over(formula, inputs, {{"ratio", gamma}}));
   };
-  std::string squared_b = define("no B", "0", {});
-  for (int axis = 0; axis < 3; ++axis) {
-    Names inputs{squared_b, component_name(of(maxwell.name, "B"), axis)};
-    if (maxwell.external_field) inputs.push_back(component_name(of(maxwell.name, "external B"), axis));
-    squared_b = define(text("B ", axis), maxwell.external_field ? "a + (b + c)^2" : "a + b^2", inputs);
-  }
+  const auto b = [&](int axis) { return component_name(of(maxwell.name, "whole B"), axis); };
+  const std::string squared_b = define("squared B", "a^2 + b^2 + c^2", {b(0), b(1), b(2)});
   std::string stiffness = define("stiffness", "a/b", {squared_b, of(maxwell.name, "permeability")});
   std::string inertia = define("inertia", "a*b", {squared_b, of(maxwell.name, "permittivity")});
   for (const FluidBlock& fluid : plasma.fluids) {
