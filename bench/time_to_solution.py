@@ -91,7 +91,7 @@ def pinch(programs: Path) -> None:
 
 
 def splits(programs: Path) -> None:
-    """Each split's time for the whole problem, from at most 200 of its steps, over that of the best."""
+    """Each split's time for the whole problem, from the fastest of three runs of 200 steps, over that of the best."""
     problems: dict[str, tuple[Path, list[str]]]
     problems = {"tube": (TUBE, ["Mesh/Cells={64}"]),
                 "tube, c = 1000": (TUBE, ["Mesh/Cells={64}", "Definitions/c=1000"]),
@@ -103,7 +103,9 @@ def splits(programs: Path) -> None:
                 "pinch": (PINCH, [])}
     row("problem", *SPLITS)
     for name, (deck, settings) in problems.items():
-        runs = [run(programs, deck, *settings, *split, "Time/Stop When=step >= 200") for split in SPLITS.values()]
+        rounds = [[run(programs, deck, *settings, *split, "Time/Stop When=step >= 200") for split in SPLITS.values()]
+                  for _ in range(3)]
+        runs = [min(of_split, key=lambda each: each.seconds) for of_split in zip(*rounds)]
         costs = [each.seconds / each.summary["time"] for each in runs]
         row(name, *(cost / min(costs[:-1]) for cost in costs))
         row("ms a step", *(1e3 * each.seconds / each.summary["steps"] for each in runs))

@@ -18,8 +18,7 @@ ImexStep::ImexStep(const Equations& equations, const SolverSettings& settings, c
                      solved);
   // A staggered pair rings in every step about a stiff balance. One that hardly damps can turn an oscillation by a
   // whole period, so that nothing shows.
-  if (ringing_ && (tableau.is_staggered() || tableau.pumps_oscillations()))
-    stage_work_ = {zeros_like(*like.unknowns), zeros_like(*like.unknowns)};
+  if (ringing_ && (tableau.is_staggered() || tableau.pumps_oscillations())) ringing_sums_.emplace(*like.unknowns);
 }
 
 void ImexStep::note_stage(const StageShare& stage, State& next) const {
@@ -58,9 +57,9 @@ void ImexStep::discount_fronts(Array& error) const {
 
 /// Most methods need it in few steps, whose stages are then found again. Sub-cells settle their heat themselves.
 void ImexStep::remove_false_heat(const Array& old, double time, double dt, Array& next) {
-  if (!ringing_ || (!stage_work_ && !ringing_->shows(old, next))) return;
-  const Ringing::Sums sums = stage_work_ ? *stage_work_ : Ringing::Sums{zeros_like(old), zeros_like(old)};
-  if (!stage_work_)
+  if (!ringing_ || (!ringing_sums_ && !ringing_->shows(old, next))) return;
+  Ringing::Sums sums = ringing_sums_ ? *ringing_sums_ : Ringing::Sums(old);
+  if (!ringing_sums_)
     stepper_.step(time, dt, old, *zeros_like(old), [&](const StageShare& stage) { ringing_->add_stage(stage, sums); });
   const ArrayPtr correction = ringing_->find_correction(old, next, sums);
   machinery_.fronts.excuse(*correction);
@@ -81,13 +80,11 @@ StepStatus ImexStep::attempt(const State& old, double time, double dt, State& ne
   next.copy_auxiliaries(old);
   machinery_.stages.begin();
   system_.choose_filter(*old.fields);
-  if (stage_work_) {
-    for (const ArrayPtr& sum : *stage_work_) fill(*sum, 0);
-  }
+  if (ringing_sums_) ringing_sums_->clear();
   try {
     stepper_.step(time, dt, *old.unknowns, *next.unknowns, [&](const StageShare& stage) {
       note_stage(stage, next);
-      if (stage_work_) ringing_.value().add_stage(stage, *stage_work_);
+      if (ringing_sums_) ringing_.value().add_stage(stage, *ringing_sums_);
       note_current(stage, stage.time > time + 0.999 * dt);
     });
     StepStatus status{std::nullopt, error_of(old, time, dt, next)};

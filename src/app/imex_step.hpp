@@ -30,7 +30,7 @@ class ImexStep final : public Step {
   ErrorNorm* error_norm_;
   ArrayPtr error_;
   std::optional<Ringing> ringing_;
-  std::optional<Ringing::Sums> stage_work_;  ///< If every step needs them.
+  std::optional<Ringing::Sums> ringing_sums_;  ///< If every step needs them.
 };
 
 }  // namespace larmor

@@ -26,7 +26,8 @@ void append_point_order(const CellShape& shape, const CornerOrder& corners, cons
   }
 }
 
-/// Whether each cell is a shifted copy of the first, but for the round-off of its nodes.
+/// Whether each cell is a shifted copy of the first, so closely that what faces conserve cannot tell. The round-off of
+/// the nodes allows that within about 400 cells of the origin.
 bool has_equal_cells(const Mesh& mesh) {
   constexpr double round_off = 5e-14;
   if (mesh.cells() == 0) return false;

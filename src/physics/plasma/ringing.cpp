@@ -30,10 +30,10 @@ struct DualMoments {
 struct VariedFluid {
   VariedFluid(const Layout& layout, const Field& fluid, const Array& u, int column)
       : values(nodes_of<Moments>(layout, fluid, u)),
-        derivatives(nodes_of<Moments>(layout, fluid, *column_of(u, column))) {}
+        in_column(nodes_of<Moments>(layout, fluid, *column_of(u, column))) {}
 
   KOKKOS_INLINE_FUNCTION DualMoments operator[](std::ptrdiff_t node) const {
-    const Moments &a = values[node], &b = derivatives[node];
+    const Moments &a = values[node], &b = in_column[node];
     return {dual(a.density, b.density),
             {dual(a.momentum.x, b.momentum.x), dual(a.momentum.y, b.momentum.y), dual(a.momentum.z, b.momentum.z)},
             dual(a.energy, b.energy)};
@@ -44,7 +44,7 @@ struct VariedFluid {
     return number;
   }
 
-  const Moments *values, *derivatives;
+  const Moments *values, *in_column;
 };
 
 KOKKOS_INLINE_FUNCTION double part_for(int column, const Dual& number) {
@@ -71,13 +71,13 @@ Ringing::Ringing(const Model& model, LayoutPtr layout, const Plasma& plasma, con
   const Names forces = of_charged_fluids(plasma, {"flux", "electric", "magnetic"});
   const Names moved = of_charged_fluids(plasma, {"density", "momentum"});
   for (const bool is_implicit : {false, true}) {
-    std::array<std::vector<Term>, 2> by_sum;
+    Part of_forces{is_implicit, true, {}}, of_others{is_implicit, false, {}};
     for (const Term& term : is_implicit ? implicit_terms : explicit_terms) {
       if (std::any_of(moved.begin(), moved.end(), [&](const std::string& variable) { return term.adds_to(variable); }))
-        by_sum.at(contains(forces, term.name) ? 0 : 1).push_back(term);
+        (contains(forces, term.name) ? of_forces : of_others).terms.push_back(term);
     }
-    for (const int sum : {0, 1}) {
-      if (!by_sum.at(sum).empty()) parts_.push_back({is_implicit, sum, by_sum.at(sum)});
+    for (Part* part : {&of_forces, &of_others}) {
+      if (!part->terms.empty()) parts_.push_back(std::move(*part));
     }
   }
 }
@@ -126,7 +126,7 @@ bool Ringing::shows(const Array& old, const Array& next) const {
 }
 
 /// d(m^2 / 2 rho) = u . dm - u^2 / 2 d rho
-void Ringing::add_stage(const StageShare& stage, const Sums& sums) {
+void Ringing::add_stage(const StageShare& stage, Sums& sums) {
   for (Part& part : parts_) {
     if (part.is_implicit != stage.implicit) continue;
     if (!part.form) part.form.emplace("forces", model_, part.terms, layout_, layout_);
@@ -136,12 +136,13 @@ void Ringing::add_stage(const StageShare& stage, const Sums& sums) {
                              *column_of(stage.state, k), *column_of(*changes, k));
       for (const FieldPtr& fluid : fluids_) {
         const VariedFluid state(*layout_, *fluid, stage.state, k), change(*layout_, *fluid, *changes, k);
-        Moments* total = nodes_of<Moments>(*layout_, *fluid, *column_of(*sums.at(part.sum), k));
+        Moments* total =
+            nodes_of<Moments>(*layout_, *fluid, *column_of(*(part.is_force ? sums.forces : sums.others), k));
         Kokkos::parallel_for(
             "larmor::work of a stage", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
               const Vec<Dual> u = state[i].velocity();
               const Dual work = dot(u, change[i].momentum) - 0.5 * dot(u, u) * change[i].density;
-              total[i].add(1, {change.derivatives[i].density, change.derivatives[i].momentum, part_for(k, work)});
+              total[i].add(1, {change.in_column[i].density, change.in_column[i].momentum, part_for(k, work)});
             });
       }
     }
@@ -150,13 +151,13 @@ void Ringing::add_stage(const StageShare& stage, const Sums& sums) {
 
 /// What stiff friction misses is its true heat, so only the forces' share is made up. But a share is of the second
 /// order in the step, and only the whole is of the method's. So the lesser of the two is taken.
-ArrayPtr Ringing::find_correction(const Array& old, const Array& next, const Sums& sums) const {
+ArrayPtr Ringing::find_correction(const Array& old, const Array& next, Sums& sums) const {
   // The values are replaced last, since the derivatives need them.
   for (int k = column_count(next) - 1; k >= 0; --k) {
     for (const FieldPtr& fluid : fluids_) {
       const VariedFluid from(*layout_, *fluid, old, k), to(*layout_, *fluid, next, k),
-          forces(*layout_, *fluid, *sums[0], k), others(*layout_, *fluid, *sums[1], k);
-      Moments* correction = nodes_of<Moments>(*layout_, *fluid, *column_of(*sums[0], k));
+          forces(*layout_, *fluid, *sums.forces, k), others(*layout_, *fluid, *sums.others, k);
+      Moments* correction = nodes_of<Moments>(*layout_, *fluid, *column_of(*sums.forces, k));
       Kokkos::parallel_for(
           "larmor::false heat", range_over(volumes_), KOKKOS_LAMBDA(std::ptrdiff_t i) {
             const Vec<Dual> u = from[i].velocity(), v = to[i].velocity();
@@ -166,7 +167,7 @@ ArrayPtr Ringing::find_correction(const Array& old, const Array& next, const Sum
           });
     }
   }
-  return sums[0];
+  return sums.forces;
 }
 
 }  // namespace larmor

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <list>
 
 #include "assembly/form.hpp"
@@ -16,9 +15,17 @@ namespace larmor {
 /// cold about as large as the oscillation's energy.
 class Ringing {
  public:
-  /// Sums over a step's stages, each like the unknowns: that of the fluxes and the Lorentz force, and that of all else.
-  /// Their energies are the gain of kinetic energy by the chain rule.
-  using Sums = std::array<ArrayPtr, 2>;
+  /// Sums over a step's stages. Their energies are the gain of kinetic energy by the chain rule.
+  struct Sums {
+    explicit Sums(const Array& unknowns) : forces(zeros_like(unknowns)), others(zeros_like(unknowns)) {}
+    void clear() {
+      fill(*forces, 0);
+      fill(*others, 0);
+    }
+
+    ArrayPtr forces;  ///< Of the fluxes and the Lorentz force.
+    ArrayPtr others;
+  };
 
   /// The terms are those of each side. The model must outlive it.
   Ringing(const Model& model, LayoutPtr layout, const Plasma& plasma, const std::vector<Term>& explicit_terms,
@@ -29,15 +36,14 @@ class Ringing {
 
   /// Whether E and the velocities have changed by about their own size, and by enough to show in the heat.
   bool shows(const Array& old, const Array& next) const;
-  void add_stage(const StageShare& stage, const Sums& sums);
-  /// What must be added to `next`, and to its derivatives. It takes the place of one of the sums.
-  ArrayPtr find_correction(const Array& old, const Array& next, const Sums& sums) const;
+  void add_stage(const StageShare& stage, Sums& sums);
+  /// What must be added to `next`, and to its derivatives. It takes the place of the forces' sum.
+  ArrayPtr find_correction(const Array& old, const Array& next, Sums& sums) const;
 
  private:
   /// Some of the terms of one side.
   struct Part {
-    bool is_implicit;
-    int sum;
+    bool is_implicit, is_force;
     std::vector<Term> terms;
     std::optional<Form> form{};  ///< From the first need on.
   };

@@ -86,6 +86,7 @@ void SparseLu::factor(const HostRows& rows, const Array& weights) {
   const Communicator& comm = layout_->domain()->mesh.comm;
   std::vector<double> sizes = sizes_of_columns(*layout_, rows, weights);
   // The libraries that take over from the multifrontal LU choose their own order, and gain nothing by flux unknowns.
+  // Without those, the multifrontal LU gets one more try, since its pivots differ.
   if (flux_unknowns_ && lu_ && lu_->has_given_way() && comm.max(pattern_.count()) > 0) {
     flux_unknowns_.reset();
     pattern_ = {};

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <new>
+#include <stdexcept>
 #include <utility>
 
 namespace larmor {
@@ -15,19 +16,20 @@ namespace {
 std::vector<int> minimum_degree_order(const HostRows& rows) {
   std::vector<int> order(rows.count());
   std::array<double, std::max(TRILINOS_AMD_CONTROL, TRILINOS_CAMD_CONTROL)> control{};
+  int status = 0;
   if (rows.is_late.empty()) {
     trilinos_amd_defaults(control.data());
     control[TRILINOS_AMD_DENSE] = -1;
-    if (trilinos_amd_order(rows.count(), rows.offsets.data(), rows.columns.data(), order.data(), control.data(),
-                           nullptr) == TRILINOS_AMD_OUT_OF_MEMORY)
-      throw std::bad_alloc();
+    status = trilinos_amd_order(rows.count(), rows.offsets.data(), rows.columns.data(), order.data(), control.data(),
+                                nullptr);
   } else {
     trilinos_camd_defaults(control.data());
     control[TRILINOS_CAMD_DENSE] = -1;
-    if (trilinos_camd_order(rows.count(), rows.offsets.data(), rows.columns.data(), order.data(), control.data(),
-                            nullptr, rows.is_late.data()) == TRILINOS_CAMD_OUT_OF_MEMORY)
-      throw std::bad_alloc();
+    status = trilinos_camd_order(rows.count(), rows.offsets.data(), rows.columns.data(), order.data(), control.data(),
+                                 nullptr, rows.is_late.data());
   }
+  if (status == TRILINOS_AMD_OUT_OF_MEMORY) throw std::bad_alloc();  // CAMD has the same codes.
+  if (status < 0) throw std::logic_error("the ordering by minimum degree refused a pattern");
   return order;
 }
 
