@@ -122,7 +122,7 @@ class Hybridisation {
     const double factor = part[&largest - base.data()].second / largest.second;
     const double most = round_off * std::abs(factor) * scaled(largest);
     const auto agree = [&](const auto& a, const auto& b) {
-      return a.first == b.first && scaled({a.first, a.second - factor * b.second}) <= most;
+      return a.first == b.first && std::abs(a.second - factor * b.second) * sizes_[a.first] <= most;
     };
     return std::equal(part.begin(), part.end(), base.begin(), agree) ? factor : 0;
   }
