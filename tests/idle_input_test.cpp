@@ -66,6 +66,16 @@ TEST(IdleInput, AClosedPotentialTakesNoNetSource) {
   EXPECT_EQ(attempt("run", ring + deck + "Physics/v/Source=c.u - 1; Initial Conditions/c.u=1 + 1e-12").status, 0);
 }
 
+/// The mean of the source is 0 only if that of the potential is 1.
+TEST(IdleInput, ScreeningSetsTheLevelOfAPotentialOrSaysThatItCannot) {
+  const auto screened_by = [](const std::string& k) {
+    return periodic_box(1, 64) + "Physics/v/Type=Mixed Poisson; Output/Integrals/mean=v.phi;" +
+           "Physics/v/Source=cos(2*pi*x) + (1 - v.phi)*" + k;
+  };
+  for (const char* k : {"1e-4", "1e-9"}) EXPECT_NEAR(final_value(screened_by(k), "mean"), 1, 1e-4) << k;
+  expect_failure(screened_by("1e-13"), "net_source", "too weakly on v.phi");
+}
+
 TEST(IdleInput, ASourceOfChargeNeedsAPartner) {
   const std::string deck = vacuum + still_gas + R"(
       Physics/gas/Charge=1; Physics/em/Background Charge=-1; Physics/gas/Sources/feed/Mass=0.1*sin(2*pi*x)^2)";

@@ -111,7 +111,7 @@ const std::vector<KeyList> key_lists{
      {{"Type", "required", "`Scalar`"},
       {"Space", "`HGrad`", "Or `L2`, for a conservation law without diffusion."},
       {"Wave Speed", "none", "In L2, for the terms with a flux that give none of their own."},
-      {"Shock Capturing", "`false`", "In L2: uses finite volumes at fronts."},
+      {"Shock Capturing", "if any flux in L2 is nonlinear", "In L2: uses finite volumes at fronts."},
       {"Size", "none", "A magnitude under which errors in u count as absolute, not relative."},
       {"Follow Decay", "`false`",
        "Steps [follow the decay](steps.md#sources-and-growth) of u even if it is not foreseen to grow back. A run sets "

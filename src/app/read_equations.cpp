@@ -1,5 +1,7 @@
 #include "app/read_equations.hpp"
 
+#include <set>
+
 #include "app/keys.hpp"
 #include "larmor/detail/assembly/answers.hpp"
 #include "larmor/detail/core/error.hpp"
@@ -37,13 +39,11 @@ ScalarTerm read_term(const Section& term, const Section& block, const Vocabulary
   return result;
 }
 
-}  // namespace
-
 void read_scalar(const Section& list, const Vocabulary& vocabulary, ScalarBlock& scalar) {
   const Section block = with_defaults(list, "Scalar");
   const Names keys = keys_of("Scalar");
   scalar.is_discontinuous = block.choice("Space", {"HGrad", "L2"}) == "L2";
-  scalar.captures_shocks = block.flag("Shock Capturing");
+  scalar.captures_shocks = block.has("Shock Capturing") && block.flag("Shock Capturing");
   if (block.has("Size")) scalar.size = block.positive("Size");
   scalar.follows_decay = block.flag("Follow Decay");
   if (scalar.follows_decay && block.has("Size")) block.refuse("Follow Decay", "under a Size, no decay is followed");
@@ -56,6 +56,68 @@ void read_scalar(const Section& list, const Vocabulary& vocabulary, ScalarBlock&
     scalar.terms.push_back(
         read_term(checked(block.list(name), "Scalar Term"), block, vocabulary, scalar.is_discontinuous));
   }
+}
+
+bool is_nonlinear(const VectorExpression& flux, const Vocabulary& vocabulary, const std::set<std::string>& unknowns) {
+  const auto degree_of = [&](const std::string& name) {
+    const auto slope = Expression::as_derivative(name);
+    return unknowns.count(slope ? slope->first : name) == 0 ? Degree::constant : slope ? Degree::zero : Degree::linear;
+  };
+  return std::any_of(flux.begin(), flux.end(),
+                     [&](const Expression& part) { return vocabulary.degree_of(part, degree_of) == Degree::higher; });
+}
+
+/// Sources see no jumps between cells. So if they pass derivatives round in L2, each cell evolves by itself.
+void refuse_transport_by_sources(const Section& physics, const Vocabulary& vocabulary,
+                                 const std::vector<ScalarBlock>& scalars) {
+  std::map<std::string, std::set<std::string>> slopes_read;
+  for (const ScalarBlock& scalar : scalars) {
+    if (!scalar.is_discontinuous) continue;
+    std::set<std::string>& read = slopes_read[quantity::of(scalar.name, "u")];
+    for (const ScalarTerm& term : scalar.terms) {
+      vocabulary.reads(term.source.value_or(Expression{}), [&](const std::string& name) {
+        if (const auto slope = Expression::as_derivative(name)) read.insert(slope->first);
+        return false;
+      });
+    }
+  }
+  for (auto& [through, onward] : slopes_read) {
+    for (auto& [reader, read] : slopes_read) {
+      if (reader != through && read.count(through) > 0) read.insert(onward.begin(), onward.end());
+    }
+  }
+  for (const ScalarBlock& scalar : scalars) {
+    const std::string u = quantity::of(scalar.name, "u");
+    if (!scalar.is_discontinuous || slopes_read.at(u).count(u) == 0) continue;
+    physics.refuse(scalar.name,
+                   text("its Source depends on derivatives of ", u,
+                        ", by itself or through those of other scalars. In L2 that passes nothing between cells. Write "
+                        "it as a Flux, or use Space HGrad"));
+  }
+}
+
+}  // namespace
+
+/// Plain polynomials can converge to a shock that breaks the entropy condition, so a nonlinear flux is captured.
+void read_scalars(const Section& physics, const Vocabulary& vocabulary, std::vector<ScalarBlock>& scalars) {
+  std::set<std::string> in_l2;
+  for (ScalarBlock& scalar : scalars) {
+    read_scalar(physics.list(scalar.name), vocabulary, scalar);
+    if (scalar.is_discontinuous) in_l2.insert(quantity::of(scalar.name, "u"));
+  }
+  bool may_have_shocks = false;
+  for (ScalarBlock& scalar : scalars) {
+    const std::set<std::string> own{quantity::of(scalar.name, "u")};
+    for (ScalarTerm& term : scalar.terms) {
+      term.steepens = term.flux && is_nonlinear(*term.flux, vocabulary, scalar.is_discontinuous ? in_l2 : own);
+      may_have_shocks = may_have_shocks || (term.steepens && scalar.is_discontinuous);
+    }
+  }
+  for (ScalarBlock& scalar : scalars) {
+    if (scalar.is_discontinuous && !physics.list(scalar.name).has("Shock Capturing"))
+      scalar.captures_shocks = may_have_shocks;
+  }
+  refuse_transport_by_sources(physics, vocabulary, scalars);
 }
 
 void read_poisson(const Section& list, const Vocabulary& vocabulary, PoissonBlock& poisson) {

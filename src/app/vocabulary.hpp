@@ -37,6 +37,9 @@ class Vocabulary {
   Dependence dependence_of(const Expression& expression) const;
   /// Whether it reads, by itself or through definitions, a name that passes the test.
   bool reads(const Expression& expression, const std::function<bool(const std::string&)>& test) const;
+  Degree degree_of(const Expression& expression, const std::function<Degree(const std::string&)>& of_variable) const {
+    return graph_.degree_of(graph_.add(expression), of_variable);
+  }
   bool is_parameter(const std::string& name) const { return contains(parameters_, name); }
 
   std::optional<Expression> read_if_given(const Section& section, const std::string& key, Dependence allowed) const;

@@ -4,6 +4,36 @@
 #include <set>
 
 namespace larmor {
+namespace {
+
+Degree degree_after(Op op, const std::array<Degree, 3>& operands) {
+  const auto [a, b, c] = operands;
+  const Degree of_function = std::max({a, b, c}) < Degree::linear ? Degree::constant : Degree::higher;
+  switch (op) {
+    case Op::negate:
+    case Op::add:
+    case Op::subtract:
+      return std::max(a, b);
+    case Op::multiply:
+      return std::min(a, b) == Degree::zero       ? Degree::zero
+             : std::min(a, b) == Degree::constant ? std::max(a, b)
+                                                  : Degree::higher;
+    case Op::divide:
+      return a == Degree::zero || b < Degree::linear ? a : Degree::higher;
+    case Op::choose:
+      return a < Degree::linear || std::max(b, c) == Degree::zero ? std::max(b, c) : Degree::higher;
+    case Op::abs:
+    case Op::sqrt:
+    case Op::square:
+    case Op::cube:
+    case Op::power:
+      return a == Degree::zero ? a : of_function;
+    default:
+      return of_function;
+  }
+}
+
+}  // namespace
 
 int ExpressionGraph::add(const Expression& expression) {
   std::vector<int> stack;
@@ -77,6 +107,20 @@ std::vector<bool> ExpressionGraph::reading(const std::function<bool(const std::s
                         : std::any_of(first, first + operand_count(vertex.op), [&](int v) { return reads[v]; }));
   }
   return reads;
+}
+
+Degree ExpressionGraph::degree_of(int vertex, const std::function<Degree(const std::string&)>& of_variable) const {
+  std::map<int, Degree> degrees;
+  for (const int number : cone({vertex})) {
+    const Vertex& own = vertices_[number];
+    std::array<Degree, 3> operands{};
+    for (int k = 0; k < operand_count(own.op); ++k) operands.at(k) = degrees.at(own.operands.at(k));
+    degrees[number] = own.op == Op::variable   ? of_variable(own.variable)
+                      : own.op != Op::constant ? degree_after(own.op, operands)
+                      : own.constant == 0      ? Degree::zero
+                                               : Degree::constant;
+  }
+  return degrees.at(vertex);
 }
 
 void ExpressionGraph::evaluate(const std::vector<int>& cone, std::vector<double>& values) const {

@@ -6,6 +6,9 @@
 
 namespace larmor {
 
+/// Of a polynomial in some variables. What is none counts as `higher`.
+enum class Degree { zero, constant, linear, higher };
+
 /// Expressions with the definitions that they use put in, for the host to reason about. Operands come before their use.
 class ExpressionGraph {
  public:
@@ -27,6 +30,8 @@ class ExpressionGraph {
   std::vector<int> cone(const std::vector<int>& roots) const;
   /// For each vertex, whether it needs a variable that passes the test.
   std::vector<bool> reading(const std::function<bool(const std::string&)>& test) const;
+  /// A bound on a vertex's degree, given those of the variables.
+  Degree degree_of(int vertex, const std::function<Degree(const std::string&)>& of_variable) const;
   /// Sets the values of a cone's operations and constants from those of its variables. `values` has one for each
   /// vertex.
   void evaluate(const std::vector<int>& cone, std::vector<double>& values) const;

@@ -100,6 +100,8 @@ struct ScalarTerm {
   std::optional<Expression> source{}, wave_speed{};
   bool diffuses = false;          ///< Whether it is in HGrad, with a flux that reads a derivative.
   bool may_carry_tracer = false;  ///< Whether its speed reads no field, and its flux none but its own.
+  /// Whether its flux is nonlinear: in L2 in the scalars there, and in HGrad in its own where that has no gradient.
+  bool steepens = false;
   bool is_off = false;
 };
 

@@ -27,7 +27,8 @@ Assumptions::Assumptions(const Problem& problem, const Equations& equations, con
       equations_(equations),
       scaling_(scaling),
       diagnostics_(diagnostics),
-      fluxes_(problem, equations, scaling) {
+      fluxes_(problem, equations, scaling),
+      steep_scalars_(problem, equations) {
   if (FaintConduction::is_possible(problem, equations)) faint_conduction_.emplace(problem, equations);
   Model model = equations.model;
   std::vector<Monitor::Request> requests;
@@ -43,10 +44,11 @@ Assumptions::Assumptions(const Problem& problem, const Equations& equations, con
   }
   for (const PoissonBlock& poisson : problem.physics.potentials) {
     if (!model.field(of(poisson.name, "phi"))->space->fixed_sides().empty()) continue;
-    closed_potentials_.push_back(&poisson);
-    model.define(unsigned_source(poisson), Expression::over("abs(a)", {of(poisson.name, "source")}));
-    requests.insert(requests.end(),
-                    {{of(poisson.name, "source"), Summary::integral}, {unsigned_source(poisson), Summary::integral}});
+    const std::string source = of(poisson.name, "source");
+    closed_potentials_.push_back(
+        {&poisson, CellSums(model, equations.layout, {source, {supply_node(source, source, quantity::cell_sum, 1)}})});
+    model.define(unsigned_source(poisson), Expression::over("abs(a)", {source}));
+    requests.insert(requests.end(), {{source, Summary::integral}, {unsigned_source(poisson), Summary::integral}});
   }
   if (!requests.empty()) monitor_.emplace(model, equations.layout, requests);
 }
@@ -58,6 +60,8 @@ void Assumptions::check(const Moment& now, std::int64_t step, bool is_last, doub
   check_charge(first_gauss_residual);
   if (!is_last && step % 8 != 0 && step >= 8) return;
   fluxes_.check(now);
+  steep_scalars_.check(now);
+  for (const ClosedPotential& potential : closed_potentials_) check_level(potential, now);
   if (faint_conduction_) faint_conduction_->check(now);
 }
 
@@ -95,26 +99,43 @@ void Assumptions::check_tables() const {
   }
 }
 
+double Assumptions::screening_of(const ClosedPotential& potential, const Moment& now) const {
+  if (!potential.block->reads_potential) return 0;
+  const ArrayPtr level = zeros_like(*now.fields);
+  fill(*level, 1);
+  scaling_.keep_only(of(potential.block->name, "phi"), *level);
+  return std::abs(total(potential.source.measure_derivative({now.time}, *now.fields, *level))) / scaling_.volume() *
+         std::pow(extent(equations_.model.domain->mesh), 2);
+}
+
+/// Under weak screening a wrong level leaves too small a residual for the solver to see. The net source tells it.
+void Assumptions::check_level(const ClosedPotential& potential, const Moment& now) const {
+  constexpr double weak = 1e-3, most_share = 1e-2;
+  const double screening = screening_of(potential, now);
+  if (screening == 0 || screening > weak) return;
+  const std::string& name = potential.block->name;
+  const double error = std::abs(monitor_.value()(of(name, "source"))) / scaling_.volume() *
+                       std::pow(extent(equations_.model.domain->mesh), 2) / screening;
+  if (error <= most_share * std::sqrt(now.sizes.at(of(name, "phi")))) return;
+  throw Failure(Reason::net_source,
+                text("the Source of ", name, " depends too weakly on ", of(name, "phi"),
+                     " to set its level, which is off by ", std::setprecision(2), error),
+                "Prescribe it on a side, or leave it out of the Source if its level does not matter");
+}
+
 /// What is small against the terms of the source, such as the charges of two species, is taken for their error.
 void Assumptions::check_net_sources(const Moment& now, bool is_guess) {
   constexpr double most_share = 1e-2;
   constexpr double most_share_of_terms = 1e-4;
   constexpr double least_screening = 1e-6;
   if (monitor_) monitor_->measure(now.time, *now.fields);
-  for (const PoissonBlock* poisson : closed_potentials_) {
-    const std::string source = of(poisson->name, "source");
-    const double net = monitor_.value()(source);
+  for (const ClosedPotential& potential : closed_potentials_) {
+    const auto& [poisson, sums] = potential;
+    const double net = monitor_.value()(of(poisson->name, "source"));
     if (std::abs(net) <= most_share * monitor_.value()(unsigned_source(*poisson))) continue;
-    const CellSums sums(equations_.model, equations_.layout,
-                        {source, {supply_node(source, source, quantity::cell_sum, 1)}});
+    // Screening sets the level of the potential, unless it is lost in round-off.
+    if (screening_of(potential, now) > least_screening) continue;
     const ArrayPtr shaken = zeros_like(*now.fields);
-    if (poisson->reads_potential) {
-      // Screening sets the level of the potential, unless it is lost in round-off.
-      fill(*shaken, 1);
-      scaling_.keep_only(of(poisson->name, "phi"), *shaken);
-      const double screening = total(sums.measure_derivative({now.time}, *now.fields, *shaken)) / scaling_.volume();
-      if (std::abs(screening) * std::pow(extent(equations_.model.domain->mesh), 2) > least_screening) continue;
-    }
     fill_random(*shaken, 1);
     multiply_entries(*now.fields, *shaken, *shaken);
     const double terms =

@@ -2,6 +2,7 @@
 
 #include "app/checks/faint_conduction.hpp"
 #include "app/checks/flux_checks.hpp"
+#include "app/checks/steep_scalars.hpp"
 #include "app/diagnostics.hpp"
 
 namespace larmor {
@@ -19,6 +20,15 @@ class Assumptions {
   void check_net_sources(const Moment& now, bool is_guess = false);
 
  private:
+  /// One without a prescribed side.
+  struct ClosedPotential {
+    const PoissonBlock* block;
+    CellSums source;
+  };
+
+  /// L^2 times the mean of df / dphi.
+  double screening_of(const ClosedPotential& potential, const Moment& now) const;
+  void check_level(const ClosedPotential& potential, const Moment& now) const;
   void check_bounds() const;
   void check_tables() const;
   void check_charge(double first_gauss_residual) const;
@@ -27,10 +37,11 @@ class Assumptions {
   const Equations& equations_;
   const Scaling& scaling_;
   const Diagnostics& diagnostics_;
-  std::vector<const PoissonBlock*> closed_potentials_;
+  std::vector<ClosedPotential> closed_potentials_;
   std::vector<const ReactionBlock*> tables_;
   std::optional<Monitor> monitor_;
   FluxChecks fluxes_;
+  SteepScalars steep_scalars_;
   std::optional<FaintConduction> faint_conduction_;
 };
 

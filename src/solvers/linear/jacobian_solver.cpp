@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/failure.hpp"
+#include "mesh/cell_map.hpp"
 #include "solvers/preconditioners/condensation.hpp"
 #include "solvers/preconditioners/direct.hpp"
 #include "solvers/preconditioners/schwarz.hpp"
@@ -23,6 +24,19 @@ Names exchanging_scalars(const Form& stage) {
     if (receiver.space->family() == Family::hgrad && !receiver.algebraic && !giver.algebraic && &giver != &receiver &&
         from.operand.derivative == Derivative::value && !contains(names, receiver.name))
       names.push_back(receiver.name);
+  }
+  return names;
+}
+
+/// The potentials whose level is set by their source alone.
+Names screened_potentials(const Form& stage) {
+  Names names;
+  for (const auto& [to, from] : stage.couplings()) {
+    const Field& field = *to.operand.field;
+    if (field.algebraic && field.space->family() == Family::hgrad && field.space->fixed_sides().empty() &&
+        from.operand.field == to.operand.field && from.operand.derivative == Derivative::value &&
+        to.operand.derivative == Derivative::value)
+      names.push_back(field.name);
   }
   return names;
 }
@@ -70,6 +84,7 @@ JacobianSolver::JacobianSolver(const Model& model, std::vector<Term> terms, cons
       scratch_(std::move(scratch)),
       work_(work),
       exchanging_(exchanging_scalars(stage)),
+      screened_(screened_potentials(stage)),
       condensed_(model, stage.inputs(), terms_),
       ladder_(preconditioner_ladder(*stage.inputs(), terms_, settings)),
       krylov_(stage.inputs()->map(), Krylov::Method::gmres, most_linear_iterations, settings.belos) {
@@ -112,6 +127,19 @@ void JacobianSolver::set_up(const System& system) {
   }
 }
 
+/// That is 1 / (L^2 |df / dphi|). A level that the round-off of the Laplacian hides cannot be solved for.
+double JacobianSolver::looseness_of(const std::string& potential, const System& system) const {
+  const ArrayPtr level = zeros_like(*scratch_);
+  fill(*level, 1);
+  scaling_.keep_only(potential, *level);
+  fill(*scratch_, 0);
+  stage_.add_derivative(system.instant, system.u, *level, *scratch_);
+  const double mean = std::abs(dots(*level, {scratch_.get()}).front()) / scaling_.volume();
+  const double screening = mean * std::pow(extent(model_.domain->mesh), 2);
+  const double nodes_across = std::pow(total(*level), 1.0 / model_.domain->mesh.dimension());
+  return screening > std::numeric_limits<double>::epsilon() * nodes_across * nodes_across ? 1 / screening : 1;
+}
+
 void JacobianSolver::refresh(const System& system) {
   constexpr double much_shorter = 0.1;
   const Timed timed(work_.seconds, "preconditioner_setup");
@@ -126,6 +154,7 @@ void JacobianSolver::refresh(const System& system) {
     contrast_ = std::max(contrast_, most / least);
     if (contains(exchanging_, field->name)) stiffness_ = std::max(stiffness_, most / std::abs(system.instant.mass));
   }
+  for (const std::string& potential : screened_) contrast_ = std::max(contrast_, looseness_of(potential, system));
   reuse_.note_build(system.instant, preconditioner_->setup_cost());
   ++work_.preconditioner_builds;
 }

@@ -31,7 +31,8 @@ class JacobianSolver {
   /// Builds the preconditioner again. It does not read the row weights, which depend on the cell masses that it finds.
   void refresh(const System& system);
   const std::map<std::string, CellMasses>& cell_masses() const { return condensed_.cell_masses(); }
-  /// The ratio of the stiffest cell to the least stiff, for any field in HGrad, as of the last refresh.
+  /// The ratio of the stiffest cell to the least stiff, or to a screened level, for any field in HGrad, as of the
+  /// last refresh.
   double contrast() const { return contrast_; }
   /// Likewise, that of the stiffest cell to its mass, for any such field that exchanges with another. Rows are weighed
   /// by their stiffness, so the error of a sum that the exchange conserves is this many times what the residual shows.
@@ -65,6 +66,8 @@ class JacobianSolver {
   };
 
   std::unique_ptr<Preconditioner> make_preconditioner(PreconditionerKind kind) const;
+  /// How much more loosely a potential's level is held than its longest wave.
+  double looseness_of(const std::string& potential, const System& system) const;
   void set_up(const System& system);
   void apply_preconditioner(const System& system, const Array& b, Array& x);
   void multiply_jacobian(const System& system, const Array& v, Array& product);
@@ -81,6 +84,7 @@ class JacobianSolver {
   std::optional<Linearisation> linearisation_;
   std::optional<AssembledForm> jacobian_;
   Names exchanging_;
+  Names screened_;
   CondensedJacobian condensed_;
   std::vector<Rung> ladder_;
   std::size_t rung_ = 0;

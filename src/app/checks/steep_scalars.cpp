@@ -1,0 +1,146 @@
+#include "app/checks/steep_scalars.hpp"
+
+#include "core/failure.hpp"
+#include "mesh/cell_map.hpp"
+
+namespace larmor {
+namespace {
+
+constexpr double most_share = 0.3;  ///< Of a whole range.
+
+std::string rise_of(const std::string& scalar) { return quantity::of(scalar, "rise between nodes"); }
+
+/// Over a cell's points: of the speed dF/du along each axis, and the largest diffusivity.
+struct FlowInCell {
+  double least[3], most[3];
+  double diffusivity;
+};
+
+/// The stored rows of dF_i/du and of dF_i/d(du/dx_i), with -1 for those that are 0.
+struct FlowRows {
+  int speed[3] = {-1, -1, -1}, diffusivity[3] = {-1, -1, -1};
+};
+
+FlowRows flow_rows(const PointMatrices::Stage& stage, int dimension) {
+  FlowRows found;
+  for (const auto& [entry, row] : stage.rows) {
+    const auto& [to, from] = entry;
+    if (to.operand.field != from.operand.field || to.operand.derivative != Derivative::gradient ||
+        to.component >= dimension)
+      continue;
+    if (from.operand.derivative == Derivative::value) {
+      found.speed[to.component] = row;
+    } else if (from.component == to.component) {
+      found.diffusivity[to.component] = row;
+    }
+  }
+  return found;
+}
+
+std::vector<FlowInCell> flows_in(const PointMatrices& matrices, const Mesh& mesh) {
+  const FlowRows rows = flow_rows(matrices.stages.front(), mesh.dimension());
+  const int points = matrices.stages.front().site.size();
+  const double* stored = matrices.cells.stored.data();
+  const std::ptrdiff_t stored_rows = matrices.cells.stored_rows;
+  const DeviceArray<FlowInCell> flows("flows in cells", mesh.owned_cells);
+  Kokkos::parallel_for(
+      "larmor::flow in a cell", range_over(flows), KOKKOS_LAMBDA(std::ptrdiff_t cell) {
+        FlowInCell flow{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, 0};
+        for (int point = 0; point < points; ++point) {
+          const auto at = [&](int row) {
+            return row < 0 ? 0 : stored[(cell / lanes * stored_rows + row + point) * lanes + cell % lanes];
+          };
+          for (int axis = 0; axis < 3; ++axis) {
+            flow.least[axis] = std::fmin(flow.least[axis], at(rows.speed[axis]));
+            flow.most[axis] = std::fmax(flow.most[axis], at(rows.speed[axis]));
+            flow.diffusivity = std::fmax(flow.diffusivity, -at(rows.diffusivity[axis]));
+          }
+        }
+        flows(cell) = flow;
+      });
+  return to_host(flows.data(), flows.size());
+}
+
+}  // namespace
+
+SteepScalars::SteepScalars(const Problem& problem, const Equations& equations)
+    : domain_(*equations.model.domain), is_steady_(problem.time.is_steady) {
+  for (const ScalarBlock& scalar : problem.physics.scalars) {
+    std::vector<Term> fluxes;
+    bool steepens = false;
+    for (const ScalarTerm& term : scalar.terms) {
+      if (!term.flux || term.is_off) continue;
+      const std::string name = quantity::of(scalar.name, term.name);
+      fluxes.push_back({name, equations.model.term(name).transport_part().cell});
+      steepens = steepens || term.steepens;
+    }
+    if (scalar.is_discontinuous || !steepens) continue;
+    Model model = equations.model;
+    const std::string u = quantity::of(scalar.name, "u");
+    const Site nodes = model.field(u)->element().node_site();  // Gauss points would miss a shock that stands on a face.
+    model.define(rise_of(scalar.name),
+                 Expression::over("sqrt(a^2 + b^2 + c^2)*share/d",
+                                  {"dx(" + u + ")", "dy(" + u + ")", "dz(" + u + ")", quantity::inverse_width},
+                                  {{"share", double(domain_.mesh.dimension()) / domain_.order}}));
+    watched_.push_back({scalar.name,
+                        Linearisation(Form("fluxes", model, fluxes, equations.layout, equations.layout, nodes)),
+                        Monitor(model, equations.layout,
+                                {{quantity::inverse_width, Summary::largest},
+                                 {u, Summary::smallest},
+                                 {u, Summary::largest},
+                                 {rise_of(scalar.name), Summary::largest}},
+                                nodes)});
+  }
+}
+
+void SteepScalars::check(const Moment& now) {
+  for (Watched& scalar : watched_) {
+    if (is_steep(scalar, now)) check(scalar, now);
+  }
+}
+
+bool SteepScalars::is_steep(Watched& scalar, const Moment& now) {
+  const std::string u = quantity::of(scalar.name, "u");
+  Monitor& monitor = scalar.monitor;
+  monitor.measure(now.time, *now.fields);
+  return monitor(rise_of(scalar.name), Summary::largest) >
+         most_share * (monitor(u, Summary::largest) - monitor(u, Summary::smallest));
+}
+
+/// A cell holds a shock if the speed changes across it by much of its whole range, if diffusion is too weak to spread
+/// that change, and if there has been time for it to open into a fan instead.
+void SteepScalars::check(const Watched& scalar, const Moment& now) const {
+  constexpr double most_reynolds = 8, most_crossings = 3, crossings_when_steady = 100;
+  const Mesh& mesh = domain_.mesh;
+  scalar.fluxes.update({now.time}, *now.fields);
+  const std::vector<FlowInCell> flows = flows_in(scalar.fluxes.matrices().front(), mesh);
+  std::vector<double> ends(6, -HUGE_VAL);  // Of the speeds: the most, and then minus the least.
+  for (const FlowInCell& flow : flows) {
+    for (int axis = 0; axis < 3; ++axis) {
+      ends[axis] = std::max(ends[axis], flow.most[axis]);
+      ends[3 + axis] = std::max(ends[3 + axis], -flow.least[axis]);
+    }
+  }
+  mesh.comm.max(ends);
+  const double range = std::max({ends[0] + ends[3], ends[1] + ends[4], ends[2] + ends[5]});
+  const double time =
+      is_steady_ ? crossings_when_steady * extent(mesh) / *std::max_element(ends.begin(), ends.end()) : now.time;
+  const std::vector<double> inverse_widths = scalar.monitor.by_cell(0);
+  std::string flaw;
+  for (std::size_t cell = 0; cell < flows.size() && flaw.empty(); ++cell) {
+    const auto& [least, most, diffusivity] = flows[cell];
+    const double change = std::max({most[0] - least[0], most[1] - least[1], most[2] - least[2]});
+    const double width = mesh.dimension() / inverse_widths[cell];
+    if (change > most_share * range && change * width / domain_.order > most_reynolds * diffusivity &&
+        change * time > most_crossings * width) {
+      flaw = text(scalar.name, " has steepened into a shock in the cell at ", cell_place(mesh, static_cast<int>(cell)),
+                  ", which Space HGrad cannot hold");
+    }
+  }
+  if (flaw = mesh.comm.first_of(flaw); !flaw.empty()) {
+    throw Failure(Reason::front_failed, flaw,
+                  "Use Space L2, or enough diffusion and cells to spread the shock over a few nodes");
+  }
+}
+
+}  // namespace larmor

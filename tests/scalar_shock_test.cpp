@@ -1,0 +1,67 @@
+// Shocks of users' own equations, under default settings.
+
+#include <cmath>
+
+#include "support/decks.hpp"
+
+namespace larmor::test {
+namespace {
+
+const std::string wave = scalar + periodic_box(1, 32) + "Initial Conditions/c.u=sin(2*pi*x); Time/CFL=0.5;";
+
+/// Welge's tangent puts the front of Buckley and Leverett's flow at (1 + sqrt 3) / 2, behind which u is 1 / sqrt 3.
+TEST(ScalarShock, ANonconvexFluxGetsItsEntropySolution) {
+  const std::string deck = scalar + R"(Mesh/Cells={100}; Mesh/Lower={-0.2}; Mesh/Upper={1.8}; Physics/c/Space=L2
+      Definitions/water=c.u^2; Physics/c/f/Flux_x=water/(water + 0.5*(1 - c.u)^2); Physics/c/f/Wave Speed=2.1
+      Initial Conditions/c.u=x < 0; Time/Final Time=1; Time/CFL=0.5; Output/Integrals/front=(x > 0)*(c.u > 0.3);)" +
+                           ends("c=prescribed; c.u=x < 0");
+  EXPECT_NEAR(final_value(deck, "front"), (1 + std::sqrt(3)) / 2, 0.02);
+}
+
+TEST(ScalarShock, ALinearFluxKeepsItsPolynomialsAndTheirDerivatives) {
+  const std::string deck = wave + R"(Physics/c/Space=L2; Physics/c/f/Flux_x=(t < 1 ? 2*c.u : 0)/(2 + cos(2*pi*x)^2)
+      Physics/c/f/Wave Speed=1; Definitions/a=1; Initial Conditions/c.u=a*(x < 0.5); Time/Final Time=0.1
+      Output/Sensitivities={a})";
+  EXPECT_NEAR(final_value(deck, "d(total)/d(a)"), 0.5, 1e-10);
+}
+
+/// Burgers's equation breaks at t = 1 / 2 pi.
+TEST(ScalarShock, HGradRefusesAShockThatItsDiffusionDoesNotSpread) {
+  const std::string burgers = wave + "Physics/c/f/Flux_x=c.u^2/2;";
+  for (const int degree : {1, 2, 4}) {
+    const std::string deck = burgers + order(degree);
+    EXPECT_NEAR(final_value(deck + "Time/Final Time=0.1", "top"), 1, 0.02) << degree;
+    for (const char* more : {"", "Initial Conditions/c.u=3 + sin(2*pi*x)", "Physics/c/d/Flux_x=-1e-5*dx(c.u)"})
+      expect_failure(deck + "Time/Final Time=0.22;" + more, "front_failed", "c has steepened into a shock");
+    // By Cole and Hopf's transformation.
+    EXPECT_NEAR(final_value(deck + R"(Physics/c/f/Flux_x=c.u^2/2 - 0.01*dx(c.u); Time/CFL=; Time/Tolerance=1e-5
+        Time/Final Time=0.5; Output/Integrals/squares=c.u^2)",
+                            "squares"),
+                0.1513, 1e-3)
+        << degree;
+  }
+}
+
+TEST(ScalarShock, AFanAndAFrontOfNonlinearDiffusionAreNoShocks) {
+  const std::string deck = scalar + box(1, 32) + steps(40, 0.2);
+  EXPECT_NEAR(final_value(deck + ends("c=prescribed; c.u=2*x - 1") +
+                              "Physics/c/f/Flux_x=c.u^2/2; Initial Conditions/c.u=tanh(30*(x - 0.5))",
+                          "total"),
+              0, 1e-6);
+  EXPECT_NEAR(final_value(deck + ends("c=insulated") + order(1) +
+                              "Physics/c/f/Flux_x=-0.1*c.u^4*dx(c.u); Initial Conditions/c.u=max(1 - 16*x^2, 0)",
+                          "total"),
+              1.0 / 6, 2e-3);
+}
+
+TEST(ScalarShock, SourcesInL2CannotStandForAFlux) {
+  const std::string deck = wave + "Physics/c/Space=L2; Time/CFL=;" + steps(10, 0.1);
+  expect_refusal(attempt("run", deck + "Physics/c/s/Source=-dx(c.u)"), "Write it as a Flux");
+  const std::string pair = deck + R"(Physics/v/Type=Scalar; Physics/v/Space=L2; Definitions/slope=dx(c.u)
+      Physics/v/s/Source=-slope; Output/Maxima/v=v.u;)";
+  expect_refusal(attempt("run", pair + "Physics/c/s/Source=-dx(v.u)"), "Write it as a Flux");
+  EXPECT_NEAR(final_value(pair + "Physics/c/s/Source=0", "v"), 0.2 * M_PI, 0.01);
+}
+
+}  // namespace
+}  // namespace larmor::test
