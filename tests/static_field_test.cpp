@@ -40,6 +40,40 @@ TEST(ClosedCurrent, ACoilThatIsRampedSlowlyHasOnlyItsInducedField) {
   EXPECT_LT(final_value(ramp + "Terms/em.drive=explicit; Time/Method=ARS443", "E"), 10);
 }
 
+TEST(ClosedCurrent, ACoilIsClosedIfItReadsAScalarOrLiesBesideAPlasma) {
+  const std::string ramp =
+      "Definitions/strength=1; Definitions/ramp=strength*t/1e-5;" + coil + order(2) + steps(5, 1e-5) + R"(
+      Definitions/f=ramp*exp(-(x^2 + y^2)/0.04); Output/Integrals/squares=em.E_x^2;)";
+  const double expected = final_value(ramp, "squares");
+  const std::string circuit = ramp + R"(Definitions/ramp=I.u; Physics/I/Type=Scalar; Physics/I/s/Source=strength/1e-5
+      Physics/heat/Type=Scalar; Physics/heat/s/Source=em.E_x^2; Output/Integrals/heat=heat.u
+      Boundary Conditions/all/I=insulated; Boundary Conditions/all/heat=insulated; Output/Sensitivities={strength};)";
+  const Table history = run(circuit).history();
+  EXPECT_NEAR(history.at("squares").back() / expected, 1, 1e-3);
+  EXPECT_NEAR(history.at("d(squares)/d(strength)").back() / expected, 2, 2e-3);
+  EXPECT_NEAR(history.at("heat").back() / (1e-5 * expected), 1, 0.2);  // Light rings in the first step.
+  const std::string dust = ramp + R"(Physics/dust/Type=Fluid; Physics/dust/Mass=1; Physics/dust/Charge=1e-19
+      Initial Conditions/dust.n=1; Initial Conditions/dust.p=1; Boundary Conditions/all/dust=slip
+      Physics/em/Background Charge=-1e-19)";
+  EXPECT_NEAR(final_value(dust, "squares") / expected, 1, 1e-3);
+}
+
+TEST(ClosedCurrent, ACurrentThatRespondsToEKeepsItsCharge) {
+  const std::string deck =
+      vacuum + order(1) + periodic_box(2, 6) + steps(20, 2) + R"(Definitions/sigma=(x - 0.5)^2 + (y - 0.4)^2 < 0.1
+      Initial Conditions/em.B_z=sin(2*pi*y); Output/Integrals/squares=em.E_x^2;)";
+  const std::string drude = deck + R"(Physics/em/Current_x=sigma*J.u; Physics/J/Type=Scalar; Physics/J/Space=L2
+      Physics/J/s/Source=1e6*(em.E_x - J.u))";
+  EXPECT_NEAR(final_value(drude, "squares") / final_value(deck + "Physics/em/Current_x=sigma*em.E_x", "squares"), 1,
+              1e-3);
+}
+
+TEST(StaticFields, ACurrentWithATrueDivergenceHasNoSteadyState) {
+  expect_failure(vacuum + box(2, 8) + all_sides(2) + R"(Boundary Conditions/all/em=conductor
+      Physics/em/Current_x=1.1*cos(pi*x)*sin(pi*y); Physics/em/Current_y=-sin(pi*x)*cos(pi*y))",
+                 "no_steady_state", "charge piles up");
+}
+
 TEST(ClosedCurrent, ASmallTrueDivergenceBesideACoilStillLeavesItsCharge) {
   const std::string deck =
       coil + order(2) + steps(10, 1e-6) + "Physics/em/Current_x=-50*y*f + 1e-3; Output/Integrals/mean=em.E_x/4";

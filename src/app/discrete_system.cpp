@@ -41,11 +41,15 @@ bool has_prescribed_scalar(const Model& model) {
   });
 }
 
-/// A plasma takes up stray charge.
-std::optional<ClosedCurrent::Given> currents_to_close(const Physics& physics, const Equations& equations) {
-  if (!physics.maxwell || has_moving_charges(physics)) return std::nullopt;
-  return ClosedCurrent::given_in(equations.model, equations.layout, *physics.maxwell,
-                                 contains(equations.names_of_active(), quantity::of(physics.maxwell->name, "drive")));
+/// A plasma takes up the stray charge of the sides' sheets, but a coil may lie in the vacuum around it.
+std::optional<ClosedCurrent::Given> currents_to_close(const Problem& problem, const Equations& equations) {
+  const Physics& physics = problem.physics;
+  if (!physics.maxwell) return std::nullopt;
+  const Names active = equations.names_of_active();
+  if (has_moving_charges(physics) &&
+      (problem.time.is_steady || !contains(active, quantity::of(physics.maxwell->name, "drive"))))
+    return std::nullopt;
+  return ClosedCurrent::given_in(equations.model, equations.layout, *physics.maxwell, active);
 }
 
 /// Sub-cells have no sensitivities. With those, polynomials keep a flow whose jumps are under a tenth of its values.
@@ -71,7 +75,7 @@ Machinery::Machinery(const Problem& problem, const Equations& equations)
         std::make_unique<StageSolver>(equations.model, equations.layout, std::vector<Term>{}, problem.solver, work);
   if (problem.physics.maxwell) gauss.emplace(equations.model, equations.layout, problem.physics);
   if (coupling_of(model) == CouplingRule::upwind) tied_current.emplace(model, layout, plasma);
-  if (const auto given = currents_to_close(problem.physics, equations))
+  if (const auto given = currents_to_close(problem, equations))
     closed_current.emplace(equations.model, equations.layout, problem.physics, *given);
 }
 
@@ -119,13 +123,13 @@ void DiscreteSystem::filter(const Array& near, Array& x) {
   machinery_.charge_filter.value().apply(near, x);
 }
 
-bool DiscreteSystem::leaves_no_charge(const std::string& term, double time) const {
+bool DiscreteSystem::leaves_no_charge(const std::string& term, double time, const Array& u) const {
   return side_of_closed_current_ != Treatment::off && term == machinery_.closed_current.value().term("drive") &&
-         machinery_.closed_current.value().is_corrected(time);
+         machinery_.closed_current.value().is_corrected(time, u);
 }
 
-void DiscreteSystem::close_current(Treatment side, double time, double factor, Array& result) const {
-  if (side == side_of_closed_current_) machinery_.closed_current.value().add(time, factor, result);
+void DiscreteSystem::close_current(Treatment side, double time, double factor, const Array& u, Array& result) const {
+  if (side == side_of_closed_current_) machinery_.closed_current.value().add(time, factor, u, result);
 }
 
 void DiscreteSystem::explicit_terms(double time, const Array& u, Array& result) {
@@ -139,7 +143,7 @@ void DiscreteSystem::explicit_terms(double time, const Array& u, Array& result) 
     explicit_form_.add({time}, *column_of(u, 0), *column_of(result, 0));
     add_derivatives(explicit_form_, time, u, result);
   }
-  close_current(Treatment::explicitly, time, 1, result);
+  close_current(Treatment::explicitly, time, 1, u, result);
 }
 
 void DiscreteSystem::implicit_terms(double time, const Array& u, Array& result) {
@@ -147,7 +151,7 @@ void DiscreteSystem::implicit_terms(double time, const Array& u, Array& result) 
   fill(result, 0);
   implicit_form_.add({time}, *column_of(u, 0), *column_of(result, 0));
   add_derivatives(implicit_form_, time, u, result);
-  close_current(Treatment::implicitly, time, 1, result);
+  close_current(Treatment::implicitly, time, 1, u, result);
 }
 
 void DiscreteSystem::multiply_mass(const Array& u, Array& result) {
@@ -172,16 +176,19 @@ void DiscreteSystem::prescribe(double time, Array& x, const Array* start) {
                             start != nullptr ? column_of(*start, k).get() : nullptr);
 }
 
-void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Array& given, Array& u) const {
-  const Array* right_side = &given;
-  ArrayPtr closed;
-  if (side_of_closed_current_ == Treatment::implicitly && instant.weight != 0) {
-    closed = zeros_like(given);
-    copy(given, *closed);
-    close_current(Treatment::implicitly, instant.time, -instant.weight, *closed);
-    right_side = closed.get();
+/// What a current reads is known only after a first solve.
+void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const {
+  if (side_of_closed_current_ != Treatment::implicitly || instant.weight == 0)
+    return solve_columns(solver, instant, b, u);
+  const ArrayPtr closed = zeros_like(b);
+  for (int count = machinery_.closed_current.value().reads_fields() ? 2 : 1; count > 0; --count) {
+    copy(b, *closed);
+    close_current(Treatment::implicitly, instant.time, -instant.weight, u, *closed);
+    solve_columns(solver, instant, *closed, u);
   }
-  const Array& b = *right_side;
+}
+
+void DiscreteSystem::solve_columns(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const {
   solver.solve(instant, *column_of(b, 0), machinery_.sizes, *column_of(u, 0));
   if (!machinery_.tiny_seeds.empty() && &solver == stages_.get())
     solver.polish(machinery_.tiny_seeds, *column_of(b, 0), *column_of(u, 0));

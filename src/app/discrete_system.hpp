@@ -75,7 +75,7 @@ class DiscreteSystem final : public SplitSystem {
   void choose_filter(const Array& u) { is_filtered_ = machinery_.select_filtered_cells(u, !machinery_.tied_current); }
   void solve_stage(const Instant& instant, const Array& b, Array& u) { solve(*stages_, instant, b, u); }
   /// Whether a term is a drive that has been rid of its divergence at this time.
-  bool leaves_no_charge(const std::string& term, double time) const;
+  bool leaves_no_charge(const std::string& term, double time, const Array& u) const;
   double contrast() const { return stages_->contrast(); }
   /// Solves G(time, u) = 0, starting from u.
   void solve_steady(double time, Array& u);
@@ -88,8 +88,9 @@ class DiscreteSystem final : public SplitSystem {
 
  private:
   /// Adds a multiple of what closes the drive, if that is on this side.
-  void close_current(Treatment side, double time, double factor, Array& result) const;
-  void solve(StageSolver& solver, const Instant& instant, const Array& given, Array& u) const;
+  void close_current(Treatment side, double time, double factor, const Array& u, Array& result) const;
+  void solve(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const;
+  void solve_columns(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const;
 
   Machinery& machinery_;
   /// Of the drive, if it is to be closed. Explicit light takes too few crossings for that to matter.

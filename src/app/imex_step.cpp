@@ -25,7 +25,7 @@ void ImexStep::note_stage(const StageShare& stage, State& next) const {
   const Treatment side = stage.implicit ? Treatment::implicitly : Treatment::explicitly;
   const auto is_on_side = [&](const std::string& term) { return equations_.treatment(term) == side; };
   const auto leaves_charge = [&](const std::string& term) {
-    return is_on_side(term) && !system_.leaves_no_charge(term, stage.time);
+    return is_on_side(term) && !system_.leaves_no_charge(term, stage.time, stage.state);
   };
   if (machinery_.gauss) machinery_.gauss->add_left_charge(stage, leaves_charge, next);
   machinery_.fronts.note_stage(stage, is_on_side);

@@ -137,8 +137,10 @@ StepStatus InsulatorChargeStep::attempt(const State& old, double time, double dt
   if (!status.stands()) return status;
   try {
     for (int column = 0; column < column_count(*next.unknowns); ++column) {
-      const auto verdict = drive ? drive->worst_verdict(column - 1) : ClosedCurrent::Verdict{};
-      if (verdict.shape >= Shape::open ||
+      const auto verdict = drive ? drive->worst_verdict(column) : ClosedCurrent::Verdict{};
+      if (verdict.shape >= Shape::open) continue;
+      // A current that reads fields is closed only to the tolerance of their solves.
+      if (!(drive && drive->reads_fields()) &&
           !has_noise(time + dt, dt, *column_of(*old.unknowns, column), *column_of(*next.unknowns, column)))
         continue;
       if (Insulators* found = insulators(drive ? drive->grounded(verdict) : grounded_, old, time, dt, next))

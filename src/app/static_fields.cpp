@@ -139,7 +139,7 @@ double StaticFields::drift_of(const Array& rates) const {
 }
 
 bool StaticFields::find_stray_current(const Array& u, const Array& rates, double tolerance) {
-  constexpr double most_share = 0.25;
+  constexpr double most_share = 0.25, least_true_share = 1e-2;
   if (drift_of(rates) <= tolerance) return false;
   const ArrayPtr found = zeros_like(rates);
   copy(rates, *found);
@@ -155,7 +155,10 @@ bool StaticFields::find_stray_current(const Array& u, const Array& rates, double
     largest = std::max(largest, norm(*scratch));
   }
   stray_share_ = norm(*column_of(*found, 0)) / largest;
-  if (!(stray_share_ <= most_share)) {
+  // What a second quadrature does not change is a true divergence.
+  const auto& given = machinery_.closed_current;
+  const double doubt = given ? least_true_share + 2 * given->quadrature_error(time_, u) / largest : most_share;
+  if (!(stray_share_ <= std::min(doubt, most_share))) {
     throw Failure(Reason::no_steady_state,
                   text("no steady state was found: ", std::setprecision(2), 100 * stray_share_, "% of the current of ",
                        block_, " ends where nothing conducts, and charge piles up there"),

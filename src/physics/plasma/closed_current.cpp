@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <set>
 
 #include "larmor/detail/core/error.hpp"
 
@@ -39,6 +40,27 @@ std::vector<int> together(std::vector<int> sides, const std::vector<int>& more) 
   return sides;
 }
 
+std::set<Coupling> couplings_of(const Model& model, const LayoutPtr& layout, const std::vector<Term>& terms) {
+  return Form("couplings", model, terms, layout, layout).couplings();
+}
+
+/// Whether E acts on what the drive reads, other than through B, which its charge does not change.
+bool responds_to_e(const Model& model, const LayoutPtr& layout, const std::string& block, const Names& active) {
+  std::vector<Term> terms = model.constraints;
+  for (const std::string& name : active) terms.push_back(model.term(name));
+  const std::set<Coupling> all = couplings_of(model, layout, terms);
+  std::set<std::string> read;
+  for (const Coupling& entry : couplings_of(model, layout, {model.term(quantity::of(block, "drive"))}))
+    read.insert(entry.from.operand.field->name);
+  for (std::size_t known = 0; std::exchange(known, read.size()) != read.size();) {
+    for (const auto& [to, from] : all) {
+      const std::string& name = to.operand.field->name;
+      if (name != quantity::of(block, "B") && read.count(name) > 0) read.insert(from.operand.field->name);
+    }
+  }
+  return read.count(quantity::of(block, "E")) > 0;
+}
+
 struct NetFlows {
   bool has_true_one = false;
   double cancelled_share = 0;  ///< The largest, of the gross flow.
@@ -73,14 +95,12 @@ NetFlows cancel_net_flows(const std::vector<ArrayPtr>& harmonics, const Array& c
 }  // namespace
 
 std::optional<ClosedCurrent::Given> ClosedCurrent::given_in(const Model& model, const LayoutPtr& layout,
-                                                            const MaxwellBlock& maxwell, bool has_drive) {
-  const auto reads_fields = [&](const Term& term) {
-    return !Form(term.name, model, {term}, layout, layout).couplings().empty();
-  };
+                                                            const MaxwellBlock& maxwell, const Names& active) {
+  const auto reads_fields = [&](const Term& term) { return !couplings_of(model, layout, {term}).empty(); };
   Given given;
-  if (has_drive) {
-    given.terms.push_back(model.term(quantity::of(maxwell.name, "drive")));
-    if (reads_fields(given.terms.front())) return std::nullopt;
+  if (const std::string drive = quantity::of(maxwell.name, "drive"); contains(active, drive)) {
+    given.reads_fields = reads_fields(given.terms.emplace_back(model.term(drive)));
+    if (given.reads_fields && responds_to_e(model, layout, maxwell.name, active)) return std::nullopt;
   }
   const Term& curl = model.term(quantity::of(maxwell.name, "curl"));
   for (const BoundaryNode& on_side : curl.boundary) {
@@ -97,11 +117,12 @@ ClosedCurrent::ClosedCurrent(const Model& model, LayoutPtr layout, const Plasma&
     : model_(model),
       block_(plasma.maxwell.value().name),
       driving_term_(given.terms.front().name),
+      reads_fields_(given.reads_fields),
       all_grounded_(together(other_than(given.sheets, grounded_sides(plasma)), given.sheets)),
       layout_(std::move(layout)),
       edges_(make_layout(model.field(term("E")))),
-      drive_("drive", model, given.terms, edges_, edges_),
-      other_drive_("drive by another rule", model, given.terms, edges_, edges_,
+      drive_("drive", model, given.terms, layout_, edges_),
+      other_drive_("drive by another rule", model, given.terms, layout_, edges_,
                    Site::nodes(model.domain->mesh.shape, other_degree(*model.domain)), other_degree(*model.domain)),
       without_sheets_(model, layout_, block_, other_than(given.sheets, all_grounded_)) {}
 
@@ -110,19 +131,25 @@ Helmholtz& ClosedCurrent::parts(bool grounds_sheets) {
   return with_sheets_ ? *with_sheets_ : with_sheets_.emplace(model_, layout_, block_, all_grounded_);
 }
 
-ArrayPtr ClosedCurrent::tested(const Form& drive, const Instant& instant) const {
-  const ArrayPtr zeros = edges_->make_array();
+ArrayPtr ClosedCurrent::tested(const Form& drive, const Query& query) const {
+  const auto& [time, u, column] = query;
   ArrayPtr current = edges_->make_array();
-  drive.add_or_vary(instant, *zeros, *zeros, *current);
+  drive.add_or_vary(Instant{time}.varying(column - 1), *column_of(u, 0), *column_of(u, column), *current);
   return current;
 }
 
-void ClosedCurrent::judge(const Instant& instant, bool grounds_sheets, Known& known) {
+double ClosedCurrent::quadrature_error(double time, const Array& u) const {
+  const ArrayPtr difference = tested(drive_, {time, u, 0});
+  combine({{1.0, difference.get()}, {-1.0, tested(other_drive_, {time, u, 0}).get()}}, *difference);
+  return norm(*difference);
+}
+
+void ClosedCurrent::judge(const Query& query, bool grounds_sheets, Known& known) {
   const Array& current = *known.current;
   Helmholtz& helmholtz = parts(grounds_sheets);
   Shape& shape = known.verdict.emplace(Verdict{Shape::closed, grounds_sheets}).shape;
   const ArrayPtr field = edges_->make_array();
-  const ArrayPtr other = tested(other_drive_, instant);
+  const ArrayPtr other = tested(other_drive_, query);
   const bool has_divergence = helmholtz.cancel_divergence(current, 1, *field);
   if (has_divergence) {
     const double size = norm(*helmholtz.times_mass(*field));
@@ -132,7 +159,7 @@ void ClosedCurrent::judge(const Instant& instant, bool grounds_sheets, Known& kn
     shape = norm(*helmholtz.times_mass(*difference)) < size / 2 ? Shape::open
             : size > most_share * norm(current)                 ? Shape::unresolved
                                                                 : Shape::closed;
-    if (shape == Shape::open && helmholtz.grounded() != all_grounded_) return judge(instant, true, known);
+    if (shape == Shape::open && helmholtz.grounded() != all_grounded_) return judge(query, true, known);
     if (shape != Shape::closed) return;
     helmholtz.cancel_divergence(current, passes_to_round_off - 1, *field);
   }
@@ -140,15 +167,15 @@ void ClosedCurrent::judge(const Instant& instant, bool grounds_sheets, Known& kn
   if (flows.has_true_one) shape = Shape::flowing;
   if (flows.cancelled_share == 0 && !has_divergence) return;
   known.correction = helmholtz.times_mass(*field);
-  if (instant.parameter == Instant::no_parameter)
+  if (query.column == 0)
     largest_share_ = std::max({largest_share_, flows.cancelled_share, norm(*known.correction) / norm(current)});
 }
 
 /// Most drives keep their shape, and then so does the correction. One that does not may be unresolved only for a
 /// moment, as where it enters through a side.
-void ClosedCurrent::update(const Instant& instant, Known& known) {
+void ClosedCurrent::update(const Query& query, Known& known) {
   constexpr double least_norm = 1e-100;  // Squares of its errors must not underflow.
-  const ArrayPtr before = std::exchange(known.current, tested(drive_, instant));
+  const ArrayPtr before = std::exchange(known.current, tested(drive_, query));
   const double size = norm(*known.current);
   known.largest = std::max(known.largest, size);
   // What is left of a current that passes through 0 has any shape, and enough divergence to matter. It is dropped.
@@ -157,7 +184,7 @@ void ClosedCurrent::update(const Instant& instant, Known& known) {
   if (!factor) {
     known.verdict.reset();
     known.correction.reset();
-    if (!is_zero) return judge(instant, false, known);
+    if (!is_zero) return judge(query, false, known);
     if (size == 0) return;
     known.correction = zeros_like(*known.current);
     combine({{-1.0, known.current.get()}}, *known.correction);
@@ -170,18 +197,18 @@ void ClosedCurrent::update(const Instant& instant, Known& known) {
                         "two quadratures disagree on a third of it. Use a finer mesh, or a smoother Current"));
 }
 
-const ArrayPtr& ClosedCurrent::correction_at(const Instant& instant) {
-  Known& known = known_[instant.parameter];
-  if (std::exchange(known.time, instant.time) != instant.time) update(instant, known);
+const ArrayPtr& ClosedCurrent::correction_at(double time, const Array& u, int column) {
+  Known& known = known_[column];
+  if (std::exchange(known.time, time) != time || reads_fields_) update({time, u, column}, known);
   const Verdict verdict = known.verdict.value_or(Verdict{});
-  Verdict& worst = worst_verdicts_[instant.parameter];
+  Verdict& worst = worst_verdicts_[column];
   worst = {std::max(worst.shape, verdict.shape), worst.passes_sheets || verdict.passes_sheets};
   return known.correction;
 }
 
-void ClosedCurrent::add(double time, double factor, Array& result) {
+void ClosedCurrent::add(double time, double factor, const Array& u, Array& result) {
   for (int k = 0; k < column_count(result); ++k) {
-    const ArrayPtr& part = correction_at(k == 0 ? Instant{time} : Instant{time}.varying(k - 1));
+    const ArrayPtr& part = correction_at(time, u, k);
     if (part.is_null()) continue;
     const ArrayPtr whole = layout_->make_array();
     layout_->copy_fields(*edges_, *part, *whole);

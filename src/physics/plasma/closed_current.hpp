@@ -21,15 +21,17 @@ class ClosedCurrent {
     bool passes_sheets = false;  ///< It has that shape only if it may end on the sides that give B.
   };
 
-  /// The currents that depend on place and time alone: the drive, and the sheets n x H on sides that give B.
+  /// The currents that do not respond to E: the drive, and the sheets n x H on sides that give B.
   struct Given {
     std::vector<Term> terms;
     std::vector<int> sheets;
+    bool reads_fields = false;
   };
 
-  /// Nothing if there are none, or if the drive reads a field.
+  /// Nothing if there are none, or if the drive responds to E through the active terms. It then conducts, and the
+  /// charge that it leaves is real.
   static std::optional<Given> given_in(const Model& model, const LayoutPtr& layout, const MaxwellBlock& maxwell,
-                                       bool has_drive);
+                                       const Names& active);
 
   ClosedCurrent(const Model& model, LayoutPtr layout, const Plasma& plasma, const Given& given);
 
@@ -37,12 +39,15 @@ class ClosedCurrent {
   std::string term(const std::string& name) const { return quantity::of(block_, name); }
   /// The correction is explicit or implicit as this term is.
   const std::string& driving_term() const { return driving_term_; }
+  bool reads_fields() const { return reads_fields_; }
   /// Whether the drive has been rid of its divergence at this time.
-  bool is_corrected(double time) { return !correction_at({time}).is_null(); }
+  bool is_corrected(double time, const Array& u) { return !correction_at(time, u, 0).is_null(); }
+  /// The norm of what another quadrature changes in the tested current.
+  double quadrature_error(double time, const Array& u) const;
   /// Adds a multiple of the correction to the drive's term, and of its derivatives to further columns.
-  void add(double time, double factor, Array& result);
-  /// The worst that the current, or its derivative by a parameter, has had since that was last forgotten.
-  Verdict worst_verdict(int parameter) { return worst_verdicts_[parameter]; }
+  void add(double time, double factor, const Array& u, Array& result);
+  /// The worst that the current, or the derivative in a further column, has had since that was last forgotten.
+  Verdict worst_verdict(int column) { return worst_verdicts_[column]; }
   void forget_verdicts() { worst_verdicts_.clear(); }
   /// The sides on which such a current may end.
   const std::vector<int>& grounded(const Verdict& verdict) const {
@@ -60,20 +65,28 @@ class ClosedCurrent {
     double largest = 0;              ///< Of the current's norms so far.
   };
 
-  ArrayPtr tested(const Form& drive, const Instant& instant) const;
+  /// The current, or one of its derivatives.
+  struct Query {
+    double time;
+    const Array& unknowns;
+    int column;
+  };
+
+  ArrayPtr tested(const Form& drive, const Query& query) const;
   Helmholtz& parts(bool grounds_sheets);
-  void judge(const Instant& instant, bool grounds_sheets, Known& known);
-  void update(const Instant& instant, Known& known);
-  const ArrayPtr& correction_at(const Instant& instant);
+  void judge(const Query& query, bool grounds_sheets, Known& known);
+  void update(const Query& query, Known& known);
+  const ArrayPtr& correction_at(double time, const Array& u, int column);
 
   const Model& model_;
   std::string block_, driving_term_;
+  bool reads_fields_;
   std::vector<int> all_grounded_;
   LayoutPtr layout_, edges_;
   Form drive_, other_drive_;
   Helmholtz without_sheets_;
   std::optional<Helmholtz> with_sheets_;
-  std::map<int, Known> known_;  ///< By parameter.
+  std::map<int, Known> known_;  ///< By column.
   std::map<int, Verdict> worst_verdicts_;
   double largest_share_ = 0;
 };
