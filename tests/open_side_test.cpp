@@ -32,6 +32,30 @@ TEST(OpenSide, APressureOrAPistonDrivesTheShockOfRankineAndHugoniot) {
   }
 }
 
+TEST(OpenSide, AShockLeavesTheStateOfRankineAndHugoniotBehind) {
+  constexpr double pressure = 7, density = (6 * pressure + 1) / (pressure + 6);
+  const std::string speed = text(std::sqrt((pressure - 1) * (1 - 1 / density)));
+  const std::string deck = unit_gas + box(1, 40) + "Time/Final Time=3;";
+  const std::string stream = "Initial Conditions/gas.u_x=-" + speed + ";" + side("xmin", "gas=slip");
+  const std::string piston = side("xmin", "gas=prescribed; gas.u_x=" + speed);
+  for (const std::string& sides : {piston + side("xmax", "gas=outflow"), stream + side("xmax", "gas=outflow"),
+                                   stream + side("xmax", "gas=prescribed; gas.n=1; gas.p=1; gas.u_x=-" + speed)}) {
+    EXPECT_NEAR(run(deck + sides).last().at("gas.p").at(190) / pressure, 1, 5e-3) << sides;
+  }
+}
+
+/// Nothing keeps these flows going, so friction has no pressure to pile up.
+TEST(OpenSide, ANoSlipWallDoesNotDrawDownTheOutflowOfAShockTube) {
+  const std::string tube = unit_gas + R"(Mesh/Lower={-3}; Mesh/Upper={1}; Mesh/Cells={40}; Physics/gas/Viscosity=1e-7
+      Initial Conditions/gas.n=x < 0.6 ? 2 : 1; Initial Conditions/gas.p=gas.n; Time/Final Time=4.5
+      Output/Integrals/exit=5*(x > 0.8)*gas.p;)" +
+                           side("xmin", "gas=no-slip") + side("xmax", "gas=outflow");
+  const std::string channel = "Mesh/Lower={-3, 0}; Mesh/Upper={1, 1}; Mesh/Cells={40, 1};" +
+                              side("ymin", "gas=no-slip") + side("ymax", "gas=no-slip");
+  for (const std::string& more : {std::string("Physics/gas/Sources/idle/Energy=0"), channel})
+    EXPECT_NEAR(final_value(tube + more, "exit"), 1.402, 0.01) << more;
+}
+
 TEST(OpenSide, ObliqueSoundInAChannelDoesNotGrow) {
   const std::string channel = unit_gas + box(2, 8) + side("ymin", "gas=slip") + side("ymax", "gas=slip") + R"(
       Initial Conditions/gas.u_x=0.4; Initial Conditions/gas.p=1 + 1e-6*exp(-((x - 0.5)^2 + (y - 0.5)^2)/0.03)

@@ -108,14 +108,17 @@ TEST(Steady, PassesByAnUndershootBesideAFarBoundaryValue) {
   EXPECT_NEAR(final_value(deck, "total"), mean, 0.15);
 }
 
-TEST(Steady, RefusesAShockThatRings) {
-  expect_failure(gas + box(1, 16) + R"(
+/// Without the force the shock could stand anywhere.
+TEST(Steady, RefusesAShockThatRingsOrFillsCells) {
+  const std::string deck = gas + box(1, 16) + R"(
       Definitions/denser=x < 0.5 ? 1 : 1.862069; Definitions/pressure=(x < 0.5 ? 1 : 2.458333)/1.4
       Initial Conditions/gas.n=denser; Initial Conditions/gas.u_x=1.5/denser; Initial Conditions/gas.p=pressure
       Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/gas=prescribed; Boundary Conditions/in/gas.n=1
       Boundary Conditions/in/gas.u_x=1.5; Boundary Conditions/in/gas.p=pressure
-      Boundary Conditions/out/Sides={xmax}; Boundary Conditions/out/gas=prescribed; Boundary Conditions/out/gas.p=pressure)",
-                 "no_steady_state", "gas has a front");
+      Boundary Conditions/out/Sides={xmax}; Boundary Conditions/out/gas=prescribed; Boundary Conditions/out/gas.p=pressure
+      Physics/gas/Sources/g/Acceleration_x=(x < 0.5 ? 1 : -1)*)";
+  expect_failure(deck + "-0.02", "no_steady_state", "gas has a front");
+  expect_failure(deck + "0.02", "no_steady_state", "an artefact of the mesh");
 }
 
 TEST(Newton, NamesWhereTheEquationsAreUndefined) {

@@ -130,6 +130,7 @@ def add_gas(draft: Draft) -> None:
                                  "Frequency": f"{draft.number(0.1, 1e6)}/T*gas.n/N"}
         if high is not wall:  # Held by a wall, it would push on the open side, where no condition answers a force.
             draft.side("trace", "slip", "outflow")
+            draft.has_jump |= low is inlet  # Gas that enters sweeps it off its wall.
     if draft.maybe(0.5, "an avalanche"):
         draft.has_jump |= low is inlet  # So does a reaction that uses the gas up.
         draft.physics["avalanche"] = {"Type": "Reaction", "Reactants": ["trace", "gas"],

@@ -105,16 +105,20 @@ void add_initial_state(FrozenValues& values, const FluidBlock& fluid, Condition&
 /// What drives and brakes a neutral fluid, or all the charged ones, which move together.
 struct Drive {
   bool is_fed = false, has_inlet = false, is_pushed = false, has_friction = false;
+  bool lasts = false;  ///< Whether anything can keep a flow going.
 };
 
-Drive drive_of(const FluidBlock& own, const std::vector<FluidBlock>& fluids) {
+Drive drive_of(const FluidBlock& own, const Physics& physics, int dimension) {
   const auto moves = [](const Expression& part) { return part.constant() != 0.0; };
   Drive drive;
-  for (const FluidBlock& fluid : fluids) {
+  drive.lasts = physics.fluids.size() > 1 || physics.maxwell || !physics.solids.empty() || !physics.compiled.empty();
+  for (const FluidBlock& fluid : physics.fluids) {
     if (own.charge != 0 ? fluid.charge == 0 : &fluid != &own) continue;
+    drive.lasts |= !fluid.sources.empty();
     for (const FluidSource& source : fluid.sources) drive.is_pushed |= source.momentum || source.acceleration;
     for (const Condition& side : fluid.conditions) {
-      drive.has_friction |= side.kind == "no-slip";
+      drive.has_friction |= side.kind == "no-slip" && dimension > 1;
+      drive.lasts |= !side.scalars.empty() || !side.vectors.empty();
       if (side.kind != "prescribed") continue;
       drive.is_fed = true;
       drive.is_pushed |= side.gives("p");
@@ -149,8 +153,9 @@ void keep_ambient_fluids(Problem& problem) {
   FrozenValues values(problem);
   std::vector<FluidBlock>& fluids = problem.physics.fluids;
   std::vector<Drive> drives(fluids.size());
-  std::transform(fluids.begin(), fluids.end(), drives.begin(),
-                 [&](const FluidBlock& fluid) { return drive_of(fluid, fluids); });
+  std::transform(fluids.begin(), fluids.end(), drives.begin(), [&](const FluidBlock& fluid) {
+    return drive_of(fluid, problem.physics, problem.mesh.shape.dimension);
+  });
   bool is_plasma_fed = false;
   for (std::size_t s = 0; s < fluids.size(); ++s) is_plasma_fed |= fluids[s].charge != 0 && drives[s].is_fed;
   for (std::size_t s = 0; s < fluids.size(); ++s) {
@@ -160,9 +165,10 @@ void keep_ambient_fluids(Problem& problem) {
     const bool is_held = problem.time.is_steady || (drive.has_friction && drive.is_pushed && !drive.has_inlet);
     for (Condition& condition : fluid.conditions) {
       const bool is_outflow = condition.kind == "outflow";
-      if (condition.kind == "prescribed" || (is_outflow && is_plasma_fed && !is_held))
+      const bool is_drawn = is_held || (drive.has_friction && drive.lasts);
+      if (condition.kind == "prescribed" || (is_outflow && (is_plasma_fed ? !is_held : fluid.charge == 0 && !is_drawn)))
         add_initial_state(values, fluid, condition);
-      if (!is_outflow || !(is_held || drive.has_friction)) continue;
+      if (!is_outflow || !is_drawn) continue;
       condition.scalars["p"] = Expression::over("a", {values.value(of(fluid.name, "p"))});
       condition.crossings_to_ambient = is_held ? at_once : crossings_in_time;
     }

@@ -45,17 +45,21 @@ Unheld unheld(const Wiring& wire, const std::string& fluid, double gamma, double
           FluidNames(quantity::inward_mean(fluid)).conserved<In>(wire)};
 }
 
+/// The names of the initial state at a side, if the condition has that.
+FluidNames initial_or(FluidNames names, Model& model, const FluidBlock& fluid, const Condition& condition) {
+  if (!condition.gives("initial n")) return names;
+  names.n = define_scalar(model, fluid.name, condition, "initial n");
+  names.u = define_vector(model, fluid.name, condition, "initial u");
+  names.p = define_scalar(model, fluid.name, condition, "initial p");
+  return names;
+}
+
 Node given_state(Model& model, const FluidBlock& fluid, const Condition& condition) {
   FluidNames given(fluid.name);
   if (condition.gives("n")) given.n = define_scalar(model, fluid.name, condition, "n");
   if (condition.gives("u")) given.u = define_vector(model, fluid.name, condition, "u");
   if (condition.gives("p")) given.p = define_scalar(model, fluid.name, condition, "p");
-  FluidNames first = given;
-  if (condition.gives("initial n")) {
-    first.n = define_scalar(model, fluid.name, condition, "initial n");
-    first.u = define_vector(model, fluid.name, condition, "initial u");
-    first.p = define_scalar(model, fluid.name, condition, "initial p");
-  }
+  const FluidNames first = initial_or(given, model, fluid, condition);
   const FluidNames beyond(outside(fluid.name));
   const auto gives = [&](const std::string& value) { return condition.gives(value) ? 1.0 : 0.0; };
   return build_node(beyond.density, [=, name = fluid.name, mass = fluid.mass, gamma = fluid.gamma,
@@ -86,15 +90,21 @@ Node outflow(Model& model, const FluidBlock& fluid, const Condition& condition) 
       depth / 2 * 3 * std::pow(layer_along(domain, walls).area / volume_of(domain), 2) / most_offset;
   const std::string ambient = condition.gives("p") ? define_scalar(model, fluid.name, condition, "p") : is.p;
   const std::string viscosity = walls.empty() ? is.p : of(fluid.name, "viscosity");
-  return build_node(of(fluid.name, condition.kind),
-                    [=, name = fluid.name, gamma = fluid.gamma, charge = fluid.charge](const Wiring& wire) {
-                      return Outflow{unheld(wire, name, gamma, charge),
-                                     pull,
-                                     friction,
-                                     wire(viscosity),
-                                     wire(ambient),
-                                     FluidNames(outside(name)).conserved<Out>(wire)};
-                    });
+  const bool keeps_shocks =
+      fluid.charge == 0 && condition.gives("initial n") && !condition.gives("p") && condition.joint_sides.empty();
+  const FluidNames first = keeps_shocks ? initial_or(is, model, fluid, condition) : is;
+  return build_node(of(fluid.name, condition.kind), [=, name = fluid.name, mass = fluid.mass, gamma = fluid.gamma,
+                                                     charge = fluid.charge](const Wiring& wire) {
+    return Outflow{unheld(wire, name, gamma, charge),
+                   pull,
+                   friction,
+                   wire(viscosity),
+                   wire(ambient),
+                   mass,
+                   keeps_shocks ? 1.0 : 0.0,
+                   {wire(first.n), wire(first.u), wire(first.p)},
+                   FluidNames(outside(name)).conserved<Out>(wire)};
+  });
 }
 
 Node state_outside(Model& model, const FluidBlock& fluid, const Condition& condition) {

@@ -42,7 +42,8 @@ Node flux_at_side(const FluidBlock& fluid, const Condition& condition) {
                       });
   }
   if (condition.kind != "prescribed") return chosen_face_flux(fluid);
-  if (fluid.hllc || !condition.gives("n") || !condition.gives("p")) return face_flux<HllcFlux>(fluid, other);
+  if (fluid.hllc || fluid.charge == 0 || !condition.gives("n") || !condition.gives("p"))
+    return face_flux<HllcFlux>(fluid, other);
   return flux_at_given_side(fluid, condition, other);
 }
 

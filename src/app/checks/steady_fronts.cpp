@@ -1,10 +1,52 @@
 #include "app/checks/steady_fronts.hpp"
 
+#include "assembly/monitor.hpp"
 #include "core/failure.hpp"
 #include "fronts/fronts.hpp"
+#include "mesh/cell_map.hpp"
 #include "physics/fluid/fluid_sensor.hpp"
 
 namespace larmor {
+namespace {
+
+/// A subsonic and a supersonic state can have the same flux. Nodes that alternate between them are a root too, with no
+/// jump on any face: the density goes there and back within a cell.
+void refuse_shocks_within_cells(const FluidBlock& fluid, const Equations& equations, double time, const Array& u) {
+  constexpr double most_detour = 0.3;
+  const Mesh& mesh = equations.model.domain->mesh;
+  const auto its = [&](const std::string& name) { return quantity::of(fluid.name, name); };
+  Model model = equations.model;
+  const std::string mach = model.define(
+      its("squared Mach number"),
+      Expression::over("(a^2 + b^2 + c^2)*d/(gamma*e)", {its("u_x"), its("u_y"), its("u_z"), its("density"), its("p")},
+                       {{"gamma", fluid.gamma}}));
+  std::string flaw;
+  for (int axis = 0; axis < mesh.dimension(); ++axis) {
+    const Names inputs{text("d", axis_names.at(axis), "(", its("n"), ")"), quantity::inverse_width};
+    const std::string rise = model.define(text(its("rise "), axis), Expression::over("a/b", inputs));
+    const std::string path = model.define(text(its("path "), axis), Expression::over("abs(a)/b", inputs));
+    Monitor monitor(model, equations.layout,
+                    {{mach, Summary::smallest},
+                     {mach, Summary::largest},
+                     {its("n"), Summary::integral},
+                     {rise, Summary::integral},
+                     {path, Summary::integral}});
+    monitor.measure(time, u);
+    const std::vector<double> slowest = monitor.by_cell(0), fastest = monitor.by_cell(1), number = monitor.by_cell(2),
+                              rises = monitor.by_cell(3), paths = monitor.by_cell(4);
+    for (int cell = 0; cell < mesh.owned_cells && flaw.empty(); ++cell) {
+      if (slowest[cell] < 1 && fastest[cell] > 1 && paths[cell] - std::abs(rises[cell]) > most_detour * number[cell])
+        flaw = cell_place(mesh, cell);
+    }
+  }
+  if (flaw = mesh.comm.first_of(flaw); flaw.empty()) return;
+  throw Failure(Reason::no_steady_state,
+                text("the only steady state found is an artefact of the mesh: ", fluid.name,
+                     " passes the speed of sound twice in the cell at ", flaw),
+                "Start nearer to the steady state, or give the deck a Time list");
+}
+
+}  // namespace
 
 void refuse_steady_fronts(const Problem& problem, const Equations& equations, double time, const Array& u) {
   std::vector<Capture> watched;
@@ -22,10 +64,14 @@ void refuse_steady_fronts(const Problem& problem, const Equations& equations, do
   State state{zeros_like(u)};
   copy(u, *state.fields);
   fronts.sense(time, state);
-  if (Fronts::roughness(state) <= Sensor::precaution) return;
-  throw Failure(Reason::no_steady_state,
-                "in the steady state found, " + fronts.roughest_place(state) + ", which only steps in time capture",
-                "Resolve it with a finer mesh, or give the deck a Time list");
+  if (Fronts::roughness(state) > Sensor::precaution) {
+    throw Failure(Reason::no_steady_state,
+                  "in the steady state found, " + fronts.roughest_place(state) + ", which only steps in time capture",
+                  "Resolve it with a finer mesh, or give the deck a Time list");
+  }
+  for (const FluidBlock& fluid : problem.physics.fluids) {
+    if (fluid.captures_shocks) refuse_shocks_within_cells(fluid, equations, time, u);
+  }
 }
 
 }  // namespace larmor

@@ -66,7 +66,8 @@ struct RusanovFlux {
   }
 };
 
-/// Toro's flux of three waves, which keeps contacts and shear layers sharp. The outer speeds are Davis's.
+/// Toro's flux of three waves, which keeps contacts and shear layers sharp. The outer speeds are Einfeldt's, with which
+/// it is exact for a lone shock too.
 struct HllcFlux {
   double gamma;
   In<Vector> normal;
@@ -82,8 +83,13 @@ struct HllcFlux {
     const Real u_out = dot(at[outside.velocity], n);
     const Real c_in = sqrt(gamma * at[inside.pressure] / at[inside.density]);
     const Real c_out = sqrt(gamma * at[outside.pressure] / at[outside.density]);
-    const Real inward = -larger<Real>(c_in - u_in, c_out - u_out);
-    const Real outward = larger<Real>(u_in + c_in, u_out + c_out);
+    const Real weight = 1.0 / (1.0 + sqrt(at[outside.density] / at[inside.density]));  // Of the inside, in Roe's means.
+    const auto slip = at[inside.velocity] - at[outside.velocity];
+    const Real u_mean = weight * u_in + (1.0 - weight) * u_out;
+    const Real c_mean =
+        sqrt(weight * c_in * c_in + (1.0 - weight) * (c_out * c_out + (gamma - 1) / 2 * weight * dot(slip, slip)));
+    const Real inward = -larger<Real>(c_in - u_in, c_mean - u_mean);
+    const Real outward = larger<Real>(u_mean + c_mean, u_out + c_out);
     const Real swept_in = at[inside.density] * (inward - u_in);
     const Real swept_out = at[outside.density] * (outward - u_out);
     const Real contact =

@@ -101,13 +101,41 @@ struct Unheld {
   }
 };
 
+/// The handles of n, u and p.
+struct GivenState {
+  In<Scalar> number;
+  In<Vector> velocity;
+  In<Scalar> pressure;
+};
+
 /// Where the flow is subsonic, the pressure outside is drawn towards an ambient one, by a share of the way that is
 /// `pull` + `friction` mu |u| / p, and at most all.
 struct Outflow {
   Unheld side;
   double pull, friction;
   In<Scalar> viscosity, ambient_pressure;
+  double mass;
+  double keeps_shocks;  ///< 1 or 0.
+  GivenState initial;
   Conserved<Out> outside;
+
+  /// A captured shock that leaves sends back a rarefaction, on any mesh, unless the gas ahead of it is known. So gas
+  /// that is near the Hugoniot curve of the initial state gets the share of pressure that puts it on that curve.
+  template <class Point, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION Real lacking_behind_shock(Point& at, const GasAtSide<Real>& gas) const {
+    using std::sqrt;
+    constexpr double weakest = 1.1, ramp = 5, widest_miss = 0.4, blend = 0.15;
+    const auto n = at[side.normal];
+    const GasAtSide<Real> ahead{side.gamma, mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
+    const Real strength = gas.pressure / ahead.pressure;
+    if (!(keeps_shocks * strength > weakest)) return Real(0.0);
+    const Vec<Real> behind = ahead.behind(strength, Real(-1.0) * n).velocity, miss = gas.velocity - behind;
+    const Real jump = dot(behind - ahead.velocity, n), off = sqrt(dot(miss, miss) / (jump * jump) + 1e-12);
+    if (!(off < widest_miss)) return Real(0.0);
+    const Real mobility = 1.0 / (gas.density * gas.sound()) + jump / (gas.pressure - ahead.pressure);
+    return within_0_and_1<Real>(ramp * (strength - weakest)) * within_0_and_1<Real>((widest_miss - off) / blend) *
+           dot(miss, n) / (mobility * gas.pressure);
+  }
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
@@ -115,9 +143,9 @@ struct Outflow {
     const GasAtSide<Real> gas = side.with_mean(at, side.share_of_mean(at));
     const Real drag =
         at[viscosity] * larger<Real>(dot(gas.velocity, at[side.normal]), Real(0.0)) / at[ambient_pressure];
-    const Real share =
-        within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * within_0_and_1<Real>(pull + friction * drag);
-    const Real ratio = 1.0 + share * (at[ambient_pressure] / gas.pressure - 1.0);
+    const Real drawn = within_0_and_1<Real>(pull + friction * drag) * (at[ambient_pressure] / gas.pressure - 1.0);
+    const Real ratio =
+        1.0 + within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * (drawn + lacking_behind_shock(at, gas));
     gas.behind(larger<Real>(ratio, gas.choking_ratio(at[side.normal])), at[side.normal]).put(at, outside);
   }
 };
@@ -127,13 +155,6 @@ template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION double crosses(const Vec<double>& axes, const Vec<Real>& n) {
   return axes.x * n.x * n.x + axes.y * n.y * n.y + axes.z * n.z * n.z > 1e-12 ? 1 : 0;
 }
-
-/// The handles of n, u and p.
-struct GivenState {
-  In<Scalar> number;
-  In<Vector> velocity;
-  In<Scalar> pressure;
-};
 
 /// Each switch is 1 for a value that is given, and else 0. What enters and is not given comes from the initial state:
 /// the entropy and the velocity along the side, and in a supersonic stream the sound too.
