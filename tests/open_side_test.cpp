@@ -56,6 +56,13 @@ TEST(OpenSide, ANoSlipWallDoesNotDrawDownTheOutflowOfAShockTube) {
     EXPECT_NEAR(final_value(tube + more, "exit"), 1.402, 0.01) << more;
 }
 
+TEST(OpenSide, ANoSlipWallIsASlipWallForAViscousFlowAlongItsNormal) {
+  const std::string deck = unit_gas + box(1, 10) + side("xmax", "gas=outflow") +
+                           "Physics/gas/Viscosity=0.05; Initial Conditions/gas.u_x=0.3*x; Time/CFL=;" + steps(100, 0.5);
+  EXPECT_LT(difference(run(deck + side("xmin", "gas=no-slip")).last(), run(deck + side("xmin", "gas=slip")).last()),
+            1e-4);
+}
+
 TEST(OpenSide, ObliqueSoundInAChannelDoesNotGrow) {
   const std::string channel = unit_gas + box(2, 8) + side("ymin", "gas=slip") + side("ymax", "gas=slip") + R"(
       Initial Conditions/gas.u_x=0.4; Initial Conditions/gas.p=1 + 1e-6*exp(-((x - 0.5)^2 + (y - 0.5)^2)/0.03)

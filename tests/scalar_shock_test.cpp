@@ -42,6 +42,12 @@ TEST(ScalarShock, HGradRefusesAShockThatItsDiffusionDoesNotSpread) {
   }
 }
 
+TEST(ScalarShock, ThinCellsDoNotHideAShockInHGrad) {
+  expect_failure(wave + periodic_box(2, 2) + R"(Mesh/Cells={32, 2}; Mesh/Upper={1, 1e-3}; Output/Samples=
+      Physics/c/f/Flux_x=c.u^2/2; Time/Final Time=0.22)",
+                 "front_failed", "into a shock");
+}
+
 TEST(ScalarShock, AFanAndAFrontOfNonlinearDiffusionAreNoShocks) {
   const std::string deck = scalar + box(1, 32) + steps(40, 0.2);
   EXPECT_NEAR(final_value(deck + ends("c=prescribed; c.u=2*x - 1") +
@@ -57,6 +63,8 @@ TEST(ScalarShock, AFanAndAFrontOfNonlinearDiffusionAreNoShocks) {
 TEST(ScalarShock, SourcesInL2CannotStandForAFlux) {
   const std::string deck = wave + "Physics/c/Space=L2; Time/CFL=;" + steps(10, 0.1);
   expect_refusal(attempt("run", deck + "Physics/c/s/Source=-dx(c.u)"), "Write it as a Flux");
+  EXPECT_NEAR(final_value(deck + "Physics/c/s/Source=-dx(c.u); Terms/c.s=off; Physics/c/d/Source=1", "total"), 0.1,
+              1e-9);
   const std::string pair = deck + R"(Physics/v/Type=Scalar; Physics/v/Space=L2; Definitions/slope=dx(c.u)
       Physics/v/s/Source=-slope; Output/Maxima/v=v.u;)";
   expect_refusal(attempt("run", pair + "Physics/c/s/Source=-dx(v.u)"), "Write it as a Flux");

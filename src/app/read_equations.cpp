@@ -39,25 +39,6 @@ ScalarTerm read_term(const Section& term, const Section& block, const Vocabulary
   return result;
 }
 
-void read_scalar(const Section& list, const Vocabulary& vocabulary, ScalarBlock& scalar) {
-  const Section block = with_defaults(list, "Scalar");
-  const Names keys = keys_of("Scalar");
-  scalar.is_discontinuous = block.choice("Space", {"HGrad", "L2"}) == "L2";
-  scalar.captures_shocks = block.has("Shock Capturing") && block.flag("Shock Capturing");
-  if (block.has("Size")) scalar.size = block.positive("Size");
-  scalar.follows_decay = block.flag("Follow Decay");
-  if (scalar.follows_decay && block.has("Size")) block.refuse("Follow Decay", "under a Size, no decay is followed");
-  if (!scalar.is_discontinuous && (scalar.captures_shocks || block.has("Wave Speed")))
-    block.refuse(scalar.captures_shocks ? "Shock Capturing" : "Wave Speed", "this needs Space L2");
-  for (const std::string& name : block.keys()) {
-    if (contains(keys, name)) continue;
-    if (!block.has_list(name))
-      block.refuse(name, "unknown key; Flux and Source go in a list for each term. " + suggestion(name, keys));
-    scalar.terms.push_back(
-        read_term(checked(block.list(name), "Scalar Term"), block, vocabulary, scalar.is_discontinuous));
-  }
-}
-
 bool is_nonlinear(const VectorExpression& flux, const Vocabulary& vocabulary, const std::set<std::string>& unknowns) {
   const auto degree_of = [&](const std::string& name) {
     const auto slope = Expression::as_derivative(name);
@@ -75,7 +56,8 @@ void refuse_transport_by_sources(const Section& physics, const Vocabulary& vocab
     if (!scalar.is_discontinuous) continue;
     std::set<std::string>& read = slopes_read[quantity::of(scalar.name, "u")];
     for (const ScalarTerm& term : scalar.terms) {
-      vocabulary.reads(term.source.value_or(Expression{}), [&](const std::string& name) {
+      if (!term.source || term.is_off) continue;
+      vocabulary.reads(*term.source, [&](const std::string& name) {
         if (const auto slope = Expression::as_derivative(name)) read.insert(slope->first);
         return false;
       });
@@ -98,18 +80,37 @@ void refuse_transport_by_sources(const Section& physics, const Vocabulary& vocab
 
 }  // namespace
 
+void read_scalar(const Section& list, const Vocabulary& vocabulary, ScalarBlock& scalar) {
+  const Section block = with_defaults(list, "Scalar");
+  const Names keys = keys_of("Scalar");
+  scalar.is_discontinuous = block.choice("Space", {"HGrad", "L2"}) == "L2";
+  scalar.captures_shocks = block.has("Shock Capturing") && block.flag("Shock Capturing");
+  if (block.has("Size")) scalar.size = block.positive("Size");
+  scalar.follows_decay = block.flag("Follow Decay");
+  if (scalar.follows_decay && block.has("Size")) block.refuse("Follow Decay", "under a Size, no decay is followed");
+  if (!scalar.is_discontinuous && (scalar.captures_shocks || block.has("Wave Speed")))
+    block.refuse(scalar.captures_shocks ? "Shock Capturing" : "Wave Speed", "this needs Space L2");
+  for (const std::string& name : block.keys()) {
+    if (contains(keys, name)) continue;
+    if (!block.has_list(name))
+      block.refuse(name, "unknown key; Flux and Source go in a list for each term. " + suggestion(name, keys));
+    scalar.terms.push_back(
+        read_term(checked(block.list(name), "Scalar Term"), block, vocabulary, scalar.is_discontinuous));
+  }
+}
+
 /// Plain polynomials can converge to a shock that breaks the entropy condition, so a nonlinear flux is captured.
-void read_scalars(const Section& physics, const Vocabulary& vocabulary, std::vector<ScalarBlock>& scalars) {
+void relate_scalars(const Section& physics, const Vocabulary& vocabulary, std::vector<ScalarBlock>& scalars) {
   std::set<std::string> in_l2;
-  for (ScalarBlock& scalar : scalars) {
-    read_scalar(physics.list(scalar.name), vocabulary, scalar);
+  for (const ScalarBlock& scalar : scalars) {
     if (scalar.is_discontinuous) in_l2.insert(quantity::of(scalar.name, "u"));
   }
   bool may_have_shocks = false;
   for (ScalarBlock& scalar : scalars) {
     const std::set<std::string> own{quantity::of(scalar.name, "u")};
     for (ScalarTerm& term : scalar.terms) {
-      term.steepens = term.flux && is_nonlinear(*term.flux, vocabulary, scalar.is_discontinuous ? in_l2 : own);
+      term.steepens =
+          term.flux && !term.is_off && is_nonlinear(*term.flux, vocabulary, scalar.is_discontinuous ? in_l2 : own);
       may_have_shocks = may_have_shocks || (term.steepens && scalar.is_discontinuous);
     }
   }

@@ -227,7 +227,7 @@ void read_physics(const Section& physics, const TermLibrary& library, Vocabulary
                   Problem& problem) {
   Physics& blocks = problem.physics;
   for (CompiledBlock& block : blocks.compiled) read_compiled(physics.list(block.name), library, vocabulary, block);
-  read_scalars(physics, vocabulary, blocks.scalars);
+  for (ScalarBlock& block : blocks.scalars) read_scalar(physics.list(block.name), vocabulary, block);
   for (PoissonBlock& block : blocks.potentials) read_poisson(physics.list(block.name), vocabulary, block);
   const BlockReader reader(physics, vocabulary, comm, problem);
   for (FluidBlock& block : blocks.fluids) reader.read(block);

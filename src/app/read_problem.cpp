@@ -6,6 +6,7 @@
 #include "app/ambient_fields.hpp"
 #include "app/keys.hpp"
 #include "app/read_conditions.hpp"
+#include "app/read_equations.hpp"
 #include "app/read_mesh.hpp"
 #include "app/read_physics.hpp"
 #include "app/read_solver.hpp"
@@ -199,6 +200,7 @@ Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& li
   problem.solver = read_solver(checked(root.list("Solver"), "Solver"), problem.time);
   problem.output = read_output(checked(root.list("Output"), "Output"), vocabulary, problem);
   apply_term_rules(problem);
+  relate_scalars(root.list("Physics"), vocabulary, problem.physics.scalars);
   find_joint_sides(problem.physics);
   find_time_scales(vocabulary.graph(), vertices_of(of_equations), vertices_of(vocabulary.take_roots()), problem);
   Names fields = problem.physics.outputs();

@@ -156,9 +156,10 @@ bool StaticFields::find_stray_current(const Array& u, const Array& rates, double
   }
   stray_share_ = norm(*column_of(*found, 0)) / largest;
   // What a second quadrature does not change is a true divergence.
-  const auto& given = machinery_.closed_current;
-  const double doubt = given ? least_true_share + 2 * given->quadrature_error(time_, u) / largest : most_share;
-  if (!(stray_share_ <= std::min(doubt, most_share))) {
+  const auto& closed = machinery_.closed_current;
+  const double allowed_share =
+      closed ? least_true_share + 2 * closed->quadrature_error(time_, u) / largest : most_share;
+  if (!(stray_share_ <= std::min(allowed_share, most_share))) {
     throw Failure(Reason::no_steady_state,
                   text("no steady state was found: ", std::setprecision(2), 100 * stray_share_, "% of the current of ",
                        block_, " ends where nothing conducts, and charge piles up there"),

@@ -33,6 +33,12 @@ Bounds bounds_of(const Position* points, std::size_t count) {
   return bounds;
 }
 
+Position widths_of(const Mesh& mesh, int cell) {
+  const std::size_t nodes = mesh.nodes_per_cell();
+  const auto [lower, upper] = bounds_of(&mesh.nodes[cell * nodes], nodes);
+  return {upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]};
+}
+
 double extent(const Mesh& mesh) {
   const auto [lower, upper] = bounds_of(mesh.nodes.data(), mesh.nodes.size());
   double longest = 0;

@@ -39,6 +39,9 @@ struct Bounds {
 /// The least box that holds the points, of which there may be none.
 Bounds bounds_of(const Position* points, std::size_t count);
 
+/// The sides of the box around a cell.
+Position widths_of(const Mesh& mesh, int cell);
+
 /// Collective: the longest side of the box around the whole mesh.
 double extent(const Mesh& mesh);
 

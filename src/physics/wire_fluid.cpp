@@ -81,7 +81,8 @@ Node outflow(Model& model, const FluidBlock& fluid, const Condition& condition) 
   const Domain& domain = *model.domain;
   std::vector<int> walls;
   for (const Condition& other : fluid.conditions) {
-    if (other.kind == "no-slip") walls.insert(walls.end(), other.sides.begin(), other.sides.end());
+    if (other.kind == "no-slip" && condition.gives("p"))
+      walls.insert(walls.end(), other.sides.begin(), other.sides.end());
   }
   const Layer layer = layer_along(domain, condition.sides);
   const double depth = layer.area > 0 ? layer.volume / layer.area : 0;

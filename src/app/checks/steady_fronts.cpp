@@ -22,9 +22,9 @@ void refuse_shocks_within_cells(const FluidBlock& fluid, const Equations& equati
                        {{"gamma", fluid.gamma}}));
   std::string flaw;
   for (int axis = 0; axis < mesh.dimension(); ++axis) {
-    const Names inputs{text("d", axis_names.at(axis), "(", its("n"), ")"), quantity::inverse_width};
-    const std::string rise = model.define(text(its("rise "), axis), Expression::over("a/b", inputs));
-    const std::string path = model.define(text(its("path "), axis), Expression::over("abs(a)/b", inputs));
+    const Names slope{text("d", axis_names.at(axis), "(", its("n"), ")")};
+    const std::string rise = model.define(text(its("rise "), axis), Expression::over("a", slope));
+    const std::string path = model.define(text(its("path "), axis), Expression::over("abs(a)", slope));
     Monitor monitor(model, equations.layout,
                     {{mach, Summary::smallest},
                      {mach, Summary::largest},
@@ -35,8 +35,8 @@ void refuse_shocks_within_cells(const FluidBlock& fluid, const Equations& equati
     const std::vector<double> slowest = monitor.by_cell(0), fastest = monitor.by_cell(1), number = monitor.by_cell(2),
                               rises = monitor.by_cell(3), paths = monitor.by_cell(4);
     for (int cell = 0; cell < mesh.owned_cells && flaw.empty(); ++cell) {
-      if (slowest[cell] < 1 && fastest[cell] > 1 && paths[cell] - std::abs(rises[cell]) > most_detour * number[cell])
-        flaw = cell_place(mesh, cell);
+      const double detour = (paths[cell] - std::abs(rises[cell])) * widths_of(mesh, cell).at(axis) / number[cell];
+      if (slowest[cell] < 1 && fastest[cell] > 1 && detour > most_detour) flaw = cell_place(mesh, cell);
     }
   }
   if (flaw = mesh.comm.first_of(flaw); flaw.empty()) return;
@@ -50,8 +50,11 @@ void refuse_shocks_within_cells(const FluidBlock& fluid, const Equations& equati
 
 void refuse_steady_fronts(const Problem& problem, const Equations& equations, double time, const Array& u) {
   std::vector<Capture> watched;
+  const auto is_watched = [&](const FluidBlock& fluid) {
+    return fluid.captures_shocks && equations.treatment(quantity::of(fluid.name, "flux")) != Treatment::off;
+  };
   for (FluidBlock fluid : problem.physics.fluids) {
-    if (!fluid.captures_shocks || equations.treatment(quantity::of(fluid.name, "flux")) == Treatment::off) continue;
+    if (!is_watched(fluid)) continue;
     fluid.conditions.clear();  // A jump to the state outside, as at an absorbing side, is no front in the mesh.
     watched.push_back(
         {fluid.name,
@@ -70,7 +73,7 @@ void refuse_steady_fronts(const Problem& problem, const Equations& equations, do
                   "Resolve it with a finer mesh, or give the deck a Time list");
   }
   for (const FluidBlock& fluid : problem.physics.fluids) {
-    if (fluid.captures_shocks) refuse_shocks_within_cells(fluid, equations, time, u);
+    if (is_watched(fluid)) refuse_shocks_within_cells(fluid, equations, time, u);
   }
 }
 

@@ -6,10 +6,6 @@
 namespace larmor {
 namespace {
 
-constexpr double most_share = 0.3;  ///< Of a whole range.
-
-std::string rise_of(const std::string& scalar) { return quantity::of(scalar, "rise between nodes"); }
-
 /// Over a cell's points: of the speed dF/du along each axis, and the largest diffusivity.
 struct FlowInCell {
   double least[3], most[3];
@@ -78,39 +74,26 @@ SteepScalars::SteepScalars(const Problem& problem, const Equations& equations)
     Model model = equations.model;
     const std::string u = quantity::of(scalar.name, "u");
     const Site nodes = model.field(u)->element().node_site();  // Gauss points would miss a shock that stands on a face.
-    model.define(rise_of(scalar.name),
-                 Expression::over("sqrt(a^2 + b^2 + c^2)*share/d",
-                                  {"dx(" + u + ")", "dy(" + u + ")", "dz(" + u + ")", quantity::inverse_width},
-                                  {{"share", double(domain_.mesh.dimension()) / domain_.order}}));
+    std::vector<Monitor::Request> requests;
+    for (int axis = 0; axis < domain_.mesh.dimension(); ++axis) {
+      const Expression slope = Expression::over("abs(a)", {text("d", axis_names.at(axis), "(", u, ")")});
+      requests.emplace_back(model.define(text("slope ", axis, " of ", u), slope), Summary::largest);
+    }
+    requests.insert(requests.end(), {{u, Summary::smallest}, {u, Summary::largest}});
     watched_.push_back({scalar.name,
                         Linearisation(Form("fluxes", model, fluxes, equations.layout, equations.layout, nodes)),
-                        Monitor(model, equations.layout,
-                                {{quantity::inverse_width, Summary::largest},
-                                 {u, Summary::smallest},
-                                 {u, Summary::largest},
-                                 {rise_of(scalar.name), Summary::largest}},
-                                nodes)});
+                        Monitor(model, equations.layout, requests, nodes)});
   }
 }
 
 void SteepScalars::check(const Moment& now) {
-  for (Watched& scalar : watched_) {
-    if (is_steep(scalar, now)) check(scalar, now);
-  }
+  for (Watched& scalar : watched_) check(scalar, now);
 }
 
-bool SteepScalars::is_steep(Watched& scalar, const Moment& now) {
-  const std::string u = quantity::of(scalar.name, "u");
-  Monitor& monitor = scalar.monitor;
-  monitor.measure(now.time, *now.fields);
-  return monitor(rise_of(scalar.name), Summary::largest) >
-         most_share * (monitor(u, Summary::largest) - monitor(u, Summary::smallest));
-}
-
-/// A cell holds a shock if the speed changes across it by much of its whole range, if diffusion is too weak to spread
-/// that change, and if there has been time for it to open into a fan instead.
-void SteepScalars::check(const Watched& scalar, const Moment& now) const {
-  constexpr double most_reynolds = 8, most_crossings = 3, crossings_when_steady = 100;
+/// A cell holds a shock if the scalar rises between its nodes by much of its whole range, and the speed across it too;
+/// if diffusion is too weak to spread that change; and if there has been time for it to open into a fan instead.
+void SteepScalars::check(Watched& scalar, const Moment& now) const {
+  constexpr double most_share = 0.3, most_reynolds = 8, most_crossings = 3, crossings_when_steady = 100;
   const Mesh& mesh = domain_.mesh;
   scalar.fluxes.update({now.time}, *now.fields);
   const std::vector<FlowInCell> flows = flows_in(scalar.fluxes.matrices().front(), mesh);
@@ -125,16 +108,21 @@ void SteepScalars::check(const Watched& scalar, const Moment& now) const {
   const double range = std::max({ends[0] + ends[3], ends[1] + ends[4], ends[2] + ends[5]});
   const double time =
       is_steady_ ? crossings_when_steady * extent(mesh) / *std::max_element(ends.begin(), ends.end()) : now.time;
-  const std::vector<double> inverse_widths = scalar.monitor.by_cell(0);
+  const std::string u = quantity::of(scalar.name, "u");
+  scalar.monitor.measure(now.time, *now.fields);
+  const double spread = scalar.monitor(u, Summary::largest) - scalar.monitor(u, Summary::smallest);
   std::string flaw;
-  for (std::size_t cell = 0; cell < flows.size() && flaw.empty(); ++cell) {
-    const auto& [least, most, diffusivity] = flows[cell];
-    const double change = std::max({most[0] - least[0], most[1] - least[1], most[2] - least[2]});
-    const double width = mesh.dimension() / inverse_widths[cell];
-    if (change > most_share * range && change * width / domain_.order > most_reynolds * diffusivity &&
-        change * time > most_crossings * width) {
-      flaw = text(scalar.name, " has steepened into a shock in the cell at ", cell_place(mesh, static_cast<int>(cell)),
-                  ", which Space HGrad cannot hold");
+  for (int axis = 0; axis < mesh.dimension(); ++axis) {
+    const std::vector<double> slopes = scalar.monitor.by_cell(axis);
+    for (int cell = 0; cell < mesh.owned_cells && flaw.empty(); ++cell) {
+      const double change = flows[cell].most[axis] - flows[cell].least[axis];
+      if (!(change > most_share * range)) continue;
+      const double width = widths_of(mesh, cell).at(axis), spacing = width / domain_.order;
+      if (slopes[cell] * spacing > most_share * spread && change * spacing > most_reynolds * flows[cell].diffusivity &&
+          change * time > most_crossings * width) {
+        flaw = text(scalar.name, " has steepened into a shock in the cell at ", cell_place(mesh, cell),
+                    ", which Space HGrad cannot hold");
+      }
     }
   }
   if (flaw = mesh.comm.first_of(flaw); !flaw.empty()) {

@@ -20,11 +20,10 @@ class SteepScalars {
   struct Watched {
     std::string name;
     Linearisation fluxes;
-    Monitor monitor;
+    Monitor monitor;  ///< Of the slope along each axis, and then of the range.
   };
 
-  static bool is_steep(Watched& scalar, const Moment& now);
-  void check(const Watched& scalar, const Moment& now) const;
+  void check(Watched& scalar, const Moment& now) const;
 
   const Domain& domain_;
   bool is_steady_;

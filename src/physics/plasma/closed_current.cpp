@@ -175,6 +175,7 @@ void ClosedCurrent::judge(const Query& query, bool grounds_sheets, Known& known)
 /// moment, as where it enters through a side.
 void ClosedCurrent::update(const Query& query, Known& known) {
   constexpr double least_norm = 1e-100;  // Squares of its errors must not underflow.
+  const bool is_same_time = std::exchange(known.time, query.time) == query.time;
   const ArrayPtr before = std::exchange(known.current, tested(drive_, query));
   const double size = norm(*known.current);
   known.largest = std::max(known.largest, size);
@@ -191,7 +192,7 @@ void ClosedCurrent::update(const Query& query, Known& known) {
     return;
   }
   if (!known.correction.is_null()) combine({{*factor, known.correction.get()}}, *known.correction);
-  if (known.verdict.value().shape != Shape::unresolved) return;
+  if (is_same_time || known.verdict.value().shape != Shape::unresolved) return;
   throw InputError(text("Physics/", block_,
                         "/Current: the mesh is too coarse to tell whether it is closed or leaves charge, as "
                         "two quadratures disagree on a third of it. Use a finer mesh, or a smoother Current"));
@@ -199,7 +200,7 @@ void ClosedCurrent::update(const Query& query, Known& known) {
 
 const ArrayPtr& ClosedCurrent::correction_at(double time, const Array& u, int column) {
   Known& known = known_[column];
-  if (std::exchange(known.time, time) != time || reads_fields_) update({time, u, column}, known);
+  if (known.time != time || reads_fields_) update({time, u, column}, known);
   const Verdict verdict = known.verdict.value_or(Verdict{});
   Verdict& worst = worst_verdicts_[column];
   worst = {std::max(worst.shape, verdict.shape), worst.passes_sheets || verdict.passes_sheets};
