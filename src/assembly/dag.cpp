@@ -245,6 +245,13 @@ Dag::Dependence Dag::dependence() const {
 
 std::set<Coupling> Dag::couplings() const { return dependence().couplings; }
 
+bool Dag::is_conservative() const {
+  return place_ == Place::interior_face && std::all_of(vertices_.begin(), vertices_.end(), [&](const Vertex& vertex) {
+           const auto is_output = [&](const Span& span) { return blocks_[span.block].kind == Block::output; };
+           return vertex.node.is_conservative || std::none_of(vertex.spans.begin(), vertex.spans.end(), is_output);
+         });
+}
+
 Dag Dag::part_for(const std::set<FieldPtr>& fields) const {
   Dag part = *this;
   part.blocks_.clear();

@@ -62,6 +62,8 @@ class Dag {
 
   /// The entries of the Jacobian at a point that the wiring allows to be nonzero.
   std::set<Coupling> couplings() const;
+  /// Whether all that it adds on an interior face, the neighbour loses.
+  bool is_conservative() const;
   /// All that is needed to add to these fields.
   Dag part_for(const std::set<FieldPtr>& fields) const;
 
@@ -69,8 +71,8 @@ class Dag {
   enum class Tangents { none, seeded, direction };
   /// Gives every block its rows, and plans the evaluation of the inputs and the geometry, whose tangents are zero.
   std::vector<Slot> plan_inputs(Planner& planner, const Frame& frame, Tangents tangents = Tangents::none) const;
-  /// Plans the inputs, the nodes and the integration of the outputs, or that of their derivatives along the direction.
-  void plan_whole(Planner& planner, const Frame& frame, bool differentiated) const;
+  /// Plans the inputs and the nodes, and gives the rows of the outputs, or of their derivatives along the direction.
+  OperandRows plan_outputs(Planner& planner, const Frame& frame, bool differentiated) const;
   /// Plans a pass for each channel that the entries depend on, and stores what it gives in the entries' rows.
   void plan_jacobian(Planner& planner, const Frame& frame, const std::map<Coupling, int>& stored_rows) const;
   /// Plans the nodes, and gives the first row of each wanted quantity.

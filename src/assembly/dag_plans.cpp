@@ -101,14 +101,14 @@ std::vector<int> Dag::plan_wanted(Planner& planner, const Frame& frame, const st
   return rows;
 }
 
-void Dag::plan_whole(Planner& planner, const Frame& frame, bool differentiated) const {
+OperandRows Dag::plan_outputs(Planner& planner, const Frame& frame, bool differentiated) const {
   const std::vector<Slot> slots = plan_inputs(planner, frame, differentiated ? Tangents::direction : Tangents::none);
   OperandRows outputs;
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     if (blocks_[b].kind == Block::output) outputs[blocks_[b].operand] = slots[b].value;
   }
   plan_nodes(planner, frame, slots, Chosen(vertices_.size(), true), differentiated);
-  planner.integrate(outputs, frame);
+  return outputs;
 }
 
 void Dag::plan_jacobian(Planner& planner, const Frame& frame, const std::map<Coupling, int>& stored_rows) const {

@@ -22,7 +22,7 @@ FaceForm::FaceForm(const std::string& name, const Model& model, const std::vecto
       std::transform(polynomials.values.begin(), polynomials.values.end(), values.begin(), values.begin(),
                      std::minus());
     }
-    dag.plan_whole(planner, frame, false);
+    planner.integrate(dag.plan_outputs(planner, frame, false), frame);
     programs_.emplace_back(cells, planner.scatter());
   };
   if (place == Place::interior_face) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assembly/shared_fluxes.hpp"
 #include "larmor/detail/assembly/basic_nodes.hpp"
 
 namespace larmor {
@@ -110,7 +111,8 @@ Form::Form(std::string name, const Model& model, const std::vector<Term>& terms,
     stages.push_back({model.domain->reduced_quadrature(), dag});
   }
   if (const auto dag = make_dag(model, terms, *inputs_, *outputs_, Place::interior_face)) {
-    for (const Site& face : model.domain->faces) stages.push_back({face, dag});
+    // Upper faces come first, for SharedFluxes.
+    for (int face = mesh.shape.faces() - 1; face >= 0; --face) stages.push_back({model.domain->faces[face], dag});
   }
   if (!stages.empty()) add_sweep(stages, Mesh::no_side);
   for (int side = 0; side < static_cast<int>(mesh.side_parts.size()); ++side) {
@@ -155,10 +157,14 @@ Form::Programs Form::plan(bool differentiated) const {
   for (const Sweep& sweep : sweeps_) {
     for (const std::set<FieldPtr>& fields : independent_fields(sweep.stages)) {
       Planner planner(differentiated ? name_ + " J v" : name_, kernel_, inputs_, outputs_);
+      SharedFluxes shared(planner, *inputs_->domain());
       for (const auto& [site, dag] : sweep.stages) {
         const Planner::Scope scope(planner);
         const Dag part = dag->part_for(fields);
-        if (!part.vertices().empty()) part.plan_whole(planner, planner.frame(site, dag->place()), differentiated);
+        if (part.vertices().empty()) continue;
+        const Frame frame = planner.frame(site, dag->place());
+        const auto outputs = [&] { return part.plan_outputs(planner, frame, differentiated); };
+        planner.integrate(part.is_conservative() ? shared.plan(frame, outputs) : outputs(), frame);
       }
       programs.emplace_back(sweep.cells, planner.scatter());
     }

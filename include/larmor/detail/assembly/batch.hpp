@@ -42,6 +42,7 @@ struct Arguments {
   Ghosted inputs[2];
   double* output = nullptr;  ///< A vector, or the values of a sparse matrix.
   Instant instant{};
+  bool is_in_order = false;  ///< Whether one team takes all cells by their numbers. The interpreter sets it.
 };
 
 /// A few cells that one crew takes through a program together, one in each lane.

@@ -100,6 +100,7 @@ struct Interpreter {
     // Steps get the arguments by their address, and a GPU would copy its own to each thread for that.
     auto* shared_arguments = reinterpret_cast<Arguments*>(memory);
     if (team.team_rank() == 0) *shared_arguments = arguments;
+    if constexpr (!on_gpu) shared_arguments->is_in_order = cell_list == nullptr && team.league_size() == 1;
     team.team_barrier();
 
     const int seat = on_gpu ? team.team_rank() / shape.crew : 0;
@@ -131,12 +132,16 @@ struct Interpreter {
 
   template <int First, int End>
   KOKKOS_FORCEINLINE_FUNCTION void dispatch(int type, Cursor& at) const {
-    if constexpr (End - First == 1) {
-      take_step<Level, std::tuple_element_t<First, std::tuple<Steps...>>>(at);
-    } else {
+    using Step = std::tuple_element_t<First, std::tuple<Steps...>>;
+    if constexpr (End - First > 1) {
       // The first type is the most frequent by far.
       constexpr int middle = First == 0 ? 1 : (First + End) / 2;
       type < middle ? dispatch<First, middle>(type, at) : dispatch<middle, End>(type, at);
+    } else if constexpr (!std::is_same_v<Step, step::SkipCovered>) {
+      take_step<Level, Step>(at);
+    } else if constexpr (!on_gpu) {
+      const Step& skip = *reinterpret_cast<const Step*>(at.header + 1);
+      if (skip.recent.cover(at.batch)) at.header += skip.bytes_to_last / sizeof(StepHeader);
     }
   }
 };

@@ -83,6 +83,7 @@ struct Node {
   /// The function's struct, with a slot for each port.
   std::function<Bytes(const std::vector<Slot>&)> bind;
   Axes axes = Axes::mixed;
+  bool is_conservative = false;  ///< On a face: what it takes from one cell, it gives to the other.
 
   /// Whether it has a part in a variable's equation.
   bool adds_to(const std::string& variable) const {
@@ -97,6 +98,11 @@ template <class Struct>
 inline constexpr Axes axes_of<Struct, std::enable_if_t<std::is_same_v<decltype(Struct::axes), const Axes>>> =
     Struct::axes;
 
+template <class Struct, class = void>
+inline constexpr bool conserves = false;
+template <class Struct>
+inline constexpr bool conserves<Struct, std::enable_if_t<Struct::is_conservative>> = true;
+
 /// `build` takes a Wiring and returns the struct. It is called once to learn the ports, and again for each kernel.
 template <class Build>
 Node build_node(std::string name, Build build) {
@@ -109,7 +115,8 @@ Node build_node(std::string name, Build build) {
     auto next = slots.begin();
     return bytes_of(build(Wiring([&](const Port&) { return *next++; })));
   };
-  return {std::move(name), typeid(sample), std::move(ports), bind, axes_of<std::decay_t<decltype(sample)>>};
+  using Struct = std::decay_t<decltype(sample)>;
+  return {std::move(name), typeid(Struct), std::move(ports), bind, axes_of<Struct>, conserves<Struct>};
 }
 
 namespace detail {

@@ -5,16 +5,17 @@
 #include "larmor/detail/assembly/node.hpp"
 #include "larmor/detail/assembly/steps_basis.hpp"
 #include "larmor/detail/assembly/steps_dofs.hpp"
+#include "larmor/detail/assembly/steps_faces.hpp"
 #include "larmor/detail/assembly/steps_geometry.hpp"
 #include "larmor/detail/assembly/steps_stored.hpp"
 
 namespace larmor {
 
-using EngineSteps =
-    TypeList<step::Contract, step::Fill, step::Transform, step::Scale, step::GatherL2, step::Gather, step::ScatterL2,
-             step::Scatter, step::Multiply, step::FaceMeasure, step::CellMeasure, step::ComputeMetric,
-             step::GatherCoordinates, step::GatherRegion, step::InverseWidth, step::Seed, step::Insert, step::Store,
-             step::Summarise, step::Resample, step::GatherMetric, step::PullBack>;
+using EngineSteps = TypeList<step::Contract, step::Fill, step::Transform, step::Scale, step::GatherL2, step::Gather,
+                             step::ScatterL2, step::Scatter, step::Multiply, step::FaceMeasure, step::CellMeasure,
+                             step::ComputeMetric, step::GatherCoordinates, step::GatherRegion, step::InverseWidth,
+                             step::Seed, step::Insert, step::Store, step::Summarise, step::Resample, step::GatherMetric,
+                             step::PullBack, step::SkipCovered, step::KeepFlux, step::RecallFlux>;
 
 /// Stands before each step's struct in a program's code.
 struct alignas(8) StepHeader {
@@ -113,6 +114,16 @@ class ProgramBuilder {
     program_.tables.push_back(std::make_shared<decltype(node.bind)>(node.bind));
   }
 
+  /// The steps that `plan` adds must leave nothing in lasting rows.
+  template <class Plan>
+  void add_unless_covered(const step::RecentFaces& recent, const Plan& plan) {
+    add(step::SkipCovered{recent, 0});
+    const std::size_t place = last_step_;
+    plan();
+    const step::SkipCovered skip{recent, static_cast<int>(last_step_ - place)};
+    std::memcpy(&code_[place + sizeof(StepHeader)], &skip, sizeof skip);
+  }
+
   void store(const std::vector<step::Store::Move>& moves, int points) {
     add(step::Store{table(moves), static_cast<int>(moves.size()), points});
   }
@@ -149,12 +160,14 @@ class ProgramBuilder {
   void append(int type, Bytes step) {
     step.resize((step.size() + alignof(double) - 1) / alignof(double) * alignof(double));
     const Bytes header = bytes_of(StepHeader{type, static_cast<int>(sizeof(StepHeader) + step.size())});
+    last_step_ = code_.size();
     code_.insert(code_.end(), header.begin(), header.end());
     code_.insert(code_.end(), step.begin(), step.end());
   }
 
   Program program_;
   Bytes code_;
+  std::size_t last_step_ = 0;  ///< Its place in the code.
   int top_ = 0;
 };
 

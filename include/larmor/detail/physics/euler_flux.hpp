@@ -38,6 +38,7 @@ struct OutsideFlux {
 
 /// What crosses a face: the mean of both sides' fluxes, less the jump times half the fastest speed |u.n| + c.
 struct RusanovFlux {
+  static constexpr bool is_conservative = true;
   double gamma;
   In<Vector> normal;
   FluidState inside, outside;
@@ -69,6 +70,7 @@ struct RusanovFlux {
 /// Toro's flux of three waves, which keeps contacts and shear layers sharp. The outer speeds are Einfeldt's, with which
 /// it is exact for a lone shock too.
 struct HllcFlux {
+  static constexpr bool is_conservative = true;
   double gamma;
   In<Vector> normal;
   FluidState inside, outside;

@@ -10,6 +10,7 @@ namespace larmor {
 /// jump. A tracer, whose flux is the same multiple of speed times value on both sides, takes each side's own speed.
 /// That is the upwind flux where the speed jumps, and keeps the jump in the tracer that goes with it.
 struct ScalarFaceFlux {
+  static constexpr bool is_conservative = true;
   double may_be_tracer;
   In<Vector> normal;
   In<Scalar> value, outside_value, speed, outside_speed;
