@@ -27,7 +27,7 @@ if(LARMOR_MUMPS)
   target_sources(larmor_engine PRIVATE solvers/algebra/mumps_factors.cpp)
   target_link_libraries(larmor_engine PRIVATE Larmor::Mumps)
 endif()
-set_property(SOURCE solvers/algebra/host_lu.cpp solvers/algebra/sparse_lu.cpp
+set_property(SOURCE solvers/algebra/host_lu.cpp solvers/algebra/lu_cost.cpp
              PROPERTY COMPILE_DEFINITIONS LARMOR_MUMPS=$<BOOL:${LARMOR_MUMPS}>)
 set(users_of_klu solvers/algebra/klu_factors.cpp solvers/preconditioners/algebraic.cpp)
 # The headers of Zoltan2 and Amesos2 include Epetra's, which announce that they are deprecated.

@@ -23,6 +23,7 @@ add_executable(larmor_tests ${sources})
 target_include_directories(larmor_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(larmor_tests PRIVATE Larmor::larmor ${optional} nlohmann_json::nlohmann_json GTest::gtest GTest::gmock)
 target_compile_definitions(larmor_tests PRIVATE LARMOR_SOURCE="${PROJECT_SOURCE_DIR}" LARMOR_READS_GMSH=$<BOOL:${LARMOR_GMSH}>)
+set_property(SOURCE sparse_factors_test.cpp PROPERTY COMPILE_DEFINITIONS LARMOR_MUMPS=$<BOOL:${LARMOR_MUMPS}>)
 target_compile_options(larmor_tests PRIVATE -O1)
 
 # scripts/test-install builds these. The target tells clang-tidy how they are compiled.

@@ -24,16 +24,27 @@ TEST(Memory, TheTightestControlGroupCounts) {
   EXPECT_TRUE(std::isinf(control_group_limit(folder / "none", folder / "").bytes));
 }
 
-TEST(Memory, ALimitOfTheProcessRefusesAProblemByName) {
+Outcome attempt_with_room(double bytes, const std::string& command, const std::string& deck) {
   rlimit usual{};
   getrlimit(RLIMIT_AS, &usual);
   double pages = 0;
   std::ifstream("/proc/self/statm") >> pages;
-  const rlimit limit{static_cast<rlim_t>(pages * static_cast<double>(sysconf(_SC_PAGE_SIZE)) + 2e8), usual.rlim_max};
+  const rlimit limit{static_cast<rlim_t>(pages * static_cast<double>(sysconf(_SC_PAGE_SIZE)) + bytes), usual.rlim_max};
   setrlimit(RLIMIT_AS, &limit);
-  const Outcome result = attempt("check", decaying_scalar + periodic_box(3, 100) + steps(1, 1));
+  Outcome result = attempt(command, deck);
   setrlimit(RLIMIT_AS, &usual);
-  expect_refusal(result, "ulimit -v leaves");
+  return result;
+}
+
+TEST(Memory, ALimitOfTheProcessRefusesAProblemByName) {
+  expect_refusal(attempt_with_room(2e8, "check", decaying_scalar + periodic_box(3, 100) + steps(1, 1)),
+                 "ulimit -v leaves");
+}
+
+TEST(Memory, LongAMatrixThatDoesNotFitIsNotAssembled) {
+  const std::string deck = gas + periodic_box(3, 6) + order(3) + steps(1, 1) + preconditioned_by("LU") + R"(
+      Terms/*=implicit; Initial Conditions/gas.n=1; Initial Conditions/gas.p=1 + 0.01*sin(2*pi*x))";
+  expect_refusal(attempt_with_room(1e9, "run", deck), "do not fit in memory");
 }
 
 TEST(Memory, TheEstimateGrowsWithSensitivitiesAndSamples) {

@@ -15,6 +15,30 @@ TEST(Preconditioner, LongMultigridStaysLevelUnderRefinement) {
   }
 }
 
+TEST(Preconditioner, MultigridStaysLevelForEForAFluxAndOnThinCells) {
+  const std::string source = "Source=1 + " + rough + "; Boundary Conditions/all/";
+  const std::string flux =
+      "Physics/v/Type=Mixed Poisson; Physics/v/" + source + "v=prescribed; Boundary Conditions/all/v.phi=0;";
+  const std::string thin =
+      diffusing("c", "1") + "Physics/c/s/" + source + R"(c=prescribed; Boundary Conditions/all/c.u=0
+      Mesh/Upper={1, 1e-3}; Output/Samples=;)";
+  for (const int cells : {8, 16, 32}) {
+    EXPECT_LT(iterations_per_solve(periodic_box(2, cells) + rough_light(cells) + order(1)), 25) << cells;
+    EXPECT_LT(iterations_per_solve(box(2, cells) + all_sides(2) + flux + order(1)), 30) << cells;
+    EXPECT_LE(iterations_per_solve(box(2, cells) + all_sides(2) + thin + order(2)), 8) << cells;
+  }
+}
+
+TEST(Preconditioner, TheIncompleteFactorOfTransportStaysLevelAtOneCourantNumber) {
+  for (const int cells : {8, 16, 32}) {
+    const std::string deck = gas + periodic_box(2, cells) + order(1) + steps(1, 1.0 / cells) + R"(
+        Terms/*=implicit; Time/Method=IMEX Euler; Initial Conditions/gas.n=1; Initial Conditions/gas.u_x=0.5
+        Physics/gas/Shock Capturing=false; Initial Conditions/gas.p=1 + 1e-3*)" +
+                             rough;
+    EXPECT_LE(iterations_per_solve(deck), 20) << cells;
+  }
+}
+
 TEST(Preconditioner, EachStepsOverLightOnBentCellsBetweenConductors) {
   for (int dimension = 1; dimension <= 3; ++dimension) {
     const int cells = std::array{64, 16, 5}.at(dimension - 1);
@@ -76,7 +100,7 @@ TEST(Preconditioner, LongSchwarzStaysLevelUnderReducedCouplingAndInThreeDimensio
         "Terms/*=implicit; Time/Method=IMEX Euler; Definitions/q=100; Physics/em/Coupling=" + coupling);
   };
   for (const int cells : {8, 16}) EXPECT_LE(work(2, cells, "reduced"), 20) << cells;
-  EXPECT_LE(work(3, 4, "full"), 20);
+  for (const int cells : {3, 6}) EXPECT_LE(work(3, cells, "full"), 20) << cells;
 }
 
 TEST(Preconditioner, SchwarzsCoarseSpaceKeepsSteadyConductionLevel) {
@@ -185,6 +209,12 @@ TEST(Preconditioner, NestedIterationsNeedFlexibleGmres) {
   expect_refusal(attempt("run", periodic_box(1, 4) + rough_light(4) + preconditioned_by("condensed GMRES") +
                                     "Solver/Belos/Flexible Gmres=false"),
                  "flexible GMRES");
+}
+
+TEST(Preconditioner, FlexibleGmresRefusesAnExplicitTest) {
+  expect_refusal(attempt("run", periodic_box(1, 4) + rough_light(4) +
+                                    "Solver/Belos/Flexible Gmres=true; Solver/Belos/Explicit Residual Test=true"),
+                 "the wrong solution");
 }
 
 TEST(MassMatrix, IsFactoredInOneAndTwoDimensions) {

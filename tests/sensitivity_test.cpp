@@ -31,7 +31,8 @@ TEST(Sensitivities, PassThroughASteadySolve) {
 
 TEST(Sensitivities, PassThroughStepsOfEitherSide) {
   expect_like_differences(heated + steps(4, 0.1) + "Terms/c.heat=explicit");
-  expect_like_differences(heated + steps(8, 0.01) + "Terms/*=explicit; Time/Method=SSPRK33");
+  for (const char* method : {"SSPRK33", "LSRK54"})
+    expect_like_differences(heated + steps(8, 0.01) + "Terms/*=explicit; Time/Method=" + method);
 }
 
 TEST(Sensitivities, PassThroughConstraints) {

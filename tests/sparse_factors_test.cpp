@@ -74,15 +74,19 @@ TEST(MultifrontalFactors, RefuseWhatDoesNotFit) {
             WholeFactors::Outcome::too_large);
 }
 
-TEST(MultifrontalFactors, TakeTheRowsOfAllRanks) {
+void expect_to_take_the_rows_of_all_ranks(const std::unique_ptr<Factors>& factors) {
   const Communicator comm;
   std::mt19937 random(2);
   const Sparse matrix = random_matrix(10 * comm.size(), 4, random);
-  const std::unique_ptr<Factors> factors = factors_on_root(comm, 1e9, multifrontal_factors(1e9));
   ASSERT_TRUE(factors->factor(rows_of(matrix, 40 * comm.rank(), 40 * (comm.rank() + 1)), true));
   std::vector<double> x = product(rows_of(matrix, 0, comm.is_root() ? 40 * comm.size() : 0));
   factors->solve(x);
   expect_counting(x);
+}
+
+TEST(SparseFactors, TakeTheRowsOfAllRanks) {
+  expect_to_take_the_rows_of_all_ranks(factors_on_root(Communicator(), 1e9, multifrontal_factors(1e9)));
+  if constexpr (LARMOR_MUMPS) expect_to_take_the_rows_of_all_ranks(mumps_factors(Communicator(), 1e9));
 }
 
 /// Minimum degree starts at an end of the path, whose diagonal is no pivot.

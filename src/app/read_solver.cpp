@@ -57,6 +57,9 @@ SolverSettings read_solver(const Section& section, const TimeSettings& time) {
       belos.refuse(key, "this is the Linear Tolerance, which has another value. Give one of them");
     solver.linear_tolerance = read_tolerance(belos, key);
   }
+  if (const std::string key = "Explicit Residual Test";
+      belos.has(key) && belos.flag(key) && Krylov::is_flexible(solver.belos))
+    belos.refuse(key, "with Flexible Gmres, Belos would test the wrong solution. Give one of them");
   if (solver.preconditioner == PreconditionerKind::condensed_gmres && !Krylov::is_flexible(solver.belos))
     section.refuse("Preconditioner", "it needs flexible GMRES, which the parameters of Belos turn off");
   if (const Section muelu = section.list("MueLu"); !muelu.entries().empty()) solver.muelu = read_muelu(muelu);

@@ -44,8 +44,8 @@ double Splitting::cost_of(const Sides& sides, double wanted) const {
 }
 
 /// Without a Time Step the split sets the step. So each number of the slowest flows is tried as explicit, and all
-/// terms, and the cheapest is taken. At a front the flows are explicit anyway, and the charge filter acts only between
-/// stages.
+/// terms, and under a Tolerance no flow; the cheapest is taken. At a front the flows are explicit anyway, and the
+/// charge filter acts only between stages.
 Splitting::Sides Splitting::place(double wanted, bool needs_explicit_flows) const {
   Sides sides = equations_.requested;
   std::vector<std::size_t> automatic;
@@ -60,6 +60,13 @@ Splitting::Sides Splitting::place(double wanted, bool needs_explicit_flows) cons
   const auto consider = [&](const Sides& other, bool is_needed) {
     if (is_needed || cost_of(other, wanted) < cost_of(best, wanted)) best = other;
   };
+  if (problem_.time.tolerance && !needs_explicit_flows) {
+    Sides solved = sides;
+    for (const std::size_t i : automatic) {
+      if (terms_[i].nature == Nature::flow) solved[i] = Treatment::implicitly;
+    }
+    if (solved != sides) consider(place_around(solved, automatic, wanted), false);
+  }
   for (const std::size_t i : automatic) {
     if (terms_[i].nature != Nature::flow) continue;
     sides[i] = Treatment::explicitly;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/algebra/sparse_lu.hpp"
+#include "solvers/algebra/lu_cost.hpp"
 
 namespace larmor {
 

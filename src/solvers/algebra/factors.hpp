@@ -33,6 +33,9 @@ struct SingularMatrix : Failure {
                 "the implicit solve failed: a matrix of its preconditioner is singular or not finite") {}
 };
 
+/// No other preconditioner would fare better.
+struct NonFiniteMatrix : SingularMatrix {};
+
 /// A sparse LU factorisation. Everything is collective.
 class Factors {
  public:

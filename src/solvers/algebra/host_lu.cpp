@@ -66,7 +66,7 @@ void HostLu::factor(const HostRows& rows, std::vector<double> sizes) {
   const auto is_finite = [&](const std::vector<double>& values) {
     return std::isfinite(comm_.sum(std::accumulate(values.begin(), values.end(), 0.0)));
   };
-  if (!is_finite(rows.values)) throw SingularMatrix();  // Before it could widen the pattern.
+  if (!is_finite(rows.values)) throw NonFiniteMatrix();  // Before it could widen the pattern.
   sizes_ = std::move(sizes);
   HostRows scaled = equilibration_.scaled(rows, sizes_);
   scaled.first_row = starts_[comm_.rank()];

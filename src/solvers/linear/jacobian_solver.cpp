@@ -123,6 +123,11 @@ void JacobianSolver::set_up(const System& system) {
       if (settings_.preconditioner)
         throw InputError(text("Solver/Preconditioner: ", error.cause, ". Use auto, or more nodes"));
       move_to(strike_out(rung_, ladder_), system.instant);
+    } catch (const NonFiniteMatrix&) {
+      throw;
+    } catch (const SingularMatrix&) {
+      if (!can_climb()) throw;
+      move_to(rung_ + 1, system.instant);
     }
   }
 }

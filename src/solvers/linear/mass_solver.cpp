@@ -2,6 +2,7 @@
 
 #include "assembly/assembled_form.hpp"
 #include "core/failure.hpp"
+#include "solvers/algebra/lu_cost.hpp"
 #include "solvers/scaling.hpp"
 
 namespace larmor {
@@ -9,7 +10,7 @@ namespace {
 
 constexpr int most_iterations = 2000;
 
-bool is_weak(const FieldPtr& field) { return !field->strong && !field->algebraic; }
+bool has_mass_matrix(const FieldPtr& field) { return !field->strong && !field->algebraic; }
 bool is_algebraic(const FieldPtr& field) { return field->algebraic; }
 /// A form takes a strong field outside L2, such as B, to points and back. That is the identity only to round-off, and
 /// if M u differed from it, each implicit stage would add the same last bits to div B.
@@ -71,7 +72,7 @@ bool is_worth_factoring(const Layout& layout) {
 
 MassSolver::MassSolver(const Model& model, const LayoutPtr& layout, Work& work)
     : layout_(layout),
-      weak_(part_of(*layout, is_weak)),
+      weak_(part_of(*layout, has_mass_matrix)),
       algebraic_(part_of(*layout, is_algebraic)),
       multiplied_(part_of(*layout, needs_form)),
       form_("mass", model, model.with_mass(*weak_), weak_, weak_),
@@ -144,7 +145,7 @@ void MassSolver::fail(const Array& rates, bool is_nan) const {
   Names weak, not_finite;
   for (std::size_t f = 0; f < norms.size(); ++f) {
     const FieldPtr& field = layout_->fields()[f];
-    if (is_weak(field)) (std::isfinite(norms[f]) ? weak : not_finite).push_back(field->name);
+    if (has_mass_matrix(field)) (std::isfinite(norms[f]) ? weak : not_finite).push_back(field->name);
   }
   throw Failure(is_nan ? Reason::not_finite : Reason::linear_solve_failed,
                 text("the rate of ", not_finite.empty() ? joined(weak, " or ") : not_finite.front(),

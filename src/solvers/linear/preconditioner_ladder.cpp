@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "solvers/algebra/krylov.hpp"
-#include "solvers/algebra/sparse_lu.hpp"
+#include "solvers/algebra/lu_cost.hpp"
 
 namespace larmor {
 namespace {
@@ -44,7 +44,9 @@ std::vector<Rung> preconditioner_ladder(const Layout& layout, const std::vector<
   const auto schwarz = mesh.dimension() < 3 || has_flow ? std::optional(Kind::schwarz) : std::nullopt;
   const auto nested = Krylov::is_flexible(settings.belos) ? std::optional(Kind::condensed_gmres) : std::nullopt;
   const Rung lu{Kind::lu, 0, schwarz};
-  if (lu_is_fastest(whole, mesh) && (!has_strong_fields || has_flow || settings.is_steady)) return {lu};
+  const bool has_l2 =
+      std::any_of(layout.fields().begin(), layout.fields().end(), [](const FieldPtr& field) { return field->is_l2(); });
+  if (lu_is_fastest(whole, mesh) && (!has_strong_fields || has_flow || (settings.is_steady && has_l2))) return {lu};
 
   std::vector<Rung> ladder;
   const double slow_against_lu = lu_is_fastest(whole, mesh) ? slow : very_slow;

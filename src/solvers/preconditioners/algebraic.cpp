@@ -52,7 +52,7 @@ bool is_finite(Matrix& matrix) {
   return std::isfinite(total(*sums));
 }
 
-LinearOperator sparse_lu(const MatrixPtr& matrix) {
+LinearOperator coarsest_level(const MatrixPtr& matrix) {
   const auto solver = std::make_shared<Amesos2::KLU2<Matrix, Array>>(matrix, Teuchos::null, Teuchos::null);
   try {
     solver->symbolicFactorization().numericFactorization();
@@ -66,9 +66,9 @@ LinearOperator sparse_lu(const MatrixPtr& matrix) {
 
 LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const NodalOperator& kind, const PassThrough& parameters,
                                    const ArrayPtr& coordinates) {
+  if (!is_finite(*matrix)) throw NonFiniteMatrix();
   // MueLu would do just this, after a hundred times as long over its parameters.
-  if (matrix->getGlobalNumRows() <= coarsest_rows && parameters.is_null()) return sparse_lu(matrix);
-  if (!is_finite(*matrix)) throw SingularMatrix();
+  if (matrix->getGlobalNumRows() <= coarsest_rows && parameters.is_null()) return coarsest_level(matrix);
   Teuchos::ParameterList list;
   list.set("verbosity", "none").set("coarse: max size", coarsest_rows).set("number of equations", kind.equations);
   list.set("use kokkos refactor", on_gpu);

@@ -23,8 +23,4 @@ class DirectPreconditioner final : public Preconditioner {
   double setup_cost_;
 };
 
-/// A field in HGrad without Dirichlet values may be known only up to a constant. This adds a small share to the
-/// diagonal of every field that nearly is, so that the matrix is regular. Collective.
-void shift_floating_fields(const Layout& layout, Matrix& matrix);
-
 }  // namespace larmor

@@ -1,7 +1,10 @@
 #include "solvers/preconditioners/schur_solver.hpp"
 
+#include "assembly/assembled_form.hpp"
 #include "solvers/algebra/krylov.hpp"
-#include "solvers/preconditioners/direct.hpp"
+#include "solvers/algebra/lu_cost.hpp"
+#include "solvers/algebra/sparse_lu.hpp"
+#include "solvers/preconditioners/factored_matrix.hpp"
 #include "solvers/preconditioners/vector_multigrid.hpp"
 
 namespace larmor {

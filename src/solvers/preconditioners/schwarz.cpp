@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "solvers/preconditioners/direct.hpp"
+#include "solvers/preconditioners/factored_matrix.hpp"
 
 namespace larmor {
 namespace {
@@ -28,20 +28,10 @@ bool needs_wide_overlap(const Model& model) {
          std::any_of(model.terms.begin(), model.terms.end(), [](const Term& term) { return !term.reduced.empty(); });
 }
 
-/// Throws FactorsTooLarge unless there is room for the matrix and its copies on the host, before any is made.
-const LayoutPtr& with_room_for_matrix(const LayoutPtr& layout) {
-  constexpr double bytes_per_entry = 60, most_entries = 0x1p30;
-  const Mesh& mesh = layout->domain()->mesh;
-  const double rows = layout->owned_size();
-  const double entries = mesh.comm.max(rows * rows / std::max(mesh.owned_cells, 1));  // Those of dense cells.
-  if (entries > std::min(most_entries, memory_for_factors(mesh.comm) / bytes_per_entry)) throw FactorsTooLarge();
-  return layout;
-}
-
 }  // namespace
 
 SchwarzPreconditioner::SchwarzPreconditioner(const Model& model, const Form& stage)
-    : layout_(with_room_for_matrix(stage.inputs())),
+    : layout_(layout_with_room(stage)),
       linearisation_(stage),
       form_(stage.kernel(), linearisation_.matrices(), layout_, layout_),
       subdomains_(*layout_, needs_wide_overlap(model)),
