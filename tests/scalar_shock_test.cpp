@@ -48,6 +48,42 @@ TEST(ScalarShock, ThinCellsDoNotHideAShockInHGrad) {
                  "front_failed", "into a shock");
 }
 
+TEST(ScalarShock, DiffusionAcrossTheFlowDoesNotHideAShockInHGrad) {
+  expect_failure(wave + periodic_box(2, 2) + R"(Mesh/Cells={32, 2}; Physics/c/f/Flux_x=c.u^2/2
+      Physics/c/across/Flux_y=-dy(c.u); Time/Final Time=0.3)",
+                 "front_failed", "into a shock");
+}
+
+const std::string shallow_water = R"(Mesh/Cells={50}; Mesh/Upper={25}; Output/Minima/low=h.u; Output/Maxima/top=h.u
+    Physics/h/Type=Scalar; Physics/h/Space=L2; Physics/h/f/Flux_x=q.u; Physics/h/f/Wave Speed=speed
+    Physics/q/Type=Scalar; Physics/q/Space=L2; Physics/q/f/Flux_x=q.u^2/h.u + 9.81*h.u^2/2; Physics/q/f/Wave Speed=speed
+    Definitions/speed=abs(q.u/h.u) + sqrt(9.81*h.u);)";
+
+TEST(ScalarShock, TheWavesOfADamBreakLeaveStokersDepthBehind) {
+  const Table history = run(shallow_water + ends("h=outflow; q=outflow") +
+                            "Initial Conditions/h.u=x < 12.5 ? 2 : 1; Time/Final Time=8; Time/CFL=0.8")
+                            .history();
+  for (const char* extreme : {"low", "top"}) EXPECT_NEAR(history.at(extreme).back(), 1.4538, 0.015);
+}
+
+TEST(ScalarShock, ASpeedThatIsLostOnADryBedEndsTheRun) {
+  const Outcome result = attempt("run", shallow_water + ends("h=outflow; q=outflow") + R"(Mesh/Cells={100}
+      Initial Conditions/h.u=x < 12.5 ? 1 : 0.001; Time/Final Time=1.5; Time/CFL=0.8)");
+  EXPECT_EQ(result.status, 3);
+}
+
+/// Over the crest, Bernoulli's law gives the subcritical flow a depth of 1.7073.
+TEST(ScalarShock, ASteadyFlowOverABumpIsFoundUnlessItJumps) {
+  const std::string bump = shallow_water + R"(Physics/q/slope/Source=9.81*h.u*(abs(x - 10) < 2 ? 0.1*(x - 10) : 0)
+      Initial Conditions/h.u=depth - max(0, 0.2 - 0.05*(x - 10)^2); Output/Minima/low=h.u
+      Boundary Conditions/in/Sides={xmin}; Boundary Conditions/in/h=outflow; Boundary Conditions/in/q=prescribed
+      Boundary Conditions/out/Sides={xmax}; Boundary Conditions/out/q=outflow; Boundary Conditions/out/h=prescribed
+      Boundary Conditions/out/h.u=depth; Boundary Conditions/in/q.u=flow;)";
+  EXPECT_NEAR(final_value("Definitions/depth=2; Definitions/flow=4.42;" + bump, "low"), 1.7073, 2e-3);
+  expect_failure("Definitions/depth=0.33; Definitions/flow=0.18;" + bump + "Mesh/Cells={25}", "no_steady_state",
+                 "has a front");
+}
+
 TEST(ScalarShock, AFanAndAFrontOfNonlinearDiffusionAreNoShocks) {
   const std::string deck = scalar + box(1, 32) + steps(40, 0.2);
   EXPECT_NEAR(final_value(deck + ends("c=prescribed; c.u=2*x - 1") +

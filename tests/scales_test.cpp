@@ -100,6 +100,45 @@ TEST(Steady, FindsADischargeWhoseSeedGrowsOnlyOnceItIsHot) {
   EXPECT_NEAR(final_value(deck, "total") / (4e18 / (20 + 15.8 / std::log(500))), 1, 1e-5);
 }
 
+const std::string hydrogen = R"(Definitions/e=1.602e-19; Definitions/m=9.109e-31; Definitions/T=2*e
+    Physics/em/Type=Maxwell; Physics/em/Permittivity=8.854e-12; Physics/em/Permeability=1.2566e-6
+    Physics/electron/Type=Fluid; Physics/electron/Mass=m; Physics/electron/Charge=-e
+    Physics/ion/Type=Fluid; Physics/ion/Mass=1836*m; Physics/ion/Charge=e
+    Physics/ei/Type=Collisions; Physics/ei/Species={electron, ion}; Physics/ei/Frequency=1e9
+    Initial Conditions/ion.n=1e20; Initial Conditions/electron.n=ion.n; Initial Conditions/ion.p=ion.n*T
+    Initial Conditions/electron.p=ion.p;)";
+
+TEST(Steady, DoesNotWaitForGyrationInTheFieldOfAWeakCurrent) {
+  const Outcome result =
+      run(hydrogen + ends("em=prescribed; em.E_z=0.01; ion=no-slip; electron=slip; ion.T=T; electron.T=T") + R"(
+      Mesh/Cells={16}; Mesh/Upper={0.02}; Physics/electron/Heat Conductivity=1e23; Physics/ion/Heat Conductivity=3e21
+      Physics/ion/Viscosity=1e-6; Output/Integrals/share=(ion.u_z - electron.u_z)*m*1e9/(e*0.01)/0.02)");
+  EXPECT_NEAR(result.history().at("share").back(), 1, 1e-3);
+  EXPECT_LT(result.count("nonlinear_iterations"), 100);
+}
+
+TEST(Steady, FindsAnIonisationThatIsNineDecadesSlowerThanThePlasma) {
+  EXPECT_NEAR(final_value(hydrogen + periodic_box(1, 8) + R"(Mesh/Upper={0.1}; Output/Samples=
+      Physics/atom/Type=Fluid; Physics/atom/Mass=1837*m; Physics/electron/Sources/s/Energy=1e6*(electron.n*T - electron.p)
+      Physics/ia/Type=Collisions; Physics/ia/Species={ion, atom}; Physics/ia/Frequency=1e6
+      Physics/up/Type=Reaction; Physics/up/Reactants={electron, atom}; Physics/up/Products={electron, electron, ion}
+      Physics/down/Type=Reaction; Physics/down/Reactants={electron, ion}; Physics/down/Products={atom}
+      Physics/up/Rate=1e-17; Physics/down/Rate=1e-18; Initial Conditions/ion.n=1e17; Initial Conditions/atom.n=1e20 - 1e17
+      Initial Conditions/atom.p=atom.n*T; Output/Integrals/share=ion.n/1e19)",
+                          "share"),
+              10.0 / 11, 1e-4);
+}
+
+TEST(Auto, SolvesForEveryFluxOfASlowFlowUnderATolerance) {
+  const Outcome result =
+      run(hydrogen + ends("em=prescribed; em.E_z=1; ion=no-slip; electron=slip; ion.T=T; electron.T=T") + R"(
+      Mesh/Cells={8}; Mesh/Upper={0.02}; Physics/electron/Heat Conductivity=1e23; Physics/ion/Heat Conductivity=3e21
+      Physics/ion/Viscosity=1e-6; Output/Integrals/share=(ion.u_z - electron.u_z)*m*1e9/e/0.02
+      Terms/*=auto; Time/Final Time=1e-3; Time/Tolerance=1e-3; Time/Stop When=step > 300)");
+  EXPECT_EQ(result.history().at("t").back(), 1e-3);
+  EXPECT_NEAR(result.history().at("share").back(), 1, 1e-3);
+}
+
 TEST(Steady, PassesByAnUndershootBesideAFarBoundaryValue) {
   // c^3.5 is linear in x, and the first state is negative within the cells at the ends.
   const std::string deck = scalar + box(1, 16) + ends("c=prescribed; c.u=10 + 90*x") +

@@ -58,6 +58,36 @@ TEST(ClosedCurrent, ACoilIsClosedIfItReadsAScalarOrLiesBesideAPlasma) {
   EXPECT_NEAR(final_value(dust, "squares") / expected, 1, 1e-3);
 }
 
+TEST(ClosedCurrent, ACoilIsClosedIfItReadsAProfileOrAPotential) {
+  const std::string ramp = in_si + box(2, 10) + all_sides(2) + steps(4, 1e-3) + R"(Boundary Conditions/all/em=symmetry
+      Definitions/w=factor*s*exp(-s^2)
+      Physics/em/Current_x=(0.5 - y)*w; Physics/em/Current_y=(x - 0.5)*w; Output/Integrals/squares=em.E_x^2;)";
+  const auto squares = [&](const std::string& factor, const std::string& more) {
+    return final_value(
+        "Definitions/s=((x - 0.5)^2 + (y - 0.5)^2)/0.0625; Definitions/factor=" + factor + ";" + ramp + more,
+        "squares");
+  };
+  EXPECT_NEAR(
+      squares("I.u", "Physics/I/Type=Scalar; Physics/I/s/Source=exp(-s); Boundary Conditions/all/I=insulated;") /
+          squares("t*exp(-s)", ""),
+      1, 0.02);
+  EXPECT_NEAR(
+      squares("v.phi",
+              "Physics/v/Type=Mixed Poisson; Boundary Conditions/all/v=prescribed; Boundary Conditions/all/v.phi=t;") /
+          squares("t", ""),
+      1, 0.02);
+}
+
+TEST(StaticFields, AStrongCoilLeavesTheFieldAroundALiveBarAloneUnderMultigrid) {
+  const std::string bar = in_si + box(3, 6) + all_sides(3) + order(1) + R"(Boundary Conditions/all/em=conductor
+      Definitions/bar=abs(x - 0.5) < 1/6 && abs(y - 0.5) < 1/6; Physics/em/Conductivity=1e7*bar
+      Physics/em/Current_z=1e4*bar*(z < 1/3); Output/Integrals/air=(1 - bar)*(em.E_x^2 + em.E_y^2 + em.E_z^2);)";
+  const double beside_coil = final_value(bar + by_multigrid + R"(Physics/em/Current_x=1e6*cos(pi*x)*sin(pi*y)*sin(pi*z)
+      Physics/em/Current_y=-1e6*sin(pi*x)*cos(pi*y)*sin(pi*z))",
+                                         "air");
+  EXPECT_NEAR(beside_coil / final_value(bar + preconditioned_by("LU"), "air"), 1, 1e-3);
+}
+
 TEST(ClosedCurrent, ACurrentThatRespondsToEKeepsItsCharge) {
   const std::string deck =
       vacuum + order(1) + periodic_box(2, 6) + steps(20, 2) + R"(Definitions/sigma=(x - 0.5)^2 + (y - 0.4)^2 < 0.1

@@ -181,11 +181,14 @@ void DiscreteSystem::solve(StageSolver& solver, const Instant& instant, const Ar
   if (side_of_closed_current_ != Treatment::implicitly || instant.weight == 0)
     return solve_columns(solver, instant, b, u);
   const ArrayPtr closed = zeros_like(b);
-  for (int count = machinery_.closed_current.value().reads_fields() ? 2 : 1; count > 0; --count) {
+  if (ClosedCurrent& current = machinery_.closed_current.value(); current.reads_fields()) {
     copy(b, *closed);
-    close_current(Treatment::implicitly, instant.time, -instant.weight, u, *closed);
+    current.add_for_guess(instant.time, -instant.weight, u, *closed);
     solve_columns(solver, instant, *closed, u);
   }
+  copy(b, *closed);
+  close_current(Treatment::implicitly, instant.time, -instant.weight, u, *closed);
+  solve_columns(solver, instant, *closed, u);
 }
 
 void DiscreteSystem::solve_columns(StageSolver& solver, const Instant& instant, const Array& b, Array& u) const {

@@ -25,17 +25,8 @@ void mark_zeros(Array& x) {
 
 }  // namespace
 
-bool InsulatorChargeStep::is_needed(const Problem& problem, const Equations& equations, const Machinery& machinery) {
-  if (!StaticFields::are_in(problem, equations)) return false;
-  const MaxwellBlock& maxwell = problem.physics.maxwell.value();
-  return equations.treatment(of(maxwell.name, "curl")) == Treatment::implicitly &&
-         (!contains(equations.names_of_active(), of(maxwell.name, "drive")) || machinery.closed_current);
-}
-
-InsulatorChargeStep::InsulatorChargeStep(std::shared_ptr<Step> inner, const Problem& problem,
-                                         const Equations& equations, Machinery& machinery)
-    : inner_(std::move(inner)),
-      machinery_(machinery),
+InsulatorCharge::InsulatorCharge(const Problem& problem, const Equations& equations, Machinery& machinery)
+    : machinery_(machinery),
       block_(problem.physics.maxwell.value().name),
       model_(equations.model),
       grounded_(grounded_sides(problem.physics)),
@@ -51,7 +42,7 @@ InsulatorChargeStep::InsulatorChargeStep(std::shared_ptr<Step> inner, const Prob
   model_.define(stiff_permittivity, stiff);
 }
 
-bool InsulatorChargeStep::has_noise(double time, double dt, const Array& old, const Array& next) const {
+bool InsulatorCharge::has_noise(double time, double dt, const Array& old, const Array& next) const {
   constexpr double least_share_of_e = 1e-5, least_share_of_b = 1e-12;
   const ArrayPtr shaken = zeros_like(next);
   const ArrayPtr noise = zeros_like(next);
@@ -68,7 +59,7 @@ bool InsulatorChargeStep::has_noise(double time, double dt, const Array& old, co
          std::max(least_share_of_e * std::sqrt(squares.at(e)), least_share_of_b * std::sqrt(b_as_e));
 }
 
-ArrayPtr InsulatorChargeStep::insulated(double time, const Array& u) const {
+ArrayPtr InsulatorCharge::insulated(double time, const Array& u) const {
   const ArrayPtr current = zeros_like(u);
   const ArrayPtr field = zeros_like(u);
   fill_random(*field, 1);
@@ -79,16 +70,17 @@ ArrayPtr InsulatorChargeStep::insulated(double time, const Array& u) const {
   return marks;
 }
 
-InsulatorChargeStep::Insulators* InsulatorChargeStep::insulators(const std::vector<int>& grounded, const State& old,
-                                                                 double time, double dt, const State& next) {
+InsulatorCharge::Insulators* InsulatorCharge::insulators(const std::vector<int>& grounded, const Array& old,
+                                                         double time, double dt, const Array& next) {
   constexpr double least_insulated_share = 0.99;
-  const ArrayPtr now = insulated(time + dt, *next.fields);
-  if (norm(*now) == 0 || have_moved(*now, *insulated(time, *old.fields))) return nullptr;
+  const ArrayPtr now = insulated(time + dt, *column_of(next, 0));
+  if (norm(*now) == 0 || have_moved(*now, *insulated(time, *column_of(old, 0)))) return nullptr;
   if (insulated_.is_null() || have_moved(*now, *insulated_)) by_grounded_sides_.clear();
   insulated_ = now;
   if (const auto known = by_grounded_sides_.find(grounded); known != by_grounded_sides_.end()) return &known->second;
-  Insulators found{std::make_unique<Helmholtz>(
-      model_, layout_, block_, grounded, PotentialSolver::Coefficient{stiff_permittivity, time + dt, *next.fields})};
+  Insulators found{
+      std::make_unique<Helmholtz>(model_, layout_, block_, grounded,
+                                  PotentialSolver::Coefficient{stiff_permittivity, time + dt, *column_of(next, 0)})};
   for (const ArrayPtr& harmonic : found.parts->harmonics()) {
     const ArrayPtr field = edges_->make_array();
     const ArrayPtr weighed = edges_->make_array();
@@ -99,18 +91,17 @@ InsulatorChargeStep::Insulators* InsulatorChargeStep::insulators(const std::vect
   return &by_grounded_sides_.emplace(grounded, std::move(found)).first->second;
 }
 
-void InsulatorChargeStep::restore(Insulators& found, int column, bool with_harmonics, const State& old,
-                                  State& next) const {
+void InsulatorCharge::restore(Insulators& found, int column, bool with_harmonics, const Array& old, Array& next) const {
   constexpr int most_passes = 4;
   constexpr double small_share = 0.1;  // A pass leaves a ten-thousandth of what it has found.
   const auto change_of = [&](int k) {
     const ArrayPtr whole = layout_->make_array();
-    combine({{1.0, column_of(*next.unknowns, k).get()}, {-1.0, column_of(*old.unknowns, k).get()}}, *whole);
+    combine({{1.0, column_of(next, k).get()}, {-1.0, column_of(old, k).get()}}, *whole);
     ArrayPtr change = edges_->make_array();
     edges_->copy_fields(*layout_, *whole, *change);
     return change;
   };
-  const ArrayPtr result = column_of(*next.unknowns, column);
+  const ArrayPtr result = column_of(next, column);
   const ArrayPtr field = edges_->make_array();
   const ArrayPtr flux = edges_->make_array();
   const ArrayPtr part = edges_->make_array();
@@ -129,23 +120,41 @@ void InsulatorChargeStep::restore(Insulators& found, int column, bool with_harmo
   }
 }
 
-StepStatus InsulatorChargeStep::attempt(const State& old, double time, double dt, State& next) {
+void InsulatorCharge::restore_after_step(const Array& old, double time, double dt, Array& next) {
   using Shape = ClosedCurrent::Shape;
   std::optional<ClosedCurrent>& drive = machinery_.closed_current;
-  if (drive) drive->forget_verdicts();
+  for (int column = 0; column < column_count(next); ++column) {
+    const auto verdict = drive ? drive->worst_verdict(column) : ClosedCurrent::Verdict{};
+    if (verdict.shape >= Shape::open) continue;
+    // A current that reads fields is closed only to the tolerance of their solves.
+    if (!(drive && drive->reads_fields()) &&
+        !has_noise(time + dt, dt, *column_of(old, column), *column_of(next, column)))
+      continue;
+    if (Insulators* found = insulators(drive ? drive->grounded(verdict) : grounded_, old, time, dt, next))
+      restore(*found, column, verdict.shape == Shape::closed, old, next);
+  }
+}
+
+void InsulatorCharge::restore_when_steady(const Array& start, double time, Array& steady) {
+  const std::optional<ClosedCurrent>& drive = machinery_.closed_current;
+  Insulators* found =
+      insulators(drive ? drive->grounded({ClosedCurrent::Shape::closed, true}) : grounded_, start, time, 0, steady);
+  for (int column = 0; found != nullptr && column < column_count(steady); ++column)
+    restore(*found, column, true, start, steady);
+}
+
+bool InsulatorChargeStep::is_needed(const Problem& problem, const Equations& equations, const Machinery& machinery) {
+  if (!StaticFields::are_in(problem, equations)) return false;
+  const MaxwellBlock& maxwell = problem.physics.maxwell.value();
+  return equations.treatment(of(maxwell.name, "curl")) == Treatment::implicitly &&
+         (!contains(equations.names_of_active(), of(maxwell.name, "drive")) || machinery.closed_current);
+}
+
+StepStatus InsulatorChargeStep::attempt(const State& old, double time, double dt, State& next) {
+  if (drive_) drive_->forget_verdicts();
   StepStatus status = inner_->attempt(old, time, dt, next);
-  if (!status.stands()) return status;
   try {
-    for (int column = 0; column < column_count(*next.unknowns); ++column) {
-      const auto verdict = drive ? drive->worst_verdict(column) : ClosedCurrent::Verdict{};
-      if (verdict.shape >= Shape::open) continue;
-      // A current that reads fields is closed only to the tolerance of their solves.
-      if (!(drive && drive->reads_fields()) &&
-          !has_noise(time + dt, dt, *column_of(*old.unknowns, column), *column_of(*next.unknowns, column)))
-        continue;
-      if (Insulators* found = insulators(drive ? drive->grounded(verdict) : grounded_, old, time, dt, next))
-        restore(*found, column, verdict.shape == Shape::closed, old, next);
-    }
+    if (status.stands()) charge_.restore_after_step(*old.unknowns, time, dt, *next.unknowns);
   } catch (const Failure& failure) {
     return {failure};
   }

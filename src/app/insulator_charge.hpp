@@ -5,19 +5,20 @@
 
 namespace larmor {
 
-/// Another step, which then takes from E the charge that round-off has left in insulators.
+/// Takes from E the charge that round-off and inexact solves have left in insulators.
 ///
 /// In a slow field curl B cancels the current to all its digits, and what is left charges an insulator with an E that
 /// outweighs the induced one once light crosses the domain 1e7 times in a period. But where no current ends, the
 /// integral of eps E . grad v stays as it is for every v that is constant on each conductor. That is restored,
 /// and so is the flux of eps E along harmonic fields that avoid the conductors, if the current has no net flow.
-class InsulatorChargeStep final : public Step {
+class InsulatorCharge {
  public:
-  static bool is_needed(const Problem& problem, const Equations& equations, const Machinery& machinery);
+  InsulatorCharge(const Problem& problem, const Equations& equations, Machinery& machinery);
 
-  InsulatorChargeStep(std::shared_ptr<Step> inner, const Problem& problem, const Equations& equations,
-                      Machinery& machinery);
-  StepStatus attempt(const State& old, double time, double dt, State& next) override;
+  /// Goes by what the current has been since its verdicts were last forgotten.
+  void restore_after_step(const Array& old, double time, double dt, Array& next);
+  /// No current that leads to a steady state ends in an insulator, or flows round within one.
+  void restore_when_steady(const Array& start, double time, Array& steady);
 
  private:
   /// What is kept for one set of grounded sides.
@@ -31,10 +32,9 @@ class InsulatorChargeStep final : public Step {
   /// 1 for the unknowns of E that no conductor touches, and else 0.
   ArrayPtr insulated(double time, const Array& u) const;
   /// Null if the conductors have moved in the step, or fill the mesh.
-  Insulators* insulators(const std::vector<int>& grounded, const State& old, double time, double dt, const State& next);
-  void restore(Insulators& found, int column, bool with_harmonics, const State& old, State& next) const;
+  Insulators* insulators(const std::vector<int>& grounded, const Array& old, double time, double dt, const Array& next);
+  void restore(Insulators& found, int column, bool with_harmonics, const Array& old, Array& next) const;
 
-  std::shared_ptr<Step> inner_;
   Machinery& machinery_;
   std::string block_;
   Model model_;
@@ -44,6 +44,22 @@ class InsulatorChargeStep final : public Step {
   std::optional<Form> conduction_;
   ArrayPtr insulated_;  ///< As the following have it.
   std::map<std::vector<int>, Insulators> by_grounded_sides_;
+};
+
+/// Another step, and then that.
+class InsulatorChargeStep final : public Step {
+ public:
+  static bool is_needed(const Problem& problem, const Equations& equations, const Machinery& machinery);
+
+  InsulatorChargeStep(std::shared_ptr<Step> inner, const Problem& problem, const Equations& equations,
+                      Machinery& machinery)
+      : inner_(std::move(inner)), drive_(machinery.closed_current), charge_(problem, equations, machinery) {}
+  StepStatus attempt(const State& old, double time, double dt, State& next) override;
+
+ private:
+  std::shared_ptr<Step> inner_;
+  std::optional<ClosedCurrent>& drive_;
+  InsulatorCharge charge_;
 };
 
 }  // namespace larmor

@@ -48,10 +48,43 @@ bool is_nonlinear(const VectorExpression& flux, const Vocabulary& vocabulary, co
                      [&](const Expression& part) { return vocabulary.degree_of(part, degree_of) == Degree::higher; });
 }
 
+using Reads = std::map<std::string, std::set<std::string>>;
+
+/// Those that read themselves, directly or through others.
+std::set<std::string> in_cycles(Reads reads) {
+  for (auto& [through, onward] : reads) {
+    for (auto& [reader, read] : reads) {
+      if (reader != through && read.count(through) > 0) read.insert(onward.begin(), onward.end());
+    }
+  }
+  std::set<std::string> found;
+  for (const auto& [reader, read] : reads) {
+    if (read.count(reader) > 0) found.insert(reader);
+  }
+  return found;
+}
+
+void find_systems(const Vocabulary& vocabulary, std::vector<ScalarBlock>& scalars) {
+  Reads others_read;
+  for (const ScalarBlock& scalar : scalars) {
+    const std::string u = quantity::of(scalar.name, "u");
+    const auto note = [&](const std::string& name) {
+      if (name != u) others_read[u].insert(name);
+      return false;
+    };
+    for (const ScalarTerm& term : scalar.terms) {
+      if (!scalar.is_discontinuous || !term.flux || term.is_off) continue;
+      for (const Expression& part : *term.flux) vocabulary.reads(part, note);
+    }
+  }
+  const std::set<std::string> coupled = in_cycles(others_read);
+  for (ScalarBlock& scalar : scalars) scalar.is_in_system = coupled.count(quantity::of(scalar.name, "u")) > 0;
+}
+
 /// Sources see no jumps between cells. So if they pass derivatives round in L2, each cell evolves by itself.
 void refuse_transport_by_sources(const Section& physics, const Vocabulary& vocabulary,
                                  const std::vector<ScalarBlock>& scalars) {
-  std::map<std::string, std::set<std::string>> slopes_read;
+  Reads slopes_read;
   for (const ScalarBlock& scalar : scalars) {
     if (!scalar.is_discontinuous) continue;
     std::set<std::string>& read = slopes_read[quantity::of(scalar.name, "u")];
@@ -63,14 +96,10 @@ void refuse_transport_by_sources(const Section& physics, const Vocabulary& vocab
       });
     }
   }
-  for (auto& [through, onward] : slopes_read) {
-    for (auto& [reader, read] : slopes_read) {
-      if (reader != through && read.count(through) > 0) read.insert(onward.begin(), onward.end());
-    }
-  }
+  const std::set<std::string> circular = in_cycles(slopes_read);
   for (const ScalarBlock& scalar : scalars) {
     const std::string u = quantity::of(scalar.name, "u");
-    if (!scalar.is_discontinuous || slopes_read.at(u).count(u) == 0) continue;
+    if (circular.count(u) == 0) continue;
     physics.refuse(scalar.name,
                    text("its Source depends on derivatives of ", u,
                         ", by itself or through those of other scalars. In L2 that passes nothing between cells. Write "
@@ -118,6 +147,7 @@ void relate_scalars(const Section& physics, const Vocabulary& vocabulary, std::v
     if (scalar.is_discontinuous && !physics.list(scalar.name).has("Shock Capturing"))
       scalar.captures_shocks = may_have_shocks;
   }
+  find_systems(vocabulary, scalars);
   refuse_transport_by_sources(physics, vocabulary, scalars);
 }
 

@@ -6,6 +6,7 @@
 #include "app/checks/cell_convection.hpp"
 #include "app/control/random_walk.hpp"
 #include "app/initial_state.hpp"
+#include "app/insulator_charge.hpp"
 
 namespace larmor {
 namespace {
@@ -172,6 +173,8 @@ void SteadySearch::remove_stray_current(const Array& start, Array& u) {
     measure_(u);
   }
   fields.tell_of_stray_current(console_);
+  if (InsulatorChargeStep::is_needed(problem_, equations_, machinery_))
+    InsulatorCharge(problem_, equations_, machinery_).restore_when_steady(start, time_, u);
 }
 
 void SteadySearch::start_afresh(const Array& u) {
@@ -271,12 +274,20 @@ double SteadySearch::follow_homotopy(Array& u) {
 }
 
 PseudoTime::Rates SteadySearch::rates_at(const Array& u) const {
+  const auto is_gyration = [&](const std::string& term) {
+    const auto& fluids = problem_.physics.fluids;
+    return std::any_of(fluids.begin(), fluids.end(),
+                       [&](const FluidBlock& fluid) { return term == quantity::of(fluid.name, "magnetic"); });
+  };
   PseudoTime::Rates rates;
   for (const std::string& term : equations_.names_of_active()) {
     const double rate = std::abs(probe_.fastest({term}, {time_, u, machinery_.sizes}));
     if (rate == 0 || !std::isfinite(rate)) continue;
-    rates = {rates.slow == 0 ? rate : std::min(rates.slow, rate), std::max(rates.fast, rate)};
+    rates.fast = std::max(rates.fast, rate);
+    // Gyration relaxes nothing, and is as slow as B is weak.
+    if (!is_gyration(term)) rates.slow = rates.slow == 0 ? rate : std::min(rates.slow, rate);
   }
+  if (rates.slow == 0) rates.slow = rates.fast;
   // Sources that only feed each other have no rate one by one.
   if (problem_.physics.scalars.size() > 1) {
     const double joint = std::abs(probe_.fastest(equations_.names_of_active(), {time_, u, machinery_.sizes}));
@@ -394,10 +405,15 @@ void SteadySearch::march(Array& u, bool follows_growth, std::optional<double> fi
   std::string failure;
   int at_longest = 0;
   int rounds = 0;
+  bool is_nearly_calm = false;
   yardstick_.note(machinery_.sizes);
   for (int count = 1; count <= most_steps && at_longest < most_at_longest && !time.is_too_short(); ++count) {
-    if (!try_step(u, follows_growth, time, *next, failure)) continue;
+    if (!try_step(u, follows_growth, time, *next, failure)) {
+      if (is_nearly_calm) time.stay_clear_of_round_off();
+      continue;
+    }
     const Sizes now = changes(u, *next, time.step(), time.rates.slow);
+    is_nearly_calm = largest_of(now) < std::sqrt(tolerance);
     slow_modes.note_step(*column_of(u, 0), *column_of(*next, 0));
     copy(*next, u);
     console_.out << text("pseudo-time step ", count, std::setprecision(2), " of ", time.step(),

@@ -110,6 +110,7 @@ struct ScalarBlock {
   std::string name;
   bool is_discontinuous = false;
   bool captures_shocks = false;
+  bool is_in_system = false;  ///< In L2: its flux reads another scalar, whose flux in turn leads back to it.
   double size = 0;
   bool follows_decay = false;
   std::vector<ScalarTerm> terms{};

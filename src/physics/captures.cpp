@@ -43,8 +43,10 @@ bool feels_drag(const Model& model, const std::vector<FluidBlock>& fluids, const
   });
 }
 
+}  // namespace
+
 std::optional<Capture> capture_scalars(const Physics& physics, const Model& model, const LayoutPtr& layout,
-                                       const TermTest& is_on) {
+                                       const TermTest& is_on, double least_share) {
   std::vector<ScalarBlock> scalars;
   Names names;
   Capture capture;
@@ -58,14 +60,12 @@ std::optional<Capture> capture_scalars(const Physics& physics, const Model& mode
   }
   if (scalars.empty()) return std::nullopt;
   capture.name = joined(names, " or ");
-  capture.sensor = std::make_shared<ScalarSensor>(model, layout, scalars);
+  capture.sensor = std::make_shared<ScalarSensor>(model, layout, scalars, least_share);
   capture.make_scheme = [scalars, fluxes = terms_named(model, capture.fluxes)](SubcellWorkspace& work) {
     return std::make_unique<ScalarVolumes>(work, scalars, fluxes);
   };
   return capture;
 }
-
-}  // namespace
 
 std::vector<Capture> make_captures(const Physics& physics, const Model& model, const LayoutPtr& layout,
                                    const TermTest& is_on, MassSolver& mass, double tolerance) {

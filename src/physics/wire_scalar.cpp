@@ -43,11 +43,15 @@ std::shared_ptr<Field> add_continuous(Model& model, const std::string& block, co
   return field;
 }
 
+/// Some waves of a system enter through an outflow. Were they handed their own values at the face, they would feed on
+/// the extrapolated polynomial, so the state outside is the mean over the cell's depth.
 void add_discontinuous(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) {
   const std::string u = of(scalar.name, "u");
   model.fields.push_back(make_field(u, nodal, true));
   for (const Condition& condition : scalar.conditions) {
-    const Expression beyond = condition.kind == "prescribed" ? condition.scalars.at("u") : Expression::over("a", {u});
+    const std::string inside = scalar.is_in_system && condition.kind == "outflow" ? quantity::inward_mean(u) : u;
+    const Expression beyond =
+        condition.kind == "prescribed" ? condition.scalars.at("u") : Expression::over("a", {inside});
     model.boundary_states.push_back({condition.sides, formula_node(outside(u), beyond)});
   }
 }
@@ -56,8 +60,9 @@ void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, 
   const std::string u = of(scalar.name, "u");
   const std::string flux = model.define(term.name + ": flux", given.flux.value());
   term.cell.push_back(make_node<Carry>(term.name, flux, u));
-  term.boundary.push_back(
-      {sides_of_kind(scalar.conditions, "outflow"), make_node<FreeOutflow>(term.name, quantity::normal, flux, u)});
+  const std::vector<int> outflows = sides_of_kind(scalar.conditions, "outflow");
+  if (!scalar.is_in_system)
+    term.boundary.push_back({outflows, make_node<FreeOutflow>(term.name, quantity::normal, flux, u)});
   if (!scalar.is_discontinuous) return;
   const std::string speed = model.define(term.name + ": wave speed", given.wave_speed.value());
   term.carried = scalar.name;
@@ -66,6 +71,7 @@ void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, 
   term.interior_face = {make_node<ScalarFaceFlux>(term.name, given.may_carry_tracer ? 1.0 : 0.0, quantity::normal, u,
                                                   outside(u), speed, outside(speed), flux, outside(flux), u)};
   term.boundary.push_back({sides_of_kind(scalar.conditions, "prescribed"), term.interior_face.front()});
+  if (scalar.is_in_system) term.boundary.push_back({outflows, term.interior_face.front()});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "core/failure.hpp"
 #include "fronts/fronts.hpp"
 #include "mesh/cell_map.hpp"
+#include "physics/captures.hpp"
 #include "physics/fluid/fluid_sensor.hpp"
 
 namespace larmor {
@@ -46,6 +47,13 @@ void refuse_shocks_within_cells(const FluidBlock& fluid, const Equations& equati
                 "Start nearer to the steady state, or give the deck a Time list");
 }
 
+bool can_shock(const std::vector<ScalarBlock>& scalars) {
+  return std::any_of(scalars.begin(), scalars.end(), [](const ScalarBlock& scalar) {
+    return scalar.is_discontinuous &&
+           std::any_of(scalar.terms.begin(), scalar.terms.end(), [](const ScalarTerm& term) { return term.steepens; });
+  });
+}
+
 }  // namespace
 
 void refuse_steady_fronts(const Problem& problem, const Equations& equations, double time, const Array& u) {
@@ -62,6 +70,10 @@ void refuse_steady_fronts(const Problem& problem, const Equations& equations, do
          std::make_shared<FluidSensor>(equations.model, equations.layout, std::vector{fluid}, std::nullopt),
          {}});
   }
+  const auto is_on = [&](const std::string& term) { return equations.treatment(term) != Treatment::off; };
+  constexpr double least_share = 0.3;  // A steady flux is often uniform, and its spread then only the mesh's error.
+  const auto scalars = capture_scalars(problem.physics, equations.model, equations.layout, is_on, least_share);
+  if (scalars && can_shock(problem.physics.scalars)) watched.push_back(*scalars);
   if (watched.empty()) return;
   Fronts fronts(equations.model, equations.layout, watched, 0);
   State state{zeros_like(u)};

@@ -6,10 +6,9 @@
 namespace larmor {
 namespace {
 
-/// Over a cell's points: of the speed dF/du along each axis, and the largest diffusivity.
+/// Along each axis, over a cell's points: the extremes of the speed dF/du, and the largest diffusivity.
 struct FlowInCell {
-  double least[3], most[3];
-  double diffusivity;
+  double least[3], most[3], diffusivity[3];
 };
 
 /// The stored rows of dF_i/du and of dF_i/d(du/dx_i), with -1 for those that are 0.
@@ -41,7 +40,7 @@ std::vector<FlowInCell> flows_in(const PointMatrices& matrices, const Mesh& mesh
   const DeviceArray<FlowInCell> flows("flows in cells", mesh.owned_cells);
   Kokkos::parallel_for(
       "larmor::flow in a cell", range_over(flows), KOKKOS_LAMBDA(std::ptrdiff_t cell) {
-        FlowInCell flow{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, 0};
+        FlowInCell flow{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {}};
         for (int point = 0; point < points; ++point) {
           const auto at = [&](int row) {
             return row < 0 ? 0 : stored[(cell / lanes * stored_rows + row + point) * lanes + cell % lanes];
@@ -49,7 +48,7 @@ std::vector<FlowInCell> flows_in(const PointMatrices& matrices, const Mesh& mesh
           for (int axis = 0; axis < 3; ++axis) {
             flow.least[axis] = std::fmin(flow.least[axis], at(rows.speed[axis]));
             flow.most[axis] = std::fmax(flow.most[axis], at(rows.speed[axis]));
-            flow.diffusivity = std::fmax(flow.diffusivity, -at(rows.diffusivity[axis]));
+            flow.diffusivity[axis] = std::fmax(flow.diffusivity[axis], -at(rows.diffusivity[axis]));
           }
         }
         flows(cell) = flow;
@@ -118,8 +117,8 @@ void SteepScalars::check(Watched& scalar, const Moment& now) const {
       const double change = flows[cell].most[axis] - flows[cell].least[axis];
       if (!(change > most_share * range)) continue;
       const double width = widths_of(mesh, cell).at(axis), spacing = width / domain_.order;
-      if (slopes[cell] * spacing > most_share * spread && change * spacing > most_reynolds * flows[cell].diffusivity &&
-          change * time > most_crossings * width) {
+      if (slopes[cell] * spacing > most_share * spread &&
+          change * spacing > most_reynolds * flows[cell].diffusivity[axis] && change * time > most_crossings * width) {
         flaw = text(scalar.name, " has steepened into a shock in the cell at ", cell_place(mesh, cell),
                     ", which Space HGrad cannot hold");
       }

@@ -27,7 +27,7 @@ class PseudoTime {
   bool is_too_short() const { return !(step_ > shortest_); }
   bool is_longest() const { return step_ >= longest(); }
   /// Whether a slow mode would show, by this margin.
-  bool is_long(double margin = 1) const { return step_ * slowest() >= margin * long_enough; }
+  bool is_long(double margin = 1) const { return step_ * slowest() >= margin * enough_; }
 
   /// Some place is so slow that the steps so far have not moved it.
   void await_slower() { slower_ = std::max(1 / step_, least_share * rates.fast); }
@@ -46,22 +46,29 @@ class PseudoTime {
     cap_ = std::min(step_ / 10, most);
     step_ = longest();
   }
+  /// After a failure. If round-off can be its cause, steps stay shorter, and need outlast the slowest term by less.
+  void stay_clear_of_round_off() {
+    if (step_ * rates.fast < lost_in_round_off / 1000 || step_ * slowest() < least_enough) return;
+    enough_ = least_enough;
+    retreat(step_);
+  }
 
   Rates rates;
 
  private:
   static constexpr double lost_in_round_off = 1e13;  ///< Times the fast rate, for the mass.
+  static constexpr double least_enough = 100;
   static constexpr double least_share = 1e-60;
 
   double slowest() const { return std::min(rates.slow, slower_); }
   double longest() const {
     if (rates.fast == 0) return cap_;
     return std::min(std::max({lost_in_round_off / rates.fast, 100 * long_enough / slowest(), of_use_}),
-                    std::max(cap_, 2 * long_enough / slowest()));
+                    std::max(cap_, 2 * enough_ / slowest()));
   }
 
   double step_, shortest_, of_use_;
-  double growth_ = 10;
+  double growth_ = 10, enough_ = long_enough;
   double cap_ = 1e100, slower_ = HUGE_VAL;
 };
 

@@ -110,7 +110,7 @@ std::optional<double> Splitting::overrun(const Moment& next, double dt, double w
   for (std::size_t i = 0; i < sides.size(); ++i) {
     if (placed[i] == Treatment::implicitly) equations_.treatments[i] = placed[i];
   }
-  return equations_.treatments != sides ? dt : std::max(safety * stable, 0.1 * dt);
+  return equations_.treatments != sides ? dt : std::fmax(safety * stable, 0.1 * dt);  // A speed can be NaN.
 }
 
 Placements Splitting::placements() const {

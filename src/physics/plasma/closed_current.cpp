@@ -23,10 +23,11 @@ std::optional<double> factor_between(const Array& from, const Array& to) {
   return norm(*rest) < noise * norm(to) ? std::optional(factor) : std::nullopt;
 }
 
-/// One order higher, if there is such a rule.
-int other_degree(const Domain& domain) {
+/// One order higher, if there is such a rule. The error of the fields that a current reads would escape that, and is
+/// smaller than the error of a lower one.
+int other_degree(const Domain& domain, bool reads_fields) {
   constexpr int highest_order = 4;
-  return domain.order < highest_order ? domain.order + 1 : domain.order - 1;
+  return domain.order < highest_order && !reads_fields ? domain.order + 1 : domain.order - 1;
 }
 
 std::vector<int> other_than(const std::vector<int>& unwanted, std::vector<int> sides) {
@@ -123,7 +124,8 @@ ClosedCurrent::ClosedCurrent(const Model& model, LayoutPtr layout, const Plasma&
       edges_(make_layout(model.field(term("E")))),
       drive_("drive", model, given.terms, layout_, edges_),
       other_drive_("drive by another rule", model, given.terms, layout_, edges_,
-                   Site::nodes(model.domain->mesh.shape, other_degree(*model.domain)), other_degree(*model.domain)),
+                   Site::nodes(model.domain->mesh.shape, other_degree(*model.domain, reads_fields_)),
+                   other_degree(*model.domain, reads_fields_)),
       without_sheets_(model, layout_, block_, other_than(given.sheets, all_grounded_)) {}
 
 Helmholtz& ClosedCurrent::parts(bool grounds_sheets) {
@@ -205,6 +207,12 @@ const ArrayPtr& ClosedCurrent::correction_at(double time, const Array& u, int co
   Verdict& worst = worst_verdicts_[column];
   worst = {std::max(worst.shape, verdict.shape), worst.passes_sheets || verdict.passes_sheets};
   return known.correction;
+}
+
+void ClosedCurrent::add_for_guess(double time, double factor, const Array& u, Array& result) {
+  const std::map<int, Verdict> verdicts = worst_verdicts_;
+  add(time, factor, u, result);
+  worst_verdicts_ = verdicts;
 }
 
 void ClosedCurrent::add(double time, double factor, const Array& u, Array& result) {

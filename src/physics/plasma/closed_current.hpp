@@ -46,6 +46,8 @@ class ClosedCurrent {
   double quadrature_error(double time, const Array& u) const;
   /// Adds a multiple of the correction to the drive's term, and of its derivatives to further columns.
   void add(double time, double factor, const Array& u, Array& result);
+  /// The same where `u` is no state of the run, so that its verdict does not count.
+  void add_for_guess(double time, double factor, const Array& u, Array& result);
   /// The worst that the current, or the derivative in a further column, has had since that was last forgotten.
   Verdict worst_verdict(int column) { return worst_verdicts_[column]; }
   void forget_verdicts() { worst_verdicts_.clear(); }

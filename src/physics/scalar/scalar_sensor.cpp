@@ -23,10 +23,12 @@ Monitor scalar_monitor(Model model, const LayoutPtr& layout, const std::vector<S
 
 }  // namespace
 
-ScalarSensor::ScalarSensor(const Model& model, const LayoutPtr& layout, std::vector<ScalarBlock> scalars)
+ScalarSensor::ScalarSensor(const Model& model, const LayoutPtr& layout, std::vector<ScalarBlock> scalars,
+                           double least_share)
     : model_(model),
       layout_(layout),
       scalars_(std::move(scalars)),
+      least_share_(least_share),
       tables_(*model.domain),
       summaries_(model.domain, 0),
       found_(model.domain, 0),
@@ -35,13 +37,12 @@ ScalarSensor::ScalarSensor(const Model& model, const LayoutPtr& layout, std::vec
 /// A scalar that is constant or zero has a spread of round-off, or of a solver's error. That is relative to its own
 /// magnitude, and to that of the other scalars in its flux, which shows as flux over speed.
 double ScalarSensor::scale_of(const ScalarBlock& scalar) const {
-  constexpr double noise = 1e-4;
   const ScalarTransportNames is(scalar);
   const double least = monitor_(is.u, larmor::Summary::smallest);
   const double most = monitor_(is.u, larmor::Summary::largest);
   const double speed = monitor_(is.speed, larmor::Summary::largest);
   const double carried = speed > 0 ? monitor_(size_of_flux(scalar), larmor::Summary::largest) / speed : 0;
-  return std::max({most - least, scalar.size, noise * std::max({-least, most, carried})});
+  return std::max({most - least, scalar.size, least_share_ * std::max({-least, most, carried})});
 }
 
 void ScalarSensor::raise(double time, const Array& u, Array& roughness) {

@@ -15,7 +15,8 @@ class ScalarSensor final : public Sensor {
     double variation;  ///< Between the cell's mean and those of its faces.
   };
 
-  ScalarSensor(const Model& model, const LayoutPtr& layout, std::vector<ScalarBlock> scalars);
+  /// A spread counts as at least this share of its scalar's magnitude.
+  ScalarSensor(const Model& model, const LayoutPtr& layout, std::vector<ScalarBlock> scalars, double least_share);
   void raise(double time, const Array& u, Array& roughness) override;
 
  private:
@@ -24,6 +25,7 @@ class ScalarSensor final : public Sensor {
   const Model& model_;
   LayoutPtr layout_;
   std::vector<ScalarBlock> scalars_;
+  double least_share_;
   FaceTables tables_;
   Distributed<Summary> summaries_;
   Distributed<double> found_;
