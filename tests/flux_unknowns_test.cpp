@@ -14,8 +14,9 @@ namespace {
 
 double entries_of_factors(const HostRows& rows) {
   const Supernodes tree(rows);
-  return std::accumulate(tree.nodes.begin(), tree.nodes.end(), 0.0,
-                         [](double sum, const Supernodes::Node& node) { return sum + 1.0 * node.entries(); });
+  return std::accumulate(tree.nodes.begin(), tree.nodes.end(), 0.0, [](double sum, const Supernodes::Node& node) {
+    return sum + static_cast<double>(node.entries());
+  });
 }
 
 /// The size of the LU factors of an implicit stage with flux unknowns, over that without.

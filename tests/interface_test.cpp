@@ -18,6 +18,16 @@ TEST(Faces, BothCellsGetOneFluxAcrossAJumpAndASeam) {
   }
 }
 
+TEST(Bricks, EqualOnesGiveWhatUnequalOnesDo) {
+  for (int dimension = 1; dimension <= 3; ++dimension) {
+    const std::string deck = stirred_plasma + box(dimension, 4) + all_sides(dimension) + plasma_walls +
+                             steps(2, 0.002) + R"(
+        Terms/*=explicit; Physics/a/Viscosity=0.01; Physics/em/Coupling=reduced; Mesh/Upper=)" +
+                             first(dimension, {"1", "1.5", "2.5"}) + ";";
+    EXPECT_LT(difference(run(deck).last(), run(deck + "Mesh/Map_x=x + 1e-12*x^2").last()), 1e-9) << dimension;
+  }
+}
+
 TEST(Faces, ASampleOnAnInterfaceTakesAllFromOneSide) {
   const Table sample = run(scalar + box(1, 4) + ends("c=prescribed; c.u=x") + R"(
       Definitions/k=x < 0.5 ? 1 : 9; Physics/c/d/Flux_x=-k*dx(c.u); Output/Quantities/q=k*dx(c.u)

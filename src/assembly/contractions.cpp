@@ -12,11 +12,14 @@ bool write_the_same(const Contraction& a, const Contraction& b) {
 }
 
 void append_lines(const Contraction& c, std::vector<step::Contract::Line>& lines) {
+  const bool has_runs = step::Contract::takes_runs(c.matrix.rows, c.matrix.columns);
+  const int inner_run = has_runs ? c.inner : 1, outer_run = has_runs && c.inner == 1 ? c.outer : 1;
   for (int copy = 0; copy < c.copies; ++copy) {
-    for (int o = 0; o < c.outer; ++o) {
-      for (int i = 0; i < c.inner; ++i) {
+    for (int o = 0; o < c.outer; o += outer_run) {
+      for (int i = 0; i < c.inner; i += inner_run) {
         lines.push_back({c.from.first + copy * c.from.stride + o * c.matrix.columns * c.inner + i,
-                         c.to.first + copy * c.to.stride + o * c.matrix.rows * c.inner + i, c.inner});
+                         c.to.first + copy * c.to.stride + o * c.matrix.rows * c.inner + i, c.inner,
+                         inner_run * outer_run});
       }
     }
   }

@@ -42,6 +42,17 @@ std::vector<std::set<FieldPtr>> independent_fields(const std::vector<Form::Stage
   return groups;
 }
 
+bool can_fold_geometry(const std::vector<Form::Stage>& stages, const std::set<FieldPtr>& fields) {
+  const auto needs_geometry = [&](const Dag::Block& block) {
+    const FieldPtr& field = block.operand.field;
+    return block.kind == Dag::Block::output && fields.count(field) > 0 && !(field->is_l2() && field->strong);
+  };
+  return std::all_of(stages.begin(), stages.end(), [&](const Form::Stage& stage) {
+    const auto& blocks = stage.dag->blocks();
+    return stage.site.axes && !stage.site.interpolates && std::none_of(blocks.begin(), blocks.end(), needs_geometry);
+  });
+}
+
 void add_fixed(const DeviceArray<int>& fixed, const Array& x, Array& result) {
   if (fixed.size() == 0) return;
   const double* from = read(x);
@@ -157,6 +168,7 @@ Form::Programs Form::plan(bool differentiated) const {
   for (const Sweep& sweep : sweeps_) {
     for (const std::set<FieldPtr>& fields : independent_fields(sweep.stages)) {
       Planner planner(differentiated ? name_ + " J v" : name_, kernel_, inputs_, outputs_);
+      if (can_fold_geometry(sweep.stages, fields)) planner.fold_geometry();
       SharedFluxes shared(planner, *inputs_->domain());
       for (const auto& [site, dag] : sweep.stages) {
         const Planner::Scope scope(planner);

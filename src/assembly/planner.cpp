@@ -1,6 +1,7 @@
 #include "assembly/planner.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "mesh/cell_map.hpp"
 
@@ -94,7 +95,9 @@ Frame Planner::outside(Frame frame) {
 Frame Planner::frame(const Site& site, Place place) {
   const int points = site.size();
   expect_points(points);
-  Frame frame{site, metric(site), passing(points), 0, place == Place::interior_face};
+  Frame frame{site, metric(site), 0, 0, place == Place::interior_face};
+  if (is_folded_) return frame;
+  frame.measure = passing(points);
   if (place == Place::cell) {
     add(step::CellMeasure{table(site.weights), frame.metric, points, frame.measure});
   } else {
@@ -117,6 +120,15 @@ int Planner::position(const Frame& frame, bool outside) {
             domain_.mesh.dimension(), {nodes, domain_.geometry->size()}, {row, points}, points);
   products.start_from_zero(*this, row, 3 * points);
   products.plan(*this);
+  return row;
+}
+
+int Planner::normal(const Frame& frame) {
+  if (!is_folded_) return frame.normal;
+  const int points = frame.points(), axis = frame.site.face / 2;
+  const int row = zeros(3 * points);
+  const double outward = domain_.mesh.shape.outward(frame.site.face)[axis] * domain_.brick_slopes.value()[axis];
+  add(step::Fill{row + axis * points, points, std::copysign(1.0, outward)});
   return row;
 }
 
@@ -145,6 +157,19 @@ step::Locator Planner::locator(const Layout& layout, const Field& field, int fac
           field.space->device_node_orders()};
 }
 
+const int* Planner::places_of(const Field& field) {
+  const int*& known = places_[&field];
+  if (known != nullptr) return known;
+  const std::size_t nodes = field.element().size(), copies = field.copies();
+  std::vector<int> places(domain_.corner_orders.size() * nodes * copies);
+  for (std::size_t n = 0; n < domain_.corner_orders.size() * nodes; ++n) {
+    const std::size_t node = n % nodes, there = n - node + field.space->host_node_orders()[n];
+    for (std::size_t copy = 0; copy < copies; ++copy)
+      places[there * copies + copy] = static_cast<int>(copy * nodes + node);
+  }
+  return known = table(places);
+}
+
 void Planner::seed(const Field& field, int face) {
   const int row = coefficients_[{&field, state, face}] = lasting(field.per_cell());
   add(step::Seed{row, field.per_cell()});
@@ -171,7 +196,7 @@ int Planner::coefficients(const Field& field, Input input, int face) {
   if (const auto row = known({&field, input, face})) return *row;
   const int row = rows_for({&field, input, face}, field.per_cell());
   if (field.is_l2()) {
-    add(step::GatherL2{locator(*inputs_, field, face), input, row, field.space->node_places()});
+    add(step::GatherL2{locator(*inputs_, field, face), input, row, places_of(field)});
   } else {
     add(step::Gather{locator(*inputs_, field, face), input, row});
   }
@@ -281,7 +306,31 @@ int Planner::accumulator(const Operand& operand, const Frame& frame) {
   return results_.emplace_back(&field, lasting(field.per_cell())).second;
 }
 
+/// A point's measure over that of a node is a product over the axes, so each factor takes its own part.
+std::vector<TensorTerm> Planner::folded_tests(const Operand& operand, const Frame& frame) const {
+  std::vector<TensorTerm> terms = tabulate(operand, frame, true);
+  for (TensorTerm& term : terms) {
+    for (int axis = 0; axis < domain_.mesh.dimension(); ++axis) {
+      const double slope = domain_.brick_slopes.value()[axis];
+      const bool is_along = operand.derivative == Derivative::gradient && term.component == axis;
+      const bool is_across = frame.site.face != Site::no_face && frame.site.face / 2 == axis;
+      const double scale = (is_along ? slope : 1) * (is_across ? std::abs(slope) : 1);
+      const Rule &points = frame.site.axes.value()[axis], &nodes = domain_.quadrature.axes.value()[axis];
+      for (int q = 0; q < points.size(); ++q) {
+        for (int k = 0; k < nodes.size(); ++k)
+          term.factors[axis](q, k) *= scale * (points.weights[q] / nodes.weights[k]);
+      }
+    }
+  }
+  return terms;
+}
+
 void Planner::pull_back(const Operand& operand, int row, const Frame& frame) {
+  if (is_folded_) {
+    if (!frame.has_own_side) return;
+    return add(step::ClearAtBoundary{domain_.device_links.data(), frame.site.face, domain_.mesh.shape.faces(), row,
+                                     operand.width() * frame.points()});
+  }
   const Field& field = *operand.field;
   const Mapping mapping = field.element().mapping(operand.derivative);
   const bool is_vector = field.element().width(operand.derivative) == 3;
@@ -326,10 +375,11 @@ void Planner::integrate(const OperandRows& values, const Frame& frame) {
     if (!result_of(field)) results_.emplace_back(&field, lasting(field.per_cell()));
     const int result = result_of(field).value();
     if (result == row) continue;
-    add_transposed(
-        to_coefficients,
-        is_projected(field, frame.site) ? field.element().projection(frame.site) : tabulate(operand, frame, true),
-        field.copies(), copies_of(operand, row, points), {result, field.element().size()}, points);
+    add_transposed(to_coefficients,
+                   is_folded_                        ? folded_tests(operand, frame)
+                   : is_projected(field, frame.site) ? field.element().projection(frame.site)
+                                                     : tabulate(operand, frame, true),
+                   field.copies(), copies_of(operand, row, points), {result, field.element().size()}, points);
   }
   for (std::size_t r = started; r < results_.size(); ++r)
     to_coefficients.start_from_zero(*this, results_[r].second, results_[r].first->per_cell());
@@ -339,7 +389,7 @@ void Planner::integrate(const OperandRows& values, const Frame& frame) {
 std::map<const Field*, int> Planner::results() {
   std::optional<Frame> nodes;
   for (const auto& [field, row] : results_) {
-    if (!field->is_l2() || !field->strong) continue;
+    if (is_folded_ || !field->is_l2() || !field->strong) continue;
     if (!nodes) nodes = frame(domain_.quadrature, Place::cell);
     add(step::Scale{row, field->copies(), nodes->points(), {nodes->measure, 1}, true});
   }
@@ -349,7 +399,7 @@ std::map<const Field*, int> Planner::results() {
 Program Planner::scatter() {
   for (const auto& [field, row] : results()) {
     if (field->is_l2()) {
-      add(step::ScatterL2{locator(*outputs_, *field), row});
+      add(step::ScatterL2{locator(*outputs_, *field), row, places_of(*field)});
     } else {
       add(step::Scatter{locator(*outputs_, *field), field->strong, row});
     }

@@ -43,10 +43,15 @@ class Planner : public ProgramBuilder {
  public:
   Planner(const std::string& label, KernelPtr kernel, LayoutPtr inputs, LayoutPtr outputs);
 
+  /// On equal bricks, lets the tables of the test functions hold the measure, the metric and the inverse mass. It must
+  /// come first; all outputs must be strong fields in L2, and all sites tensor quadratures.
+  void fold_geometry() { is_folded_ = domain_.brick_slopes.has_value(); }
+
   Frame frame(const Site& site, Place place);
   /// The frame of an interior face with the metric of the cell beyond it.
   Frame outside(Frame frame);
   int position(const Frame& frame, bool outside);
+  int normal(const Frame& frame);
   int inverse_width(const Frame& frame);
   int region(const Frame& frame, bool outside);
 
@@ -77,6 +82,7 @@ class Planner : public ProgramBuilder {
 
   OperandRows interpolate(const std::set<Operand>& operands, Input input, const Frame& frame);
   std::map<Operand, Slot> traces(const std::set<Operand>& operands, const Frame& frame, bool differentiated);
+  const int* places_of(const Field& field);
   int coordinates(int face = Site::no_face);
   step::Metric metric(const Site& site, int face = Site::no_face);
   std::optional<int> known(const Known::key_type& key) const;
@@ -90,14 +96,17 @@ class Planner : public ProgramBuilder {
   void add_trace(TensorProducts& products, const Operand& operand, Input input, const Frame& frame, int to);
   void push_forward(const Operand& operand, int row, const Frame& frame);
   void pull_back(const Operand& operand, int row, const Frame& frame);
+  std::vector<TensorTerm> folded_tests(const Operand& operand, const Frame& frame) const;
   std::optional<int> result_of(const Field& field) const;
   void transform(int row, int vectors, const Frame& frame, Mapping by, bool transposed,
                  std::optional<step::PointFactor> factor = std::nullopt);
 
   const Domain& domain_;
   LayoutPtr inputs_, outputs_;
+  bool is_folded_ = false;
   std::optional<int> coordinates_;
   std::optional<step::Metric> affine_metric_;
+  std::map<const Field*, const int*> places_;
   Known coefficients_, passing_coefficients_;
   std::vector<std::pair<const Field*, int>> results_;
 };

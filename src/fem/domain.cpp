@@ -57,6 +57,16 @@ std::vector<double> affine_metrics(const Mesh& mesh) {
   return metrics;
 }
 
+std::optional<Position> slopes_of_one_brick(const std::vector<double>& metrics) {
+  constexpr std::size_t of_one_cell = 19;
+  if (metrics.size() != of_one_cell) return std::nullopt;
+  const Position slopes{metrics[0], metrics[4], metrics[8]};
+  for (int entry = 0; entry < 9; ++entry) {
+    if (entry % 4 != 0 && std::abs(metrics[entry]) > 1e-14 * std::abs(slopes[entry / 3])) return std::nullopt;
+  }
+  return slopes;
+}
+
 std::vector<double> mean_determinants(const Mesh& mesh, const Site& quadrature) {
   const double volume = std::accumulate(quadrature.weights.begin(), quadrature.weights.end(), 0.0);
   std::vector<double> means(mesh.cells());
@@ -121,7 +131,11 @@ Domain::Domain(Mesh cells, int degree)
   for (const Position& node : mesh.nodes)
     coordinates.insert(coordinates.end(), node.begin(), node.begin() + mesh.dimension());
   device_coordinates = to_device("coordinates", coordinates);
-  if (affine) device_metrics = to_device("metrics", affine_metrics(mesh));
+  if (affine) {
+    const std::vector<double> metrics = affine_metrics(mesh);
+    device_metrics = to_device("metrics", metrics);
+    if (!mesh.shape.simplex) brick_slopes = slopes_of_one_brick(metrics);
+  }
   if (!affine && order == 1) device_mean_determinants = to_device("mean det J", mean_determinants(mesh, quadrature));
   device_regions = to_device("regions", mesh.regions);
   device_links = to_device("face links", links);

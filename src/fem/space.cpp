@@ -27,11 +27,6 @@ Space::Space(DomainPtr domain, Family family, int degree, std::vector<int> fixed
     }
   }
   if (element_->width(Derivative::value) == 1) node_orders_ = domain_->orders_of(element_->node_site().points);
-  node_places_.resize(node_orders_.size());
-  for (std::size_t i = 0; i < node_orders_.size(); ++i) {
-    const int node = static_cast<int>(i % element_->size());
-    node_places_[i - node + node_orders_[i]] = node;
-  }
   device_node_orders_ = to_device("node orders", node_orders_);
   if (family == Family::l2) return;
   number_dofs(first_owned, first_ghost);

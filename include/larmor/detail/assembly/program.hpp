@@ -11,11 +11,12 @@
 
 namespace larmor {
 
-using EngineSteps = TypeList<step::Contract, step::Fill, step::Transform, step::Scale, step::GatherL2, step::Gather,
-                             step::ScatterL2, step::Scatter, step::Multiply, step::FaceMeasure, step::CellMeasure,
-                             step::ComputeMetric, step::GatherCoordinates, step::GatherRegion, step::InverseWidth,
-                             step::Seed, step::Insert, step::Store, step::Summarise, step::Resample, step::GatherMetric,
-                             step::PullBack, step::SkipCovered, step::KeepFlux, step::RecallFlux>;
+using EngineSteps =
+    TypeList<step::Contract, step::Fill, step::Transform, step::Scale, step::GatherL2, step::Gather, step::ScatterL2,
+             step::Scatter, step::Multiply, step::FaceMeasure, step::CellMeasure, step::ComputeMetric,
+             step::GatherCoordinates, step::GatherRegion, step::InverseWidth, step::Seed, step::Insert, step::Store,
+             step::Summarise, step::Resample, step::GatherMetric, step::PullBack, step::SkipCovered, step::KeepFlux,
+             step::RecallFlux, step::ClearAtBoundary>;
 
 /// Stands before each step's struct in a program's code.
 struct alignas(8) StepHeader {

@@ -94,7 +94,7 @@ struct GatherL2 {
   Locator locator;
   Input input;
   int row;
-  const int* node_places;  ///< The inverses of the node orders.
+  const int* places;  ///< [node order][coefficient][copy]: the rows, from `row` on, of the unknowns as they lie.
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
@@ -110,12 +110,8 @@ struct GatherL2 {
     Pack* to = batch.scratch + row;
     if constexpr (!on_gpu) {
       if (nodes * copies >= lanes && std::count(order, order + lanes, order[0]) == lanes) {
-        const int* place = node_places + (order[0] - locator.node_orders);
-        int copy = 0;
-        return read_runs(first, nodes * copies, [&](const Pack& x) {
-          to[copy * nodes + *place] = x;
-          if (++copy == copies) copy = 0, ++place;
-        });
+        const int* place = places + (order[0] - locator.node_orders) * copies;
+        return read_runs(first, nodes * copies, [&](const Pack& x) { to[*place++] = x; });
       }
     }
     for_each(batch.crew, nodes, [&](int node) {
@@ -154,6 +150,7 @@ struct Scatter {
 struct ScatterL2 {
   Locator locator;
   int row;
+  const int* places;  ///< As for GatherL2.
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     const int nodes = locator.per_cell;
@@ -164,13 +161,9 @@ struct ScatterL2 {
         double* to[lanes];
         for (int lane = 0; lane < lanes; ++lane)
           to[lane] = batch.arguments->output + locator.indices(batch.cell(lane) * nodes);
-        const Pack* node = batch.scratch + row;
-        int copy = 0;
-        return add_to_runs(to, nodes * copies, [&] {
-          const Pack x = node[std::ptrdiff_t{copy} * nodes];
-          if (++copy == copies) copy = 0, ++node;
-          return x;
-        });
+        const Pack* from = batch.scratch + row;
+        const int* place = places;
+        return add_to_runs(to, nodes * copies, [&] { return from[*place++]; });
       }
     }
     for (int lane = 0; lane < batch.count; ++lane) {

@@ -180,6 +180,19 @@ struct FaceMeasure {
   }
 };
 
+/// Clears the rows of those cells whose face is on the boundary.
+struct ClearAtBoundary {
+  const FaceLink* links;
+  int face, faces, row, rows;
+
+  KOKKOS_FUNCTION void operator()(const Batch& batch) const {
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (links[std::size_t(batch.cell(lane)) * faces + face].interior) continue;
+      for_each(batch.crew, rows, [&](int i) { numbers(batch.scratch + (row + i))[lane] = 0; });
+    }
+  }
+};
+
 struct InverseWidth {
   Metric metric;
   const Vec<double>* covectors;

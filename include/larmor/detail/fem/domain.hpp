@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "larmor/detail/core/device.hpp"
 #include "larmor/detail/fem/element.hpp"
@@ -39,6 +40,8 @@ struct Domain {
   std::vector<Site> faces;  ///< The quadrature of each.
   ElementPtr geometry;      ///< Its nodes are those of the mesh.
   bool affine;
+  /// If all cells are one brick along the axes: the slope of each reference coordinate along its own axis.
+  std::optional<Position> brick_slopes;
   double face_clearance;  ///< The share of a cell by which round-off can misplace a face.
 
   std::vector<FaceLink> links;             ///< [cell][face]; a ghost, and a cell on the boundary, is linked to itself.

@@ -51,8 +51,6 @@ class Space {
   /// For a scalar, Domain::orders_of its nodes.
   const int* host_node_orders() const { return node_orders_.data(); }
   const int* device_node_orders() const { return device_node_orders_.data(); }
-  /// The inverses of those permutations, on the host.
-  const int* node_places() const { return node_places_.data(); }
 
   /// For each owned unknown.
   std::vector<Home> homes() const;
@@ -71,7 +69,7 @@ class Space {
   std::vector<Remote> ghosts_;
   std::vector<Dof> dofs_;
   DeviceArray<Dof> device_dofs_;
-  std::vector<int> node_orders_, node_places_;
+  std::vector<int> node_orders_;
   DeviceArray<int> device_node_orders_;
 };
 
