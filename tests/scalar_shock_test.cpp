@@ -66,6 +66,13 @@ TEST(ScalarShock, TheWavesOfADamBreakLeaveStokersDepthBehind) {
   for (const char* extreme : {"low", "top"}) EXPECT_NEAR(history.at(extreme).back(), 1.4538, 0.015);
 }
 
+TEST(ScalarShock, ALakeOnASlopeStaysAtRestBetweenOutflows) {
+  EXPECT_LT(final_value(shallow_water + ends("h=outflow; q=outflow") + R"(Physics/q/slope/Source=-0.02*9.81*h.u
+      Initial Conditions/h.u=2 - 0.02*x; Time/Final Time=10; Time/CFL=0.8; Output/Maxima/flow=abs(q.u))",
+                        "flow"),
+            1e-5);
+}
+
 TEST(ScalarShock, ASpeedThatIsLostOnADryBedEndsTheRun) {
   const Outcome result = attempt("run", shallow_water + ends("h=outflow; q=outflow") + R"(Mesh/Cells={100}
       Initial Conditions/h.u=x < 12.5 ? 1 : 0.001; Time/Final Time=1.5; Time/CFL=0.8)");

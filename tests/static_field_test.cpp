@@ -78,6 +78,13 @@ TEST(ClosedCurrent, ACoilIsClosedIfItReadsAProfileOrAPotential) {
       1, 0.02);
 }
 
+TEST(StaticFields, ACurrentThatDiesAwayLeavesItsCharge) {
+  EXPECT_NEAR(final_value(vacuum + periodic_box(1, 8) + R"(Physics/s/Type=Scalar; Physics/s/decay/Source=-s.u
+      Initial Conditions/s.u=1; Physics/em/Current_x=s.u*sin(pi*x)^2; Output/Integrals/field=em.E_x)",
+                          "field"),
+              -0.5, 0.05);
+}
+
 TEST(StaticFields, AStrongCoilLeavesTheFieldAroundALiveBarAloneUnderMultigrid) {
   const std::string bar = in_si + box(3, 6) + all_sides(3) + order(1) + R"(Boundary Conditions/all/em=conductor
       Definitions/bar=abs(x - 0.5) < 1/6 && abs(y - 0.5) < 1/6; Physics/em/Conductivity=1e7*bar

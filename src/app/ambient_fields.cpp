@@ -39,17 +39,32 @@ class FrozenValues {
                                    {{"share", share}}));
   }
 
+  /// Along the outward normal of a side, from two points just within it.
+  Expression outward_slope(const std::string& output) {
+    constexpr double share = 1e-4;
+    if (given(output) == nullptr) return {};
+    const std::string name = quantity::initial(output);
+    return Expression::over(
+        "(a - b)*c/share",
+        {frozen(name, quantity::normal, -share), frozen(name, quantity::normal, -2 * share), quantity::inverse_width},
+        {{"share", share}});
+  }
+
   std::string define(const std::string& name, const Expression& value) {
     if (defined_.insert(name).second) definitions_.push_back({name, value, "Initial Conditions"});
     return name;
   }
 
  private:
-  /// The quantity at t = 0, with one coordinate shifted by a share of a cell.
+  /// The quantity at t = 0, at a point that is shifted by a share of a cell along an axis or the normal.
   std::string frozen(const std::string& name, const std::string& axis, double shift) {
     std::string twin = text(name, " at the start", axis.empty() ? "" : text(", ", axis, " + ", shift, " cells"));
     if (name == axis)
       return define(twin, Expression::over("a + shift/b", {name, quantity::inverse_width}, {{"shift", shift}}));
+    if (axis == quantity::normal && std::count(axis_names.begin(), axis_names.end(), name) > 0) {
+      return define(twin, Expression::over("a + shift*c/b", {name, quantity::inverse_width, text(axis, "_", name)},
+                                           {{"shift", shift}}));
+    }
     if (known_.count(name) == 0) return name;
     // It is marked first, since a deck's initial values may be circular. The DAG then says so.
     if (!defined_.insert(twin).second) return twin;
@@ -143,6 +158,17 @@ void keep_ambient_fields(Problem& problem) {
         if (const auto value = ambient(values, maxwell.name, field, axis, problem.mesh.shape.dimension))
           condition.vectors[field].at(axis) = *value;
       }
+    }
+  }
+}
+
+void keep_ambient_scalars(Problem& problem) {
+  if (problem.time.is_steady) return;
+  FrozenValues values(problem);
+  for (ScalarBlock& scalar : problem.physics.scalars) {
+    for (Condition& condition : scalar.conditions) {
+      if (scalar.is_in_system && condition.kind == "outflow")
+        condition.scalars["initial slope"] = values.outward_slope(of(scalar.name, "u"));
     }
   }
 }

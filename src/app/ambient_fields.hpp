@@ -8,6 +8,9 @@ namespace larmor {
 /// It may add to the definitions.
 void keep_ambient_fields(Problem& problem);
 
+/// Gives the outflows of users' systems the initial slope along the normal. It may add to the definitions.
+void keep_ambient_scalars(Problem& problem);
+
 /// Gives a fluid's prescribed sides the initial state, for what enters and is not given.
 ///
 /// Nothing else holds the pressure at a subsonic outflow. Under a wall's friction it would rise until the flow stops,

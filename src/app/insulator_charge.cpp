@@ -136,11 +136,14 @@ void InsulatorCharge::restore_after_step(const Array& old, double time, double d
 }
 
 void InsulatorCharge::restore_when_steady(const Array& start, double time, Array& steady) {
-  const std::optional<ClosedCurrent>& drive = machinery_.closed_current;
-  Insulators* found =
-      insulators(drive ? drive->grounded({ClosedCurrent::Shape::closed, true}) : grounded_, start, time, 0, steady);
-  for (int column = 0; found != nullptr && column < column_count(steady); ++column)
-    restore(*found, column, true, start, steady);
+  using Shape = ClosedCurrent::Shape;
+  std::optional<ClosedCurrent>& drive = machinery_.closed_current;
+  for (int column = 0; column < column_count(steady); ++column) {
+    if (drive && drive->reads_fields() && drive->worst_verdict(column).shape != Shape::closed) continue;
+    if (Insulators* found =
+            insulators(drive ? drive->grounded({Shape::closed, true}) : grounded_, start, time, 0, steady))
+      restore(*found, column, true, start, steady);
+  }
 }
 
 bool InsulatorChargeStep::is_needed(const Problem& problem, const Equations& equations, const Machinery& machinery) {

@@ -17,7 +17,8 @@ class InsulatorCharge {
 
   /// Goes by what the current has been since its verdicts were last forgotten.
   void restore_after_step(const Array& old, double time, double dt, Array& next);
-  /// No current that leads to a steady state ends in an insulator, or flows round within one.
+  /// No constant current that leads to a steady state ends in an insulator, or flows round within one. One that reads
+  /// fields may have done so for a while.
   void restore_when_steady(const Array& start, double time, Array& steady);
 
  private:

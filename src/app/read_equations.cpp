@@ -52,9 +52,10 @@ using Reads = std::map<std::string, std::set<std::string>>;
 
 /// Those that read themselves, directly or through others.
 std::set<std::string> in_cycles(Reads reads) {
-  for (auto& [through, onward] : reads) {
-    for (auto& [reader, read] : reads) {
-      if (reader != through && read.count(through) > 0) read.insert(onward.begin(), onward.end());
+  for (const auto& [through, onward] : reads) {
+    for (auto& reader : reads) {
+      if (reader.first != through && reader.second.count(through) > 0)
+        reader.second.insert(onward.begin(), onward.end());
     }
   }
   std::set<std::string> found;
@@ -78,7 +79,11 @@ void find_systems(const Vocabulary& vocabulary, std::vector<ScalarBlock>& scalar
     }
   }
   const std::set<std::string> coupled = in_cycles(others_read);
-  for (ScalarBlock& scalar : scalars) scalar.is_in_system = coupled.count(quantity::of(scalar.name, "u")) > 0;
+  for (ScalarBlock& scalar : scalars) {
+    const std::set<std::string>& read = others_read[quantity::of(scalar.name, "u")];
+    scalar.is_in_system =
+        std::any_of(read.begin(), read.end(), [&](const auto& name) { return coupled.count(name) > 0; });
+  }
 }
 
 /// Sources see no jumps between cells. So if they pass derivatives round in L2, each cell evolves by itself.

@@ -201,6 +201,7 @@ Problem read_problem(Entry deck, const Communicator& comm, const TermLibrary& li
   problem.output = read_output(checked(root.list("Output"), "Output"), vocabulary, problem);
   apply_term_rules(problem);
   relate_scalars(root.list("Physics"), vocabulary, problem.physics.scalars);
+  keep_ambient_scalars(problem);
   find_joint_sides(problem.physics);
   find_time_scales(vocabulary.graph(), vertices_of(of_equations), vertices_of(vocabulary.take_roots()), problem);
   Names fields = problem.physics.outputs();

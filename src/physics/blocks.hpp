@@ -110,7 +110,7 @@ struct ScalarBlock {
   std::string name;
   bool is_discontinuous = false;
   bool captures_shocks = false;
-  bool is_in_system = false;  ///< In L2: its flux reads another scalar, whose flux in turn leads back to it.
+  bool is_in_system = false;  ///< In L2: its flux reads one of some scalars whose fluxes read each other.
   double size = 0;
   bool follows_decay = false;
   std::vector<ScalarTerm> terms{};

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "fem/measures.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "larmor/detail/physics/scalar.hpp"
 #include "mesh/cell_map.hpp"
@@ -44,14 +45,23 @@ std::shared_ptr<Field> add_continuous(Model& model, const std::string& block, co
 }
 
 /// Some waves of a system enter through an outflow. Were they handed their own values at the face, they would feed on
-/// the extrapolated polynomial, so the state outside is the mean over the cell's depth.
+/// the extrapolated polynomial. So they get the mean over the cell's depth, carried to the face along the initial
+/// slope.
+Expression beyond_system(Model& model, const ScalarBlock& scalar, const Condition& outflow) {
+  const Layer layer = layer_along(*model.domain, outflow.sides);
+  return Expression::over(
+      "a + depth*b/2",
+      {quantity::inward_mean(of(scalar.name, "u")), define_scalar(model, scalar.name, outflow, "initial slope")},
+      {{"depth", layer.area > 0 ? layer.volume / layer.area : 0}});
+}
+
 void add_discontinuous(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) {
   const std::string u = of(scalar.name, "u");
   model.fields.push_back(make_field(u, nodal, true));
   for (const Condition& condition : scalar.conditions) {
-    const std::string inside = scalar.is_in_system && condition.kind == "outflow" ? quantity::inward_mean(u) : u;
-    const Expression beyond =
-        condition.kind == "prescribed" ? condition.scalars.at("u") : Expression::over("a", {inside});
+    const Expression beyond = condition.kind == "prescribed"     ? condition.scalars.at("u")
+                              : condition.gives("initial slope") ? beyond_system(model, scalar, condition)
+                                                                 : Expression::over("a", {u});
     model.boundary_states.push_back({condition.sides, formula_node(outside(u), beyond)});
   }
 }
@@ -60,9 +70,14 @@ void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, 
   const std::string u = of(scalar.name, "u");
   const std::string flux = model.define(term.name + ": flux", given.flux.value());
   term.cell.push_back(make_node<Carry>(term.name, flux, u));
-  const std::vector<int> outflows = sides_of_kind(scalar.conditions, "outflow");
-  if (!scalar.is_in_system)
-    term.boundary.push_back({outflows, make_node<FreeOutflow>(term.name, quantity::normal, flux, u)});
+  std::vector<int> free_sides, sides_with_state;
+  for (const Condition& condition : scalar.conditions) {
+    const bool has_state = condition.kind == "prescribed" || condition.gives("initial slope");
+    if (!has_state && condition.kind != "outflow") continue;
+    std::vector<int>& sides = has_state ? sides_with_state : free_sides;
+    sides.insert(sides.end(), condition.sides.begin(), condition.sides.end());
+  }
+  term.boundary.push_back({free_sides, make_node<FreeOutflow>(term.name, quantity::normal, flux, u)});
   if (!scalar.is_discontinuous) return;
   const std::string speed = model.define(term.name + ": wave speed", given.wave_speed.value());
   term.carried = scalar.name;
@@ -70,8 +85,7 @@ void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, 
       model.define(term.name + ": crossing rate", Expression::over("abs(a)*b", {speed, quantity::inverse_width}));
   term.interior_face = {make_node<ScalarFaceFlux>(term.name, given.may_carry_tracer ? 1.0 : 0.0, quantity::normal, u,
                                                   outside(u), speed, outside(speed), flux, outside(flux), u)};
-  term.boundary.push_back({sides_of_kind(scalar.conditions, "prescribed"), term.interior_face.front()});
-  if (scalar.is_in_system) term.boundary.push_back({outflows, term.interior_face.front()});
+  term.boundary.push_back({sides_with_state, term.interior_face.front()});
 }
 
 }  // namespace

@@ -10,8 +10,9 @@ namespace larmor {
 namespace {
 
 constexpr int passes_to_round_off = 3;
-constexpr double noise = 1e-14;         ///< Relative round-off.
-constexpr double most_share = 1.0 / 3;  ///< Of the current, that can be an error of the quadrature.
+constexpr double noise = 1e-14;                  ///< Relative round-off.
+constexpr double most_share = 1.0 / 3;           ///< Of the current, that can be an error of the quadrature.
+constexpr double most_share_from_fields = 0.02;  ///< That can be an error of the fields that it reads.
 
 double inner_product(const Array& a, const Array& b) { return dots(a, {&b}).front(); }
 
@@ -23,11 +24,10 @@ std::optional<double> factor_between(const Array& from, const Array& to) {
   return norm(*rest) < noise * norm(to) ? std::optional(factor) : std::nullopt;
 }
 
-/// One order higher, if there is such a rule. The error of the fields that a current reads would escape that, and is
-/// smaller than the error of a lower one.
-int other_degree(const Domain& domain, bool reads_fields) {
+/// One order higher, if there is such a rule.
+int other_degree(const Domain& domain) {
   constexpr int highest_order = 4;
-  return domain.order < highest_order && !reads_fields ? domain.order + 1 : domain.order - 1;
+  return domain.order < highest_order ? domain.order + 1 : domain.order - 1;
 }
 
 std::vector<int> other_than(const std::vector<int>& unwanted, std::vector<int> sides) {
@@ -124,9 +124,12 @@ ClosedCurrent::ClosedCurrent(const Model& model, LayoutPtr layout, const Plasma&
       edges_(make_layout(model.field(term("E")))),
       drive_("drive", model, given.terms, layout_, edges_),
       other_drive_("drive by another rule", model, given.terms, layout_, edges_,
-                   Site::nodes(model.domain->mesh.shape, other_degree(*model.domain, reads_fields_)),
-                   other_degree(*model.domain, reads_fields_)),
-      without_sheets_(model, layout_, block_, other_than(given.sheets, all_grounded_)) {}
+                   Site::nodes(model.domain->mesh.shape, other_degree(*model.domain)), other_degree(*model.domain)),
+      without_sheets_(model, layout_, block_, other_than(given.sheets, all_grounded_)) {
+  if (!reads_fields_) return;
+  rough_drive_.emplace("drive by a lower rule", model, given.terms, layout_, edges_,
+                       model.domain->reduced_quadrature());
+}
 
 Helmholtz& ClosedCurrent::parts(bool grounds_sheets) {
   if (!grounds_sheets) return without_sheets_;
@@ -151,16 +154,21 @@ void ClosedCurrent::judge(const Query& query, bool grounds_sheets, Known& known)
   Helmholtz& helmholtz = parts(grounds_sheets);
   Shape& shape = known.verdict.emplace(Verdict{Shape::closed, grounds_sheets}).shape;
   const ArrayPtr field = edges_->make_array();
-  const ArrayPtr other = tested(other_drive_, query);
+  ArrayPtr other = tested(other_drive_, query);
   const bool has_divergence = helmholtz.cancel_divergence(current, 1, *field);
   if (has_divergence) {
     const double size = norm(*helmholtz.times_mass(*field));
-    const ArrayPtr difference = edges_->make_array();
-    helmholtz.cancel_divergence(*other, 1, *difference);
-    combine({{1.0, difference.get()}, {-1.0, field.get()}}, *difference);
-    shape = norm(*helmholtz.times_mass(*difference)) < size / 2 ? Shape::open
-            : size > most_share * norm(current)                 ? Shape::unresolved
-                                                                : Shape::closed;
+    const auto is_confirmed = [&] {
+      const ArrayPtr difference = edges_->make_array();
+      helmholtz.cancel_divergence(*other, 1, *difference);
+      combine({{1.0, difference.get()}, {-1.0, field.get()}}, *difference);
+      return norm(*helmholtz.times_mass(*difference)) < size / 2;
+    };
+    shape = is_confirmed() ? Shape::open : size > most_share * norm(current) ? Shape::unresolved : Shape::closed;
+    if (shape == Shape::open && rough_drive_ && size < most_share_from_fields * norm(current)) {
+      other = tested(*rough_drive_, query);
+      if (!is_confirmed()) shape = Shape::closed;
+    }
     if (shape == Shape::open && helmholtz.grounded() != all_grounded_) return judge(query, true, known);
     if (shape != Shape::closed) return;
     helmholtz.cancel_divergence(current, passes_to_round_off - 1, *field);

@@ -86,6 +86,8 @@ class ClosedCurrent {
   std::vector<int> all_grounded_;
   LayoutPtr layout_, edges_;
   Form drive_, other_drive_;
+  /// The error of the fields that a current reads escapes a higher rule, but is smaller than that of a lower one.
+  std::optional<Form> rough_drive_;
   Helmholtz without_sheets_;
   std::optional<Helmholtz> with_sheets_;
   std::map<int, Known> known_;  ///< By column.
