@@ -89,14 +89,41 @@ TEST(SparseFactors, TakeTheRowsOfAllRanks) {
   if constexpr (LARMOR_MUMPS) expect_to_take_the_rows_of_all_ranks(mumps_factors(Communicator(), 1e9));
 }
 
-/// Minimum degree starts at an end of the path, whose diagonal is no pivot.
+/// Each leaf has two neighbours in the clique. Minimum degree takes the leaves first, with their own diagonals as
+/// pivots.
+HostRows clique_with_leaves(int count, double diagonal) {
+  std::mt19937 random(3);
+  std::uniform_real_distribution<double> value(0.5, 1);
+  const int clique = count - count / 4;
+  Sparse matrix(count);
+  for (int row = 0; row < clique; ++row) {
+    for (int column = 0; column < clique; ++column) matrix[row][column] = value(random) * (row == column ? 8 : 1);
+  }
+  for (int leaf = clique; leaf < count; ++leaf) {
+    for (const int node : {2 * (leaf - clique), 2 * (leaf - clique) + 1}) {
+      matrix[leaf][node] = value(random);
+      matrix[node][leaf] = value(random);
+    }
+    matrix[leaf][leaf] = diagonal;
+  }
+  return rows_of(matrix, 0, count);
+}
+
+TEST(MultifrontalFactors, WinBackTheDigitsThatSmallPivotsCost) {
+  const std::unique_ptr<WholeFactors> factors = multifrontal_factors(1e9);
+  for (const double diagonal : {1e-7, 1e-10, 10.0}) {
+    const HostRows rows = clique_with_leaves(40, diagonal);
+    ASSERT_EQ(factors->factor(rows, true), WholeFactors::Outcome::done) << diagonal;
+    std::vector<double> x = product(rows);
+    factors->solve(x);
+    expect_counting(x);
+  }
+}
+
 TEST(HostLu, GivesAMatrixThatNeedsPivotsFromAfarToALibrary) {
   constexpr int count = 40;
-  for (const double diagonal : {0.0, 1e-13}) {
-    Sparse path(count);
-    for (int row = 0; row < count; ++row) path[row][row] = diagonal;
-    for (int row = 1; row < count; ++row) path[row][row - 1] = path[row - 1][row] = 1;
-    const HostRows rows = rows_of(path, 0, count);
+  for (const double diagonal : {0.0, 1e-16}) {
+    const HostRows rows = clique_with_leaves(count, diagonal);
     EXPECT_EQ(multifrontal_factors(1e9)->factor(rows, true), WholeFactors::Outcome::singular);
     std::vector<std::int64_t> columns(count);
     std::iota(columns.begin(), columns.end(), 0);

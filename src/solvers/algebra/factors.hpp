@@ -60,7 +60,8 @@ class WholeFactors {
 /// Amesos2's KLU2. It has no dense kernels and little overhead, so it is the fastest for narrow matrices.
 std::unique_ptr<WholeFactors> klu_factors(double most_bytes);
 /// Its solves run at the speed of memory, several times as fast as those of MUMPS, which is made for many right sides.
-/// It calls a matrix singular that needs pivots from outside a supernode.
+/// It calls a matrix singular that needs pivots from outside a supernode, unless iterative refinement makes up for
+/// them.
 std::unique_ptr<WholeFactors> multifrontal_factors(double most_bytes);
 std::unique_ptr<Factors> factors_on_root(const Communicator& comm, double most_bytes,
                                          std::unique_ptr<WholeFactors> whole);

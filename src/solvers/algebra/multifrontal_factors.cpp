@@ -1,6 +1,8 @@
 #include <Teuchos_BLAS.hpp>
 #include <Teuchos_LAPACK.hpp>
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <optional>
 
@@ -76,6 +78,14 @@ double dot(const double* a, const double* b, int count) {
   return std::accumulate(sums, sums + lanes, 0.0);
 }
 
+/// b - A x.
+std::vector<double> residual_of(const HostRows& rows, std::vector<double> b, const std::vector<double>& x) {
+  for (int row = 0; row < rows.count(); ++row) {
+    for (int k = rows.offsets[row]; k < rows.offsets[row + 1]; ++k) b[row] -= rows.values[k] * x[rows.columns[k]];
+  }
+  return b;
+}
+
 /// The multifrontal method of Duff and Reid. A solve reads each factor once from end to end: L by
 /// columns, and U by rows from the last.
 class MultifrontalFactors final : public WholeFactors {
@@ -85,7 +95,7 @@ class MultifrontalFactors final : public WholeFactors {
   Outcome factor(const HostRows& rows, bool has_new_pattern) override {
     try {
       if ((has_new_pattern || !tree_) && !analyse(rows)) throw std::bad_alloc();
-      return eliminate(rows) ? Outcome::done : Outcome::singular;
+      return eliminate(rows) && plan_refinement(rows) ? Outcome::done : Outcome::singular;
     } catch (const std::bad_alloc&) {
       tree_.reset();
       return Outcome::too_large;
@@ -93,12 +103,9 @@ class MultifrontalFactors final : public WholeFactors {
   }
 
   void solve(std::vector<double>& x) override {
-    const Supernodes& tree = tree_.value();
-    std::vector<double> y(x.size()), local(widest_);
-    for (std::size_t i = 0; i < x.size(); ++i) y[i] = x[tree.original[i]];
-    solve_lower(y.data(), local.data());
-    solve_upper(y.data(), local.data());
-    for (std::size_t i = 0; i < x.size(); ++i) x[tree.original[i]] = y[i];
+    const std::vector<double> b = refinements_ > 0 ? x : std::vector<double>();
+    substitute(x);
+    for (int pass = 0; pass < refinements_; ++pass) refine(residual_of(matrix_, b, x), x);
   }
 
  private:
@@ -107,6 +114,43 @@ class MultifrontalFactors final : public WholeFactors {
   struct Entry {
     int row, column, place;  ///< The last is that in the matrix's values.
   };
+
+  void substitute(std::vector<double>& x) const {
+    const Supernodes& tree = tree_.value();
+    std::vector<double> y(x.size()), local(widest_);
+    for (std::size_t i = 0; i < x.size(); ++i) y[i] = x[tree.original[i]];
+    solve_lower(y.data(), local.data());
+    solve_upper(y.data(), local.data());
+    for (std::size_t i = 0; i < x.size(); ++i) x[tree.original[i]] = y[i];
+  }
+
+  void refine(std::vector<double> residual, std::vector<double>& x) const {
+    substitute(residual);
+    std::transform(x.begin(), x.end(), residual.begin(), x.begin(), std::plus<>());
+  }
+
+  /// Pivots cannot wait for a later node, so multipliers can be large, as they are in a stiff plasma. Iterative
+  /// refinement wins back the digits that they cost (Li and Demmel, Making sparse Gaussian elimination scalable by
+  /// static pivoting, 1998). A trial solve counts its passes. Returns false if a few are not enough.
+  bool plan_refinement(const HostRows& rows) {
+    constexpr int most_refinements = 2;
+    constexpr double most_residual = 1e-11;  // The rows, and the trial's solution, have entries of up to 1.
+    refinements_ = 0;
+    matrix_ = {};
+    if (!has_large_multipliers_) return true;
+    std::vector<double> x(rows.count());
+    for (int i = 0; i < rows.count(); ++i) x[i] = std::cos(i);
+    const std::vector<double> b = residual_of(rows, std::vector<double>(x.size()), x);
+    substitute(x = b);
+    for (;; ++refinements_) {
+      std::vector<double> residual = residual_of(rows, b, x);
+      if (std::all_of(residual.begin(), residual.end(), [](double r) { return std::abs(r) <= most_residual; })) break;
+      if (refinements_ == most_refinements) return false;
+      refine(std::move(residual), x);
+    }
+    if (refinements_ > 0) matrix_ = rows;
+    return true;
+  }
 
   static void gather(const Node& node, const int* border, const double* y, double* local) {
     std::copy_n(y + node.first, node.size, local);
@@ -159,7 +203,7 @@ class MultifrontalFactors final : public WholeFactors {
 
   /// Returns whether the factors fit in memory, beside the frontal matrix and the updates that wait for it.
   bool analyse(const HostRows& rows) {
-    constexpr double numbers_per_entry = 5;  // Of the matrix, in its copies.
+    constexpr double numbers_per_entry = 7;  // Of the matrix, in its copies.
     const Supernodes& tree = tree_.emplace(rows);
     std::size_t count = 0;
     std::vector<double> waiting_for(tree.nodes.size());
@@ -192,9 +236,10 @@ class MultifrontalFactors final : public WholeFactors {
     return true;
   }
 
-  /// Pivots cannot wait for a later node. So it returns false if one is too small for the rest of its column.
+  /// Returns false if a pivot is 0.
   bool eliminate(const HostRows& rows) {
-    constexpr double most_multiplier = 1e4;
+    constexpr double large_multiplier = 1e4;
+    has_large_multipliers_ = false;
     const std::vector<Node>& nodes = tree_.value().nodes;
     std::vector<std::vector<std::pair<const Node*, std::vector<double>>>> updates(nodes.size());
     std::vector<int> local(rows.count());
@@ -211,7 +256,7 @@ class MultifrontalFactors final : public WholeFactors {
         upper -= node.width() - k;
         for (int i = k; i < node.width(); ++i) upper[i - k] = front(k, i);
         for (int i = k + 1; i < node.width(); ++i) {
-          if (!(std::abs(front(i, k)) <= most_multiplier)) return false;
+          if (!(std::abs(front(i, k)) <= large_multiplier)) has_large_multipliers_ = true;
           *lower++ = front(i, k);
         }
       }
@@ -227,6 +272,9 @@ class MultifrontalFactors final : public WholeFactors {
   std::vector<int> borders_;  ///< Of all nodes in a row, so that a solve reads them in order too.
   std::vector<int> pivots_;   ///< As LAPACK gives them, within each node.
   int widest_ = 0;
+  bool has_large_multipliers_ = false;
+  int refinements_ = 0;  ///< Passes of iterative refinement in each solve.
+  HostRows matrix_;      ///< Kept only for those.
 };
 
 }  // namespace
