@@ -115,7 +115,17 @@ MatrixPtr Halo::fetch_rows(const Matrix& matrix) const {
   return rows;
 }
 
-ArrayPtr make_array(const MapPtr& map, int columns) { return Teuchos::rcp(new Array(map, columns)); }
+/// Tpetra would also zero the host's mirror of a GPU's array, at the speed of one core.
+ArrayPtr make_array(const MapPtr& map, int columns) {
+  using Mirrored = Array::dual_view_type;
+  if (Kokkos::SpaceAccessibility<Kokkos::HostSpace, Mirrored::t_dev::memory_space>::accessible)
+    return Teuchos::rcp(new Array(map, columns));
+  const auto rows = static_cast<std::size_t>(local_size(*map));
+  Mirrored values(Mirrored::t_dev("array", rows, columns),
+                  Mirrored::t_host(Kokkos::view_alloc(Kokkos::WithoutInitializing, "array"), rows, columns));
+  values.modify_device();
+  return Teuchos::rcp(new Array(map, values));
+}
 
 ArrayPtr make_array(const MapPtr& map, const std::vector<double>& column_after_column, int columns) {
   ArrayPtr array = make_array(map, columns);
