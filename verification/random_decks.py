@@ -191,12 +191,13 @@ def flaws_of(deck: Deck, draft: Draft, run: Runner) -> Iterator[str]:
         others["another split"] = run("split", other_split(deck, draft, base))
     others["a tighter step"] = run("tight", tighter(deck, base))
     blocks = [block for block in draft.physics.values() if isinstance(block, dict)]
+    may_capture = draft.has_jump or any(block.get("Type") == "Fluid" or block.get("Space") == "L2" for block in blocks)
     for name, other in others.items():
         steps = [[t / result.history["t"][-1] for t in result.history["t"][1:]] for result in (base, other)]
         is_alike = name != "another split" and len(steps[0]) == len(steps[1]) and math.dist(*steps) < 1e-9
         limit = AT_A_JUMP if draft.has_jump else WITH_THE_SAME_STEPS if is_alike else WITH_OTHER_STEPS
         gap, group = difference(draft, base.first, base.last, other.last)
-        if gap > limit and (draft.has_jump or any(block.get("Type") == "Fluid" for block in blocks)):
+        if gap > limit and may_capture:
             # One run may show a cell's polynomial and the other its sub-cells, which agree only at the nodes.
             gap, group = difference(draft, *base.at_nodes, other.at_nodes[1])
         if not gap <= limit:
