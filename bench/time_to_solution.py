@@ -114,9 +114,10 @@ def splits(programs: Path) -> None:
 def iterations(programs: Path) -> None:
     """GMRES iterations a solve with every flux implicit, on one rank and on eight."""
     cube = ["Mesh/Cells={cells,cells,cells}", "Mesh/Periodic={x,y,z}"]
-    row("cells", "default", "Schwarz, full coupling", "Schwarz, reduced coupling")
+    couplings = ("full", "upwind", "reduced")
+    row("cells", "default", *(f"Schwarz, {kind} coupling" for kind in couplings))
     choices: list[list[str]]
-    choices = [[], *(["Solver/Preconditioner=Schwarz", f"Physics/em/Coupling={kind}"] for kind in ("full", "reduced"))]
+    choices = [[], *(["Solver/Preconditioner=Schwarz", f"Physics/em/Coupling={kind}"] for kind in couplings)]
 
     def on_ranks(*settings: str) -> str:
         summaries = [run(programs, STIFF, *settings, ranks=ranks).summary for ranks in (1, 8)]

@@ -101,6 +101,7 @@ TEST(Preconditioner, LongSchwarzStaysLevelUnderReducedCouplingAndInThreeDimensio
   };
   for (const int cells : {8, 16}) EXPECT_LE(work(2, cells, "reduced"), 20) << cells;
   for (const int cells : {3, 6}) EXPECT_LE(work(3, cells, "full"), 20) << cells;
+  EXPECT_LE(work(3, 4, "upwind"), 20);
 }
 
 TEST(Preconditioner, SchwarzsCoarseSpaceKeepsSteadyConductionLevel) {
@@ -109,6 +110,15 @@ TEST(Preconditioner, SchwarzsCoarseSpaceKeepsSteadyConductionLevel) {
         diffusing("c", "1") + box(2, cells) + all_sides(2) + order(1) +
         "Physics/c/s/Source=1 + x; Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=0;";
     EXPECT_LE(iterations_per_solve(deck + preconditioned_by("Schwarz")), 20) << cells;
+  }
+}
+
+TEST(Preconditioner, SchwarzsSubdomainsCoverEveryUnknownInThreeDimensions) {
+  for (const std::string& kind : {order(1), order(2), order(2) + simplices}) {
+    const std::string deck =
+        diffusing("c", "1") + box(3, 5) + all_sides(3) + kind +
+        "Physics/c/s/Source=1 + x; Boundary Conditions/all/c=prescribed; Boundary Conditions/all/c.u=0;";
+    EXPECT_LE(iterations_per_solve(deck + preconditioned_by("Schwarz")), 10) << kind;
   }
 }
 

@@ -22,10 +22,15 @@ std::vector<double> picked(const std::vector<double>& values, const std::vector<
   return some;
 }
 
-/// In 3D that takes four times the memory, but without it GMRES stalls under reduced coupling.
-bool needs_wide_overlap(const Model& model) {
-  return model.domain->mesh.dimension() < 3 ||
-         std::any_of(model.terms.begin(), model.terms.end(), [](const Term& term) { return !term.reduced.empty(); });
+/// In 3D two cells take four times the memory. But with one, GMRES stalls on the hourglass modes of E where a field
+/// sees only its values at reduced points, or at order 1 its means over cells.
+Overlap overlap_for(const Model& model, const Layout& layout) {
+  const bool is_reduced =
+      std::any_of(model.terms.begin(), model.terms.end(), [](const Term& term) { return !term.reduced.empty(); });
+  const bool sees_means =
+      model.domain->order == 1 && std::any_of(layout.fields().begin(), layout.fields().end(),
+                                              [](const FieldPtr& field) { return field->is_cellwise(); });
+  return model.domain->mesh.dimension() < 3 || is_reduced || sees_means ? Overlap::two_cells : Overlap::one_cell;
 }
 
 }  // namespace
@@ -34,7 +39,7 @@ SchwarzPreconditioner::SchwarzPreconditioner(const Model& model, const Form& sta
     : layout_(layout_with_room(stage)),
       linearisation_(stage),
       form_(stage.kernel(), linearisation_.matrices(), layout_, layout_),
-      subdomains_(*layout_, needs_wide_overlap(model)),
+      subdomains_(*layout_, overlap_for(model, *layout_)),
       coarse_(model, layout_, subdomains_),
       ghosts_(layout_->map_of_ghosts(counting(layout_->ghost_count(), layout_->owned_size()))),
       halo_(layout_->map(), ghosts_),

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "mesh/cell_map.hpp"
 #include "mesh/partition.hpp"
 #include "solvers/algebra/equilibration.hpp"
 
@@ -27,6 +28,25 @@ std::vector<std::vector<int>> clusters_of(const Mesh& mesh) {
   const std::vector<int> parts = partition(centres, mesh.dimension(), static_cast<int>(clusters.size()));
   for (int cell = 0; cell < mesh.owned_cells; ++cell) clusters[parts[cell]].push_back(cell);
   return clusters;
+}
+
+/// For each vertex, the cell that lies furthest behind it along (1, 1, 1). A box's clusters thus get equal shares.
+std::map<std::int64_t, int> keepers_of_vertices(const Mesh& mesh) {
+  const NodeWeights centre = mesh.weights_at(mesh.shape.centre());
+  std::map<std::int64_t, std::pair<double, std::int64_t>> claims;
+  std::map<std::int64_t, int> keepers;
+  for (int c = 0; c < mesh.shape.corners(); ++c) {
+    const NodeWeights corner = mesh.weights_at(mesh.shape.corner(c));
+    for (int cell = 0; cell < mesh.cells(); ++cell) {
+      const Vec<double> arm = map_point(mesh, cell, corner).position - map_point(mesh, cell, centre).position;
+      const std::pair claim{arm.x + arm.y + arm.z, mesh.cell_ids[cell]};
+      const auto [best, is_first] = claims.try_emplace(mesh.corner(cell, c).vertex, claim);
+      if (!is_first && claim < best->second) continue;
+      best->second = claim;
+      keepers[best->first] = cell;
+    }
+  }
+  return keepers;
 }
 
 /// Calls `body(column, is_shared)` for each unknown of a cell.
@@ -85,21 +105,22 @@ std::vector<int> colours_of(const Layout& layout, const std::vector<std::vector<
 
 }  // namespace
 
-Subdomains::Subdomains(const Layout& layout, bool is_wide) : homes(layout.owned_size()) {
+Subdomains::Subdomains(const Layout& layout, Overlap overlap) : homes(layout.owned_size()) {
   const Mesh& mesh = layout.domain()->mesh;
   std::multimap<std::int64_t, int> cells_at_vertices;
   for (int cell = 0; cell < mesh.cells(); ++cell) {
     for (int c = 0; c < mesh.shape.corners(); ++c) cells_at_vertices.emplace(mesh.corner(cell, c).vertex, cell);
   }
+  const std::map<std::int64_t, int> keepers = keepers_of_vertices(mesh);
   const std::vector<double> all_uses = uses_of_unknowns(layout);
   for (const std::vector<int>& cluster : clusters_of(mesh)) {
     std::set<int> cells;
     for (const int cell : cluster) {
       cells.insert(cell);
-      for (int face = 0; face < mesh.shape.faces(); ++face)
-        cells.insert(layout.domain()->links[std::size_t(cell) * mesh.shape.faces() + face].cell);
-      for (int c = 0; c < mesh.shape.corners() && is_wide; ++c) {
-        const auto [first, end] = cells_at_vertices.equal_range(mesh.corner(cell, c).vertex);
+      for (int c = 0; c < mesh.shape.corners(); ++c) {
+        const std::int64_t vertex = mesh.corner(cell, c).vertex;
+        if (overlap == Overlap::one_cell && keepers.at(vertex) != cell) continue;
+        const auto [first, end] = cells_at_vertices.equal_range(vertex);
         for (auto entry = first; entry != end; ++entry) cells.insert(entry->second);
       }
       for_unknowns_of(layout, cell, [&](int column, bool) {
@@ -110,7 +131,7 @@ Subdomains::Subdomains(const Layout& layout, bool is_wide) : homes(layout.owned_
     for (const int cell : cells) {
       for_unknowns_of(layout, cell, [&](int column, bool is_shared) {
         double& outside = uses_outside.try_emplace(column, all_uses[column]).first->second;
-        outside = is_shared && is_wide ? outside - 1 : 0;
+        outside = is_shared ? outside - 1 : 0;
       });
     }
     std::vector<int>& own = unknowns.emplace_back();

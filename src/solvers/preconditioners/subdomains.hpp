@@ -4,11 +4,17 @@
 
 namespace larmor {
 
-/// A rank's cells in clusters, each widened by the cells across its faces.
+/// How far neighbouring subdomains overlap.
+enum class Overlap {
+  one_cell,  ///< Each vertex adds its star to one cluster.
+  two_cells  ///< It adds it to every cluster that it touches.
+};
+
+/// A rank's cells in clusters, each widened by the stars of vertices. A subdomain leaves out the weak unknowns on its
+/// rim, which is thus a Dirichlet boundary.
 struct Subdomains {
-  /// If it `is_wide`, a subdomain has all cells that touch its cluster, but not the shared unknowns on its rim, which
-  /// thus holds them. Collective.
-  Subdomains(const Layout& layout, bool is_wide);
+  /// Collective.
+  Subdomains(const Layout& layout, Overlap overlap);
 
   /// Of each subdomain, as local columns.
   std::vector<std::vector<int>> unknowns;
