@@ -73,6 +73,31 @@ TEST(ScalarShock, ALakeOnASlopeStaysAtRestBetweenOutflows) {
             1e-5);
 }
 
+TEST(ScalarShock, ALakeOnASlopeRestsOnGradedCellsAndOnTriangles) {
+  const std::string lake = shallow_water + R"(Physics/q/slope/Source=-0.02*9.81*h.u; Initial Conditions/h.u=2 - 0.02*x
+      Time/Final Time=5; Time/CFL=0.8; Output/Maxima/flow=abs(q.u); Mesh/Map_x=x/2 + x^2/50;)" +
+                           ends("h=outflow; q=outflow");
+  EXPECT_LT(final_value(lake, "flow"), 1e-5);
+  EXPECT_LT(final_value(lake + simplices + "Mesh/Cells={12, 2}; Mesh/Upper={25, 3}; Mesh/Periodic={y}", "flow"), 1e-5);
+}
+
+TEST(ScalarShock, TheTailOfAHumpAtAnOutflowDoesNotDrainTheLake) {
+  for (const char* slope : {"0", "0.02"}) {
+    const Table history = run(shallow_water + ends("h=outflow; q=outflow") + "Definitions/slope=" + slope + R"(
+        Physics/q/slope/Source=-slope*9.81*h.u; Initial Conditions/h.u=2 - slope*x + 0.1*exp(-((x - 12.5)/8)^2)
+        Time/Final Time=40; Time/CFL=0.8; Output/Maxima/error=abs(h.u - 2 + slope*x))")
+                              .history();
+    EXPECT_LT(history.at("error").back(), 0.012) << slope;  // The tail is 0.009 high at the sides.
+  }
+}
+
+TEST(ScalarShock, AFluxThatVariesInSpaceKeepsItsSteadySlopeAtAnOutflow) {
+  EXPECT_LT(final_value(shallow_water + ends("h=outflow; q=outflow") + R"(Physics/q/f/Flux_x=9.81*(h.u + 0.02*x)
+      Initial Conditions/h.u=2 - 0.02*x; Time/Final Time=5; Time/CFL=0.8; Output/Maxima/flow=abs(q.u))",
+                        "flow"),
+            1e-5);
+}
+
 TEST(ScalarShock, ASpeedThatIsLostOnADryBedEndsTheRun) {
   const Outcome result = attempt("run", shallow_water + ends("h=outflow; q=outflow") + R"(Mesh/Cells={100}
       Initial Conditions/h.u=x < 12.5 ? 1 : 0.001; Time/Final Time=1.5; Time/CFL=0.8)");

@@ -30,7 +30,6 @@ class FrozenValues {
 
   /// By central differences over a ten-thousandth of a cell.
   std::string slope(const std::string& output, int axis) {
-    constexpr double share = 1e-4;
     const std::string name = quantity::initial(output);
     const std::string along = axis_names.at(axis);
     return define(text("d", along, " of ", name),
@@ -39,29 +38,43 @@ class FrozenValues {
                                    {{"share", share}}));
   }
 
-  /// Along the outward normal of a side, from two points just within it.
-  Expression outward_slope(const std::string& output) {
-    constexpr double share = 1e-4;
-    if (given(output) == nullptr) return {};
-    const std::string name = quantity::initial(output);
-    return Expression::over(
-        "(a - b)*c/share",
-        {frozen(name, quantity::normal, -share), frozen(name, quantity::normal, -2 * share), quantity::inverse_width},
-        {{"share", share}});
+  /// From now on, what reads this field reads its initial value.
+  void freeze_field(const std::string& output) { fields_.insert(output); }
+
+  /// The quantity just within a side, where `outward_change` is centred.
+  std::string on_side(const std::string& name) { return frozen(name, quantity::normal, -1.5 * share); }
+
+  /// From two points just within a side: the derivative along its outward normal, or the part of that which comes
+  /// `through_fields`; or along `inward_position`, the rise from there to the side.
+  std::string outward_change(const std::string& name, const std::string& along) {
+    const Names values{frozen(name, along, -share), frozen(name, along, -2 * share), quantity::inverse_width};
+    const char* formula = along == quantity::inward_position ? "(a - b)/share" : "(a - b)*c/share";
+    return define(text("change of ", name, " along ", along), Expression::over(formula, values, {{"share", share}}));
   }
+  static inline const std::string through_fields = "the normal, in fields alone";
 
   std::string define(const std::string& name, const Expression& value) {
     if (defined_.insert(name).second) definitions_.push_back({name, value, "Initial Conditions"});
+    known_.emplace(name, value);
     return name;
   }
 
  private:
-  /// The quantity at t = 0, at a point that is shifted by a share of a cell along an axis or the normal.
+  static constexpr double share = 1e-4;
+
+  /// The quantity at t = 0, at a point that is shifted by a share of a cell along an axis, or as in `outward_change`.
   std::string frozen(const std::string& name, const std::string& axis, double shift) {
     std::string twin = text(name, " at the start", axis.empty() ? "" : text(", ", axis, " + ", shift, " cells"));
     if (name == axis)
       return define(twin, Expression::over("a + shift/b", {name, quantity::inverse_width}, {{"shift", shift}}));
-    if (axis == quantity::normal && std::count(axis_names.begin(), axis_names.end(), name) > 0) {
+    if (fields_.count(name) > 0) {
+      if (given(name) == nullptr) return define(twin, Expression{});
+      return frozen(quantity::initial(name), axis == through_fields ? quantity::normal : axis, shift);
+    }
+    const bool is_coordinate = std::count(axis_names.begin(), axis_names.end(), name) > 0;
+    if (is_coordinate && axis == quantity::inward_position)
+      return define(twin, Expression::over("a + shift*(a - b)", {name, text(axis, "_", name)}, {{"shift", shift}}));
+    if (is_coordinate && axis == quantity::normal) {
       return define(twin, Expression::over("a + shift*c/b", {name, quantity::inverse_width, text(axis, "_", name)},
                                            {{"shift", shift}}));
     }
@@ -76,8 +89,31 @@ class FrozenValues {
 
   std::vector<Given<Expression>>& definitions_;
   std::map<std::string, Expression> known_;
-  std::set<std::string> defined_;
+  std::set<std::string> defined_, fields_;
 };
+
+/// The factor on the initial slopes along a side's normal n with which this scalar's equation would be at rest there:
+/// (S - dF.n/dn at fixed u) / (dF.n/du du/dn), for its source S and its flux F. It is 0 if the slopes drive nothing.
+std::string balancing_factor(FrozenValues& values, const ScalarBlock& scalar) {
+  const std::string none = values.define("no flux or source of " + scalar.name, Expression{});
+  std::string flux = none, source = none;
+  const auto add = [&](std::string& sum, const std::string& name, const Expression& part, const std::string& weight) {
+    const Names parts{sum, values.define(name, part), weight};
+    sum = values.define("sum up to " + name, Expression::over("a + b*c", parts));
+  };
+  const std::string one = values.define("weight of a source", Expression::number(1));
+  for (const ScalarTerm& term : scalar.terms) {
+    if (term.is_off) continue;
+    const std::string name = of(scalar.name, term.name) + " on a side";
+    if (term.source) add(source, name + ": source", *term.source, one);
+    for (int axis = 0; axis < 3 && term.flux; ++axis)
+      add(flux, component_name(name + ": flux", axis), term.flux->at(axis), component_name(quantity::normal, axis));
+  }
+  return values.define("balancing factor of " + scalar.name,
+                       Expression::over("c == 0 ? 0 : (a - b + c)/c",
+                                        {values.on_side(source), values.outward_change(flux, quantity::normal),
+                                         values.outward_change(flux, FrozenValues::through_fields)}));
+}
 
 /// A component of the initial E, or of B + curl A, unless it is 0.
 std::optional<Expression> ambient(FrozenValues& values, const std::string& block, const std::string& field, int axis,
@@ -163,13 +199,28 @@ void keep_ambient_fields(Problem& problem) {
 }
 
 void keep_ambient_scalars(Problem& problem) {
-  if (problem.time.is_steady) return;
-  FrozenValues values(problem);
-  for (ScalarBlock& scalar : problem.physics.scalars) {
+  std::vector<ScalarBlock>& scalars = problem.physics.scalars;
+  std::vector<std::pair<const ScalarBlock*, Condition*>> outflows;
+  for (ScalarBlock& scalar : scalars) {
     for (Condition& condition : scalar.conditions) {
-      if (scalar.is_in_system && condition.kind == "outflow")
-        condition.scalars["initial slope"] = values.outward_slope(of(scalar.name, "u"));
+      if (scalar.is_in_system && condition.kind == "outflow") outflows.emplace_back(&scalar, &condition);
     }
+  }
+  // The initial state of a steady solve is only a guess, whose slope must not shape the result.
+  if (problem.time.is_steady || outflows.empty()) return;
+  FrozenValues values(problem);
+  for (const ScalarBlock& scalar : scalars) values.freeze_field(of(scalar.name, "u"));
+  // The equation that is nearest to rest decides, unless its factor is not between 0 and 2.
+  std::string factor = values.define("factor on unbalanced slopes", Expression{});
+  for (const ScalarBlock& scalar : scalars) {
+    if (!scalar.is_in_system) continue;
+    factor =
+        values.define("factor on slopes up to " + scalar.name,
+                      Expression::over("abs(b - 1) < abs(a - 1) ? b : a", {factor, balancing_factor(values, scalar)}));
+  }
+  for (const auto& [scalar, outflow] : outflows) {
+    outflow->rise_to_side =
+        Expression::over("a*b", {factor, values.outward_change(of(scalar->name, "u"), quantity::inward_position)});
   }
 }
 

@@ -8,7 +8,8 @@ namespace larmor {
 /// It may add to the definitions.
 void keep_ambient_fields(Problem& problem);
 
-/// Gives the outflows of users' systems the initial slope along the normal. It may add to the definitions.
+/// Gives the outflows of users' systems the initial slope, as far as sources balance it: any more would feed the
+/// waves that enter without end. It may add to the definitions.
 void keep_ambient_scalars(Problem& problem);
 
 /// Gives a fluid's prescribed sides the initial state, for what enters and is not given.

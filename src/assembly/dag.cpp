@@ -38,6 +38,7 @@ class Catalogue {
     add({quantity::region, Block::region, 1});
     if (place != Place::cell) add({quantity::normal, Block::normal, 3});
     if (place != Place::cell) add({quantity::outside(quantity::region), Block::outside_region, 1});
+    if (place == Place::boundary_face) add({quantity::inward_position, Block::inward_position, 3});
     if (place == Place::interior_face) {
       add({quantity::outside(quantity::position), Block::outside_position, 3});
       add({quantity::outside(quantity::inverse_width), Block::outside_inverse_width, 1});

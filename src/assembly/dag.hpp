@@ -19,6 +19,7 @@ class Dag {
       input,
       position,
       outside_position,
+      inward_position,
       normal,
       inverse_width,
       outside_inverse_width,

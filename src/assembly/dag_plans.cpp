@@ -40,6 +40,7 @@ std::vector<Slot> Dag::plan_inputs(Planner& planner, const Frame& frame, Tangent
     const int rows = block.width * frame.points();
     const int value = block.kind == Block::position                ? planner.position(frame, false)
                       : block.kind == Block::outside_position      ? planner.position(frame, true)
+                      : block.kind == Block::inward_position       ? planner.inward_position(frame)
                       : block.kind == Block::normal                ? planner.normal(frame)
                       : block.kind == Block::inverse_width         ? planner.inverse_width(frame)
                       : block.kind == Block::outside_inverse_width ? planner.inverse_width(planner.outside(frame))

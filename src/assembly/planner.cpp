@@ -123,6 +123,11 @@ int Planner::position(const Frame& frame, bool outside) {
   return row;
 }
 
+int Planner::inward_position(Frame frame) {
+  frame.site = frame.site.halfway_in(domain_.mesh.shape);
+  return position(frame, false);
+}
+
 int Planner::normal(const Frame& frame) {
   if (!is_folded_) return frame.normal;
   const int points = frame.points(), axis = frame.site.face / 2;

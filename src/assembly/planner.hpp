@@ -51,6 +51,7 @@ class Planner : public ProgramBuilder {
   /// The frame of an interior face with the metric of the cell beyond it.
   Frame outside(Frame frame);
   int position(const Frame& frame, bool outside);
+  int inward_position(Frame frame);
   int normal(const Frame& frame);
   int inverse_width(const Frame& frame);
   int region(const Frame& frame, bool outside);

@@ -51,6 +51,15 @@ Site Site::nodes(const CellShape& shape, int degree) {
   return site;
 }
 
+Site Site::halfway_in(const CellShape& shape) const {
+  if (shape.simplex) return drawn_towards(shape.centre(), 1);
+  std::array<Rule, 3> moved = axes.value();
+  moved.at(face / 2) = {{0.0}, {1.0}};
+  Site site = grid(moved);
+  site.face = face;
+  return site;
+}
+
 Site Site::on_face(const CellShape& shape, int face, int degree) {
   Site site;
   if (shape.simplex) {

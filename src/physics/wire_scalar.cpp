@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "fem/measures.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "larmor/detail/physics/scalar.hpp"
 #include "mesh/cell_map.hpp"
@@ -45,23 +44,19 @@ std::shared_ptr<Field> add_continuous(Model& model, const std::string& block, co
 }
 
 /// Some waves of a system enter through an outflow. Were they handed their own values at the face, they would feed on
-/// the extrapolated polynomial. So they get the mean over the cell's depth, carried to the face along the initial
-/// slope.
-Expression beyond_system(Model& model, const ScalarBlock& scalar, const Condition& outflow) {
-  const Layer layer = layer_along(*model.domain, outflow.sides);
-  return Expression::over(
-      "a + depth*b/2",
-      {quantity::inward_mean(of(scalar.name, "u")), define_scalar(model, scalar.name, outflow, "initial slope")},
-      {{"depth", layer.area > 0 ? layer.volume / layer.area : 0}});
+/// the extrapolated polynomial. So they get the mean over the cell's depth, carried to the face.
+Expression beyond_system(Model& model, const std::string& u, const Condition& outflow) {
+  const std::string rise = model.define(outflow.name + ": rise of " + u, outflow.rise_to_side.value());
+  return Expression::over("a + b", {quantity::inward_mean(u), rise});
 }
 
 void add_discontinuous(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) {
   const std::string u = of(scalar.name, "u");
   model.fields.push_back(make_field(u, nodal, true));
   for (const Condition& condition : scalar.conditions) {
-    const Expression beyond = condition.kind == "prescribed"     ? condition.scalars.at("u")
-                              : condition.gives("initial slope") ? beyond_system(model, scalar, condition)
-                                                                 : Expression::over("a", {u});
+    const Expression beyond = condition.kind == "prescribed" ? condition.scalars.at("u")
+                              : condition.rise_to_side       ? beyond_system(model, u, condition)
+                                                             : Expression::over("a", {u});
     model.boundary_states.push_back({condition.sides, formula_node(outside(u), beyond)});
   }
 }
@@ -72,7 +67,7 @@ void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, 
   term.cell.push_back(make_node<Carry>(term.name, flux, u));
   std::vector<int> free_sides, sides_with_state;
   for (const Condition& condition : scalar.conditions) {
-    const bool has_state = condition.kind == "prescribed" || condition.gives("initial slope");
+    const bool has_state = condition.kind == "prescribed" || condition.rise_to_side;
     if (!has_state && condition.kind != "outflow") continue;
     std::vector<int>& sides = has_state ? sides_with_state : free_sides;
     sides.insert(sides.end(), condition.sides.begin(), condition.sides.end());

@@ -16,6 +16,7 @@ Monitor scalar_monitor(Model model, const LayoutPtr& layout, const std::vector<S
     requests.insert(requests.end(), {{is.u, Summary::smallest},
                                      {is.u, Summary::largest},
                                      {is.speed, Summary::largest},
+                                     {size_of_flux(scalar), Summary::smallest},
                                      {size_of_flux(scalar), Summary::largest}});
   }
   return {model, layout, requests};
@@ -35,14 +36,17 @@ ScalarSensor::ScalarSensor(const Model& model, const LayoutPtr& layout, std::vec
       monitor_(scalar_monitor(model, layout, scalars_)) {}
 
 /// A scalar that is constant or zero has a spread of round-off, or of a solver's error. That is relative to its own
-/// magnitude, and to that of the other scalars in its flux, which shows as flux over speed.
+/// magnitude, and to that of the other scalars in its flux, which shows as flux over speed. In a system the
+/// spread of that counts too: else the flow that sub-cells stir up in a lake on a slope would keep them on.
 double ScalarSensor::scale_of(const ScalarBlock& scalar) const {
   const ScalarTransportNames is(scalar);
   const double least = monitor_(is.u, larmor::Summary::smallest);
   const double most = monitor_(is.u, larmor::Summary::largest);
   const double speed = monitor_(is.speed, larmor::Summary::largest);
   const double carried = speed > 0 ? monitor_(size_of_flux(scalar), larmor::Summary::largest) / speed : 0;
-  return std::max({most - least, scalar.size, least_share_ * std::max({-least, most, carried})});
+  const double least_carried = speed > 0 ? monitor_(size_of_flux(scalar), larmor::Summary::smallest) / speed : 0;
+  const double of_system = scalar.is_in_system ? carried - least_carried : 0;
+  return std::max({most - least, of_system, scalar.size, least_share_ * std::max({-least, most, carried})});
 }
 
 void ScalarSensor::raise(double time, const Array& u, Array& roughness) {

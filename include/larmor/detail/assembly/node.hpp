@@ -15,6 +15,8 @@ namespace larmor {
 namespace quantity {
 
 inline const std::string position = "point position";
+/// On the boundary, where a linear function has the value of its `inward_mean`.
+inline const std::string inward_position = position + " of the inward mean";
 /// On a face, the unit normal that points out of the cell.
 inline const std::string normal = "face normal";
 /// The sum over the axes of 1 / (the cell's width along it).

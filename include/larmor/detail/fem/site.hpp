@@ -30,6 +30,8 @@ struct Site {
 
   /// The same points, each moved by a share of its way to `centre`.
   Site drawn_towards(const Position& centre, double share) const;
+  /// The points of a face, moved to the middle of their lines through a tensor cell, or to the centre of a simplex.
+  Site halfway_in(const CellShape& shape) const;
 
   static Site grid(const std::array<Rule, 3>& axes);
   static Site scattered(const std::vector<Position>& points) { return {points, std::vector<double>(points.size())}; }
