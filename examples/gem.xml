@@ -6,7 +6,7 @@
   The column "flux" of history.csv is the reconnected flux, as the integral of |B_y| along the sheet. The plane sample
   shows the quadrupole of B_z and the current sheet.
 
-  Try: 24 x 12 cells keep one X point. On these cells the sheet grows thinner, and an island splits it in two.
+  The sheet grows thinner, until an island splits it in two. Try: on 24 x 12 cells that comes a little later.
 -->
 <ParameterList name="GEM reconnection">
   <ParameterList name="Definitions">

@@ -91,6 +91,14 @@ TEST(ScalarShock, TheTailOfAHumpAtAnOutflowDoesNotDrainTheLake) {
   }
 }
 
+TEST(ScalarShock, ALakeOnAGentleSlopeComesToRestAgainAfterAWave) {
+  EXPECT_LT(final_value(shallow_water + ends("h=outflow; q=outflow") + R"(Physics/q/slope/Source=-0.002*9.81*h.u
+      Initial Conditions/h.u=2 - 0.002*x + 0.1*exp(-((x - 12.5)/2)^2); Time/Final Time=20; Time/CFL=0.8
+      Output/Maxima/flow=abs(q.u))",
+                        "flow"),
+            1e-3);  // The wave's own flow is 0.2.
+}
+
 TEST(ScalarShock, AFluxThatVariesInSpaceKeepsItsSteadySlopeAtAnOutflow) {
   EXPECT_LT(final_value(shallow_water + ends("h=outflow; q=outflow") + R"(Physics/q/f/Flux_x=9.81*(h.u + 0.02*x)
       Initial Conditions/h.u=2 - 0.02*x; Time/Final Time=5; Time/CFL=0.8; Output/Maxima/flow=abs(q.u))",
