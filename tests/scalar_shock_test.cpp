@@ -81,6 +81,16 @@ TEST(ScalarShock, ALakeOnASlopeRestsOnGradedCellsAndOnTriangles) {
   EXPECT_LT(final_value(lake + simplices + "Mesh/Cells={12, 2}; Mesh/Upper={25, 3}; Mesh/Periodic={y}", "flow"), 1e-5);
 }
 
+TEST(ScalarShock, ALakeRestsWhereItsSlopeIsObliqueToTheSides) {
+  const std::string lake = shallow_water + all_sides(2) + R"(Mesh/Cells={6, 4}; Mesh/Upper={25, 12}
+      Physics/r/Type=Scalar; Physics/r/Space=L2; Physics/r/f/Flux_y=9.81*h.u^2/2; Physics/r/f/Wave Speed=speed
+      Physics/h/f/Flux_y=r.u; Physics/q/slope/Source=-0.02*9.81*h.u; Physics/r/slope/Source=0.01*9.81*h.u
+      Boundary Conditions/all/h=outflow; Boundary Conditions/all/q=outflow; Boundary Conditions/all/r=outflow
+      Initial Conditions/h.u=2 - 0.02*x + 0.01*y; Time/Final Time=10; Time/CFL=0.8; Output/Maxima/flow=abs(q.u) + abs(r.u);)";
+  for (const std::string& cells : {simplices, std::string("Mesh/Map_x=x + 0.3*y")})
+    EXPECT_LT(final_value(lake + cells, "flow"), 1e-5) << cells;
+}
+
 TEST(ScalarShock, TheTailOfAHumpAtAnOutflowDoesNotDrainTheLake) {
   for (const char* slope : {"0", "0.02"}) {
     const Table history = run(shallow_water + ends("h=outflow; q=outflow") + "Definitions/slope=" + slope + R"(

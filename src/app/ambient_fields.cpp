@@ -26,32 +26,28 @@ class FrozenValues {
     return found == known_.end() || found->second.constant() == 0.0 ? nullptr : &found->second;
   }
 
-  std::string value(const std::string& output) { return frozen(quantity::initial(output), "", 0); }
+  /// From now on, quantities are those at this share of the way from a side to `inward_position`, with these fields at
+  /// their initial values.
+  void move_inward(double share, const Names& fields) {
+    inward_share_ = share;
+    fields_ = fields;
+  }
+
+  std::string value(const std::string& output) { return frozen(quantity::initial(output)); }
+  std::string slope(const std::string& output, int axis) { return derivative(quantity::initial(output), axis); }
 
   /// By central differences over a ten-thousandth of a cell.
-  std::string slope(const std::string& output, int axis) {
-    const std::string name = quantity::initial(output);
-    const std::string along = axis_names.at(axis);
-    return define(text("d", along, " of ", name),
-                  Expression::over("(a - b)*c/(2*share)",
-                                   {frozen(name, along, share), frozen(name, along, -share), quantity::inverse_width},
-                                   {{"share", share}}));
+  std::string derivative(const std::string& name, int axis, bool through_fields_alone = false) {
+    constexpr double share = 1e-4;
+    const std::string ahead = frozen(name, {axis_names.at(axis), share, through_fields_alone});
+    const std::string behind = frozen(name, {axis_names.at(axis), -share, through_fields_alone});
+    return define(
+        "slope up to " + ahead,
+        Expression::over("(a - b)*c/(2*share)", {ahead, behind, quantity::inverse_width}, {{"share", share}}));
   }
 
-  /// From now on, what reads this field reads its initial value.
-  void freeze_field(const std::string& output) { fields_.insert(output); }
-
-  /// The quantity just within a side, where `outward_change` is centred.
-  std::string on_side(const std::string& name) { return frozen(name, quantity::normal, -1.5 * share); }
-
-  /// From two points just within a side: the derivative along its outward normal, or the part of that which comes
-  /// `through_fields`; or along `inward_position`, the rise from there to the side.
-  std::string outward_change(const std::string& name, const std::string& along) {
-    const Names values{frozen(name, along, -share), frozen(name, along, -2 * share), quantity::inverse_width};
-    const char* formula = along == quantity::inward_position ? "(a - b)/share" : "(a - b)*c/share";
-    return define(text("change of ", name, " along ", along), Expression::over(formula, values, {{"share", share}}));
-  }
-  static inline const std::string through_fields = "the normal, in fields alone";
+  /// The quantity at t = 0.
+  std::string frozen(const std::string& name) { return frozen(name, {"", 0, false}); }
 
   std::string define(const std::string& name, const Expression& value) {
     if (defined_.insert(name).second) definitions_.push_back({name, value, "Initial Conditions"});
@@ -60,59 +56,73 @@ class FrozenValues {
   }
 
  private:
-  static constexpr double share = 1e-4;
+  struct Shift {
+    std::string axis;
+    double cells;
+    bool is_of_fields_alone;
+  };
 
-  /// The quantity at t = 0, at a point that is shifted by a share of a cell along an axis, or as in `outward_change`.
-  std::string frozen(const std::string& name, const std::string& axis, double shift) {
-    std::string twin = text(name, " at the start", axis.empty() ? "" : text(", ", axis, " + ", shift, " cells"));
-    if (name == axis)
-      return define(twin, Expression::over("a + shift/b", {name, quantity::inverse_width}, {{"shift", shift}}));
-    if (fields_.count(name) > 0) {
-      if (given(name) == nullptr) return define(twin, Expression{});
-      return frozen(quantity::initial(name), axis == through_fields ? quantity::normal : axis, shift);
+  std::string frozen(const std::string& name, const Shift& shift) {
+    std::string twin = text(name, " at the start", inward_share_ > 0 ? ", inward" : "",
+                            shift.axis.empty() ? "" : text(", ", shift.axis, " + ", shift.cells, " cells"),
+                            shift.is_of_fields_alone ? " in fields" : "");
+    if (contains(fields_, name)) {
+      return given(name) == nullptr ? define(twin, Expression{})
+                                    : frozen(quantity::initial(name), {shift.axis, shift.cells, false});
     }
-    const bool is_coordinate = std::count(axis_names.begin(), axis_names.end(), name) > 0;
-    if (is_coordinate && axis == quantity::inward_position)
-      return define(twin, Expression::over("a + shift*(a - b)", {name, text(axis, "_", name)}, {{"shift", shift}}));
-    if (is_coordinate && axis == quantity::normal) {
-      return define(twin, Expression::over("a + shift*c/b", {name, quantity::inverse_width, text(axis, "_", name)},
-                                           {{"shift", shift}}));
+    const double cells = name == shift.axis && !shift.is_of_fields_alone ? shift.cells : 0;
+    if (inward_share_ > 0 && std::count(axis_names.begin(), axis_names.end(), name) > 0) {
+      const Names parts{name, quantity::inverse_width, text(quantity::inward_position, "_", name)};
+      return define(
+          twin, Expression::over("a + cells/b + share*(c - a)", parts, {{"cells", cells}, {"share", inward_share_}}));
     }
+    if (cells != 0)
+      return define(twin, Expression::over("a + cells/b", {name, quantity::inverse_width}, {{"cells", cells}}));
     if (known_.count(name) == 0) return name;
     // It is marked first, since a deck's initial values may be circular. The DAG then says so.
     if (!defined_.insert(twin).second) return twin;
     Expression value = known_.at(name);
-    for (std::string& variable : value.variables) variable = frozen(variable, axis, shift);
+    for (std::string& variable : value.variables) variable = frozen(variable, shift);
     definitions_.push_back({twin, value, "Initial Conditions"});
     return twin;
   }
 
   std::vector<Given<Expression>>& definitions_;
   std::map<std::string, Expression> known_;
-  std::set<std::string> defined_, fields_;
+  std::set<std::string> defined_;
+  Names fields_;
+  double inward_share_ = 0;
 };
 
-/// The factor on the initial slopes along a side's normal n with which this scalar's equation would be at rest there:
-/// (S - dF.n/dn at fixed u) / (dF.n/du du/dn), for its source S and its flux F. It is 0 if the slopes drive nothing.
-std::string balancing_factor(FrozenValues& values, const ScalarBlock& scalar) {
+/// The factor on the initial slopes along x with which they would balance this scalar's source S:
+/// (S - dF/dx at fixed u) / (dF/du du/dx), for its flux F along that axis. It is 0 if the slopes drive nothing.
+std::string balancing_factor(FrozenValues& values, const ScalarBlock& scalar, int axis) {
   const std::string none = values.define("no flux or source of " + scalar.name, Expression{});
   std::string flux = none, source = none;
-  const auto add = [&](std::string& sum, const std::string& name, const Expression& part, const std::string& weight) {
-    const Names parts{sum, values.define(name, part), weight};
-    sum = values.define("sum up to " + name, Expression::over("a + b*c", parts));
+  const auto add = [&](std::string& sum, const std::string& name, const Expression& part) {
+    sum = values.define("sum up to " + name, Expression::over("a + b", {sum, values.define(name, part)}));
   };
-  const std::string one = values.define("weight of a source", Expression::number(1));
   for (const ScalarTerm& term : scalar.terms) {
     if (term.is_off) continue;
-    const std::string name = of(scalar.name, term.name) + " on a side";
-    if (term.source) add(source, name + ": source", *term.source, one);
-    for (int axis = 0; axis < 3 && term.flux; ++axis)
-      add(flux, component_name(name + ": flux", axis), term.flux->at(axis), component_name(quantity::normal, axis));
+    const std::string name = of(scalar.name, term.name) + " at a side";
+    if (term.source) add(source, name + ": source", *term.source);
+    if (term.flux) add(flux, component_name(name + ": flux", axis), term.flux->at(axis));
   }
-  return values.define("balancing factor of " + scalar.name,
-                       Expression::over("c == 0 ? 0 : (a - b + c)/c",
-                                        {values.on_side(source), values.outward_change(flux, quantity::normal),
-                                         values.outward_change(flux, FrozenValues::through_fields)}));
+  const Names parts{values.frozen(source), values.derivative(flux, axis), values.derivative(flux, axis, true)};
+  return values.define(component_name("balancing factor of " + scalar.name, axis),
+                       Expression::over("c == 0 ? 0 : (a - b + c)/c", parts));
+}
+
+/// That of the equation which is nearest to rest, or 0 if none has a factor between 0 and 2.
+std::string factor_on_slopes(FrozenValues& values, const std::vector<ScalarBlock>& scalars, int axis) {
+  std::string factor = values.define("factor on unbalanced slopes", Expression{});
+  for (const ScalarBlock& scalar : scalars) {
+    if (!scalar.is_in_system) continue;
+    factor = values.define(
+        component_name("factor on slopes up to " + scalar.name, axis),
+        Expression::over("abs(b - 1) < abs(a - 1) ? b : a", {factor, balancing_factor(values, scalar, axis)}));
+  }
+  return factor;
 }
 
 /// A component of the initial E, or of B + curl A, unless it is 0.
@@ -209,18 +219,18 @@ void keep_ambient_scalars(Problem& problem) {
   // The initial state of a steady solve is only a guess, whose slope must not shape the result.
   if (problem.time.is_steady || outflows.empty()) return;
   FrozenValues values(problem);
-  for (const ScalarBlock& scalar : scalars) values.freeze_field(of(scalar.name, "u"));
-  // The equation that is nearest to rest decides, unless its factor is not between 0 and 2.
-  std::string factor = values.define("factor on unbalanced slopes", Expression{});
-  for (const ScalarBlock& scalar : scalars) {
-    if (!scalar.is_in_system) continue;
-    factor =
-        values.define("factor on slopes up to " + scalar.name,
-                      Expression::over("abs(b - 1) < abs(a - 1) ? b : a", {factor, balancing_factor(values, scalar)}));
-  }
+  Names fields;
+  for (const ScalarBlock& scalar : scalars) fields.push_back(of(scalar.name, "u"));
+  values.move_inward(2.0 / 3, fields);  // The slope there takes the mean of a parabola to its value at the side.
   for (const auto& [scalar, outflow] : outflows) {
-    outflow->rise_to_side =
-        Expression::over("a*b", {factor, values.outward_change(of(scalar->name, "u"), quantity::inward_position)});
+    const std::string u = of(scalar->name, "u");
+    std::string rise = values.define("no rise of " + u, Expression{});
+    for (int axis = 0; axis < problem.mesh.shape.dimension; ++axis) {
+      const Names parts{rise, factor_on_slopes(values, scalars, axis), values.derivative(u, axis), axis_names.at(axis),
+                        component_name(quantity::inward_position, axis)};
+      rise = values.define(component_name("rise of " + u, axis), Expression::over("a + b*c*(d - e)", parts));
+    }
+    outflow->rise_to_side = rise;
   }
 }
 

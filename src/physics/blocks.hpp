@@ -19,8 +19,8 @@ struct Condition {
   Names given_components{};  ///< Of the vectors, such as "B_z".
   /// At an outflow whose "p" is the ambient pressure: how soon that is restored, in crossings of the domain by sound.
   double crossings_to_ambient = HUGE_VAL;
-  /// At an outflow of a system of scalars: what the state outside has above the mean over the last cell's depth.
-  std::optional<Expression> rise_to_side{};
+  /// At an outflow of a system of scalars: the quantity by which the state outside exceeds the last cell's mean.
+  std::optional<std::string> rise_to_side{};
   /// Of a fluid: those of the sides through which it lets the plasma's joint sound out.
   std::vector<int> joint_sides{};
 

@@ -45,20 +45,17 @@ std::shared_ptr<Field> add_continuous(Model& model, const std::string& block, co
 
 /// Some waves of a system enter through an outflow. Were they handed their own values at the face, they would feed on
 /// the extrapolated polynomial. So they get the mean over the cell's depth, carried to the face.
-Expression beyond_system(Model& model, const std::string& u, const Condition& outflow) {
-  const std::string rise = model.define(outflow.name + ": rise of " + u, outflow.rise_to_side.value());
-  return Expression::over("a + b", {quantity::inward_mean(u), rise});
+Expression state_beyond(const std::string& u, const Condition& condition) {
+  if (condition.kind == "prescribed") return condition.scalars.at("u");
+  if (!condition.rise_to_side) return Expression::over("a", {u});
+  return Expression::over("a + b", {quantity::inward_mean(u), *condition.rise_to_side});
 }
 
 void add_discontinuous(Model& model, const ScalarBlock& scalar, const SpacePtr& nodal) {
   const std::string u = of(scalar.name, "u");
   model.fields.push_back(make_field(u, nodal, true));
-  for (const Condition& condition : scalar.conditions) {
-    const Expression beyond = condition.kind == "prescribed" ? condition.scalars.at("u")
-                              : condition.rise_to_side       ? beyond_system(model, u, condition)
-                                                             : Expression::over("a", {u});
-    model.boundary_states.push_back({condition.sides, formula_node(outside(u), beyond)});
-  }
+  for (const Condition& condition : scalar.conditions)
+    model.boundary_states.push_back({condition.sides, formula_node(outside(u), state_beyond(u, condition))});
 }
 
 void add_flux(Model& model, const ScalarBlock& scalar, const ScalarTerm& given, Term& term) {
