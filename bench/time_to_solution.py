@@ -5,6 +5,7 @@ import json
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -105,7 +106,7 @@ def splits(programs: Path) -> None:
     for name, (deck, settings) in problems.items():
         rounds = [[run(programs, deck, *settings, *split, "Time/Stop When=step >= 200") for split in SPLITS.values()]
                   for _ in range(3)]
-        runs = [min(of_split, key=lambda each: each.seconds) for of_split in zip(*rounds)]
+        runs = [min(of_split, key=attrgetter("seconds")) for of_split in zip(*rounds)]
         costs = [each.seconds / each.summary["time"] for each in runs]
         row(name, *(cost / min(costs[:-1]) for cost in costs))
         row("ms a step", *(1e3 * each.seconds / each.summary["steps"] for each in runs))

@@ -35,7 +35,8 @@ TEST(Preconditioner, TheIncompleteFactorOfTransportStaysLevelAtOneCourantNumber)
         Terms/*=implicit; Time/Method=IMEX Euler; Initial Conditions/gas.n=1; Initial Conditions/gas.u_x=0.5
         Physics/gas/Shock Capturing=false; Initial Conditions/gas.p=1 + 1e-3*)" +
                              rough;
-    EXPECT_LE(iterations_per_solve(deck), 20) << cells;
+    // The factor leaves out what couples ranks.
+    EXPECT_LE(iterations_per_solve(deck), Communicator(MPI_COMM_WORLD).size() == 1 ? 20 : 25) << cells;
   }
 }
 
@@ -60,7 +61,8 @@ TEST(Preconditioner, ThoseThatSolveForEStayLevelUnderRefinement) {
 }
 
 TEST(Preconditioner, AStrongHallTermTakesTheSameWorkOnAnyRanks) {
-  const std::string deck = stiff_plasma + periodic_box(3, 6) + steps(1, 0.001) + by_multigrid + "Definitions/q=100";
+  const std::string deck = stiff_plasma + periodic_box(3, 6) + steps(1, 0.001) + by_multigrid + R"(Definitions/q=100
+      Physics/em/Coupling=full; Initial Conditions/ion.u_x=1e-5*sin(k*y + cos(k*z)))";
   const double alone = run(deck, Communicator(MPI_COMM_SELF)).count("linear_iterations");
   EXPECT_NEAR(run(deck).count("linear_iterations"), alone, 0.1 * alone);
 }
