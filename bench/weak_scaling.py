@@ -24,9 +24,9 @@ def plasma(blocks: Blocks, steps: int) -> list[str]:
 
 
 def light(blocks: Blocks, steps: int) -> list[str]:
-    """Every wavelength at once, at c dt / h = 100."""
+    """Every wavelength at once, at c dt / h = 100. The current has no divergence."""
     return [*box(blocks, 12), "Physics/Order=1", "Physics/em/Type=Maxwell", "Initial Conditions/em.E_y=" + ROUGH,
-            "Physics/em/Current_x=sin(t)*" + ROUGH, "Time/Method=IMEX Euler", "Time/Time Step=100/12",
+            f"Physics/em/Current_x=t*t*{ROUGH.replace('x', 'y')}", "Time/Method=IMEX Euler", "Time/Time Step=100/12",
             f"Time/Final Time={steps}*100/12", "Solver/Linear Tolerance=1e-8"]
 
 
