@@ -22,8 +22,8 @@ std::vector<double> picked(const std::vector<double>& values, const std::vector<
   return some;
 }
 
-/// In 3D two cells take four times the memory. But with one, GMRES stalls on the hourglass modes of E where a field
-/// sees only its values at reduced points, or at order 1 its means over cells.
+/// In 3D two cells take four times the memory. But with one, GMRES stalls on the hourglass modes of a field that
+/// terms see only at reduced points, or at order 1 only through its means over cells.
 Overlap overlap_for(const Model& model, const Layout& layout) {
   const bool is_reduced =
       std::any_of(model.terms.begin(), model.terms.end(), [](const Term& term) { return !term.reduced.empty(); });
