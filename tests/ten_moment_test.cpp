@@ -193,5 +193,12 @@ TEST(TenMoments, WhatContradictsThemIsRefused) {
     expect_refusal(attempt("run", uniform + setting), words);
 }
 
+TEST(TenMoments, AShearThatHeatsForEverHasNoSteadyState) {
+  const std::string deck =
+      isotropic + box(1, 8) + ends("g=no-slip; g.u_y=0.001*x") + "Physics/g/Isotropisation Rate=20;";
+  for (const char* capturing : {"true", "false"})
+    expect_failure(deck + "Physics/g/Shock Capturing=" + capturing, "no_steady_state", "no steady state was found");
+}
+
 }  // namespace
 }  // namespace larmor::test

@@ -75,6 +75,28 @@ void refuse_convection_within_cells(const FluidBlock& fluid, const Equations& eq
   }
 }
 
+/// A wall has no grip on a vacuum, so a fluid that has emptied a point of one can seem steady whatever the wall does.
+void refuse_vacuum_within_cells(const FluidBlock& fluid, const Equations& equations, double time, const Array& u) {
+  constexpr double most_contrast = 1e6;
+  const Mesh& mesh = equations.model.domain->mesh;
+  Model model = equations.model;
+  const std::string size =
+      model.define(quantity::of(fluid.name, "size of n"), Expression::over("abs(a)", {quantity::of(fluid.name, "n")}));
+  Monitor monitor(model, equations.layout, {{size, Summary::smallest}, {size, Summary::largest}},
+                  Quadrature::interpolation(mesh.shape, model.domain->order));  // These points take in the faces.
+  monitor.measure(time, u);
+  const std::vector<double> thinnest = monitor.by_cell(0), densest = monitor.by_cell(1);
+  std::string flaw;
+  for (int cell = 0; cell < mesh.owned_cells && flaw.empty(); ++cell) {
+    if (densest[cell] > most_contrast * thinnest[cell]) flaw = cell_place(mesh, cell);
+  }
+  if (flaw = mesh.comm.first_of(flaw); flaw.empty()) return;
+  throw Failure(Reason::no_steady_state,
+                text("the only steady state found is an artefact of the mesh: ", fluid.name,
+                     " has a vacuum within the cell at ", flaw),
+                "Check that heat and mass can leave as fast as they come, or give the deck a Time list");
+}
+
 void refuse_state_under_floors(const std::vector<FluidBlock>& fluids, const Equations& equations, const Array& u) {
   State state{zeros_like(u)};
   copy(u, *state.unknowns);
@@ -91,6 +113,7 @@ void refuse_state_under_floors(const std::vector<FluidBlock>& fluids, const Equa
 
 void SteadyFluidCheck::of_steady_candidate(const Moment& now) {
   for (const FluidBlock& fluid : fluids_) {
+    refuse_vacuum_within_cells(fluid, equations_, now.time, *now.fields);
     if (fluid.heat_conductivity) refuse_convection_within_cells(fluid, equations_, now.time, *now.fields);
   }
 }
