@@ -233,6 +233,19 @@ TEST(MagnetisedFlow, ARestartGoesOnAsIfUnbrokenAndUnderAnyCoupling) {
   EXPECT_LT(difference(changed.last(), unbroken), 1e-4);
 }
 
+TEST(MagnetisedFlow, TheSlipAcrossAStaticFieldConvergesAndDoesNotGrow) {
+  const auto slip = [](int cells, double duration) {
+    return final_value(ideal_plasma + box(1, cells) + ends("em=conductor; e=slip; i=slip") +
+                           text("Definitions/p=0.01; Definitions/end=", duration, R"(; Time/Final Time=end
+        Physics/em/Coupling=upwind; Physics/i/Sources/push/Acceleration_x=0.6*sin(pi*x)*sin(pi*t/end/2)^2
+        Output/Integrals/slip=abs(em.B_z/i.n - 1);)"),
+                       "slip");
+  };
+  const double coarse = slip(8, 30);
+  EXPECT_GT(std::log2(coarse / slip(16, 30)), 1.8);
+  EXPECT_LT(slip(8, 90), 1.3 * coarse);
+}
+
 TEST(MagnetisedFlow, AnExplicitResistivityAtMostHalvesTheStep) {
   const std::string deck = carried_wave + periodic_box(2, 4) + order(1) +
                            "Physics/em/Coupling=upwind; Terms/*=explicit; Physics/em/Permittivity=1e-2; "
