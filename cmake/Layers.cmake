@@ -44,7 +44,7 @@ function(larmor_layer folder)
   target_link_libraries(larmor_${name} PUBLIC ${layer_USES} PRIVATE ${layer_USES_PRIVATELY} larmor_common)
 
   set_target_properties(larmor_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ${LARMOR_UNITY}
-                                                  UNITY_BUILD_MODE GROUP)
+                                                  UNITY_BUILD_MODE GROUP OPTIMIZE_DEPENDENCIES ON)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
     cmake_path(GET source PARENT_PATH group)

@@ -45,9 +45,9 @@ add_library(larmor_engine STATIC ${objects})
 add_library(Larmor::larmor ALIAS larmor_engine)
 set_target_properties(larmor_engine PROPERTIES EXPORT_NAME larmor OUTPUT_NAME larmor LINKER_LANGUAGE CXX)
 # A program's kernel needs the nodes of the modules, which are installed under this name.
-larmor_link(${CMAKE_CURRENT_SOURCE_DIR}/physics ${PROJECT_BINARY_DIR}/include/larmor/detail/physics)
+larmor_link(${CMAKE_CURRENT_SOURCE_DIR}/physics ${CMAKE_CURRENT_BINARY_DIR}/include/larmor/detail/physics)
 target_include_directories(larmor_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                                                $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+                                                $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>
                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(larmor_engine PUBLIC larmor_options Larmor::trilinos PRIVATE ${libraries})
 target_link_options(larmor_engine INTERFACE

@@ -24,7 +24,7 @@ TEST(Bench, NamesTheNearestBenchmark) { expect_refusal(call({"bench", "--only", 
 
 TEST(Bench, EveryRunEndsWithWhereItsTimeWent) {
   const Outcome outcome = run(stirred_plasma + periodic_box(1, 4) + steps(1, 1e-3));
-  EXPECT_THAT(outcome.out, testing::ContainsRegex("where the time went:\n(  [a-z ]+[0-9.]+ s +[0-9]+%\n)+1 steps"));
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("where the time went:\n(  [a-z ]+[0-9.]+ s +[0-9]+%\n)+1 step in"));
 }
 
 }  // namespace

@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <Teuchos_TimeMonitor.hpp>
+
+#include "assembly/graph/dag_order.hpp"
 #include "larmor/detail/assembly/graph/basic_nodes.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "mesh/box.hpp"
@@ -59,6 +62,20 @@ TEST(Dag, NamesWhatIsMissing) {
 
 TEST(Dag, NamesWhatIsDefinedTwice) {
   EXPECT_THAT(refusal({{"rate", "u"}, {"rate", "2*u"}}), ThrowsMessage<InputError>(HasSubstr("already defined: rate")));
+}
+
+TEST(Dag, NamesACycleWithoutWhatLeadsToIt) {
+  const std::vector<Task> tasks{
+      {"cook", {"omelette"}, {}, {"egg"}}, {"lay", {"egg"}, {}, {"hen"}}, {"hatch", {"hen"}, {}, {"egg"}}};
+  EXPECT_THAT([&] { order_tasks(tasks, {"omelette"}); },
+              ThrowsMessage<InputError>(AllOf(HasSubstr("lay"), HasSubstr("hatch"), testing::Not(HasSubstr("cook")))));
+}
+
+TEST(Dag, LeavesNoTimersInAHostsSummary) {
+  order_tasks({{"lay", {"egg"}, {}, {}}}, {"egg"});
+  std::ostringstream summary;
+  Teuchos::TimeMonitor::summarize(summary);
+  EXPECT_THAT(summary.str(), testing::Not(HasSubstr("[larmor]")));
 }
 
 TEST(Dag, NamesACycle) {

@@ -203,10 +203,10 @@ Names try_run(const Problem& problem, const RunOptions& options, FolderLock& loc
   for (const auto& [phase, seconds] : before.seconds) phases[phase] -= seconds;
   phases["setup"] = setup_seconds;
   print_time_table(console.out, phases, interruptions.seconds());
-  console.out << (problem.time.is_steady ? text(simulation.work().nonlinear_iterations, " Newton")
-                                         : text(simulation.steps()))
-              << " steps in " << describe_duration(interruptions.seconds()) << "; results are in "
-              << options.directory.string() << std::endl;
+  const std::int64_t steps = problem.time.is_steady ? simulation.work().nonlinear_iterations : simulation.steps();
+  console.out << steps << (problem.time.is_steady ? " Newton step" : " step") << (steps == 1 ? "" : "s") << " in "
+              << describe_duration(interruptions.seconds()) << "; results are in " << options.directory.string()
+              << std::endl;
   return {};
 }
 

@@ -6,6 +6,7 @@
 #include <Phalanx_FieldManager.hpp>
 #include <Phalanx_Traits.hpp>
 #include <Sacado_mpl_vector.hpp>
+#include <Teuchos_TimeMonitor.hpp>
 #include <set>
 #include <unordered_map>
 
@@ -77,6 +78,29 @@ std::vector<int> needed_tasks(const std::vector<Task>& tasks, Names wanted) {
   return {needed.begin(), needed.end()};
 }
 
+/// The grey nodes are the path of the depth-first search, whose last has an edge back into it.
+Names cycle_in(const std::vector<PHX::DagNode<OrderingTraits>>& nodes) {
+  std::map<int, int> path;
+  for (int n = 0; n < static_cast<int>(nodes.size()); ++n) {
+    if (nodes[n].color() == PHX::Color::GREY) path[nodes[n].discoveryTime()] = n;
+  }
+  const auto& edges = nodes[path.rbegin()->second].adjacencies();
+  Names cycle;
+  for (const auto& [time, n] : path) {
+    if (edges.count(n) > 0) cycle.clear();
+    cycle.push_back(nodes[n].get()->getName());
+  }
+  return cycle;
+}
+
+/// Phalanx may register a timer for each evaluator, which would pile up in a host program's summary.
+struct PhalanxTimers : Teuchos::TimeMonitor {
+  static void forget() {
+    for (auto timer = counters().begin(); timer != counters().end();)
+      timer = timer->first.find(": [larmor] ") == std::string::npos ? std::next(timer) : counters().erase(timer);
+  }
+};
+
 }  // namespace
 
 std::vector<int> order_tasks(const std::vector<Task>& tasks, const Names& wanted) {
@@ -84,15 +108,12 @@ std::vector<int> order_tasks(const std::vector<Task>& tasks, const Names& wanted
   dag.setWriteGraphvizFileOnError(false);
   const std::vector<int> needed = needed_tasks(tasks, wanted);
   for (const int task : needed) dag.registerEvaluator(Teuchos::rcp(new TaskEvaluator(tasks[task])));
+  PhalanxTimers::forget();
   for (const auto& name : wanted) dag.requireField(tag(name));
   try {
     dag.sortAndOrderEvaluators();
   } catch (const PHX::circular_dag_exception&) {
-    Names unfinished;
-    for (const auto& node : dag.getDagNodes()) {
-      if (node.color() == PHX::Color::GREY) unfinished.push_back(node.get()->getName());
-    }
-    throw InputError("there is a circular dependency among " + joined(unfinished));
+    throw InputError("there is a circular dependency among " + joined(cycle_in(dag.getDagNodes())));
   }
   std::vector<int> order = dag.getEvaluatorInternalOrdering();
   for (int& task : order) task = needed[task];
