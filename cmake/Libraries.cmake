@@ -43,6 +43,25 @@ if(hdf5_of_trilinos)
 endif()
 larmor_find_library(Hdf5 hdf5.h hdf5_openmpi hdf5)
 larmor_find_library(Csv csv.h csv)
+# Kernels are generated if Kokkos runs on CUDA, and CUDA is new enough to load them through its runtime.
+# The tests compile kernels wherever there is NVRTC, with a GPU or without.
+find_package(CUDAToolkit 12.8 QUIET)
+set(CMAKE_REQUIRED_LIBRARIES Larmor::trilinos)
+include(CheckCXXSourceCompiles)
+check_cxx_source_compiles("#include <Kokkos_Macros.hpp>
+                           #ifndef KOKKOS_ENABLE_CUDA
+                           #error
+                           #endif
+                           int main() {}" LARMOR_HAS_CUDA)
+unset(CMAKE_REQUIRED_LIBRARIES)
+include(CMakeDependentOption)
+cmake_dependent_option(LARMOR_NVRTC "Compile a kernel for each problem at run time" ON "LARMOR_HAS_CUDA;TARGET CUDA::nvrtc" OFF)
+if(LARMOR_NVRTC)
+  add_library(Larmor::Nvrtc UNKNOWN IMPORTED)
+  set_target_properties(Larmor::Nvrtc PROPERTIES IMPORTED_LOCATION ${CUDA_nvrtc_LIBRARY}
+                                                 INTERFACE_INCLUDE_DIRECTORIES "${CUDAToolkit_INCLUDE_DIRS}")
+  list(APPEND larmor_plain_libraries Nvrtc=${CUDA_nvrtc_LIBRARY})
+endif()
 if(LARMOR_MUMPS)
   larmor_find_library(Mumps dmumps_c.h dmumps)
 endif()

@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
 
 set(libraries EXPAT::EXPAT ZLIB::ZLIB ${larmor_yaml_libraries} pugixml::pugixml Larmor::Csv Larmor::Hdf5 Threads::Threads)
 set(absent main)
-foreach(part Gmsh Exodus Mumps)
+foreach(part Gmsh Exodus Mumps Nvrtc)
   string(TOUPPER LARMOR_${part} option)
   string(TOLOWER ${part} prefix)
   if(${option})
@@ -24,7 +24,8 @@ larmor_layer(mesh USES core HEADERS mesh_arrays.hpp)
 larmor_layer(fem USES mesh)
 larmor_layer(assembly/graph USES fem)
 larmor_layer(assembly/plan USES assembly/graph)
-larmor_layer(assembly/backend USES assembly/plan)
+larmor_layer(assembly/generator USES assembly/plan)
+larmor_layer(assembly/backend USES assembly/generator WITHOUT ${absent})
 larmor_layer(assembly/operators USES assembly/backend)
 larmor_layer(solvers USES assembly/operators WITHOUT ${absent})
 larmor_layer(timeint USES core)
@@ -55,6 +56,7 @@ target_link_options(larmor_engine INTERFACE
 
 set_property(SOURCE solvers/algebra/host_lu.cpp solvers/algebra/lu_cost.cpp
              PROPERTY COMPILE_DEFINITIONS LARMOR_MUMPS=$<BOOL:${LARMOR_MUMPS}>)
+set_property(SOURCE assembly/backend/kernel_store.cpp PROPERTY COMPILE_DEFINITIONS LARMOR_NVRTC=$<BOOL:${LARMOR_NVRTC}>)
 set(users_of_klu solvers/algebra/klu_factors.cpp solvers/preconditioners/algebraic.cpp)
 # The headers of Zoltan2 and Amesos2 include Epetra's, which announce that they are deprecated.
 set_property(SOURCE mesh/partition.cpp ${users_of_klu} PROPERTY COMPILE_OPTIONS -Wno-cpp)

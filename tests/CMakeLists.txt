@@ -26,6 +26,16 @@ target_compile_definitions(larmor_tests PRIVATE LARMOR_SOURCE="${PROJECT_SOURCE_
 set_property(SOURCE sparse_factors_test.cpp PROPERTY COMPILE_DEFINITIONS LARMOR_MUMPS=$<BOOL:${LARMOR_MUMPS}>)
 target_compile_options(larmor_tests PRIVATE -O1)
 
+find_program(LARMOR_HOST_COMPILER g++ REQUIRED)
+set_property(SOURCE support/emulator.cpp PROPERTY COMPILE_DEFINITIONS LARMOR_HOST_COMPILER="${LARMOR_HOST_COMPILER}"
+             LARMOR_NVRTC=$<BOOL:${LARMOR_NVRTC}> LARMOR_HAS_NVRTC=$<TARGET_EXISTS:CUDA::nvrtc>)
+target_link_libraries(larmor_tests PRIVATE ${CMAKE_DL_LIBS})
+if(TARGET CUDA::nvrtc AND NOT LARMOR_NVRTC)
+  target_sources(larmor_tests PRIVATE ${PROJECT_SOURCE_DIR}/src/assembly/backend/nvrtc_compile.cpp)
+  target_include_directories(larmor_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(larmor_tests PRIVATE ${CUDA_nvrtc_LIBRARY})
+endif()
+
 # scripts/test-install builds these. The target tells clang-tidy how they are compiled.
 file(GLOB embedded ${PROJECT_SOURCE_DIR}/examples/embed/*.cpp)
 add_library(embed_for_lint OBJECT EXCLUDE_FROM_ALL ${embedded})

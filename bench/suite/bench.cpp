@@ -5,6 +5,7 @@
 #include <list>
 #include <numeric>
 
+#include "assembly/backend/kernel_store.hpp"
 #include "core/median_time.hpp"
 #include "core/memory.hpp"
 #include "core/runtime.hpp"
@@ -28,6 +29,16 @@ Readings history_of(const Simulation& simulation) {
 
 double drift(const Readings& before, const Readings& after, const std::string& column) {
   return std::abs(after.at(column) / before.at(column) - 1);
+}
+
+/// A run does its first steps with the interpreter, while its kernels are compiled. The benchmarks time what follows.
+void compile_kernels_of(const std::function<void()>& task) {
+  KernelStore* store = KernelStore::current().get();
+  if (store == nullptr || store->choice != KernelChoice::automatic) return;
+  task();
+  store->choice = KernelChoice::generated;
+  task();
+  store->choice = KernelChoice::automatic;
 }
 
 class Bench {
@@ -159,6 +170,7 @@ class Bench {
     for (const Names& settings : decks)
       runs.emplace_back(problems.emplace_back(bench_problem(settings, options_)), comm_, console_);
     const Readings before = history_of(runs[2]);
+    for (Simulation& run : runs) compile_kernels_of([&] { run.advance(problems.front().time.end); });
     std::array<std::vector<double>, 3> seconds;
     for (int step = -warming_steps; step < timed_steps; ++step) {
       for (std::size_t k = 0; k < runs.size(); ++k) {
@@ -185,6 +197,7 @@ class Bench {
 
   template <class Task>
   Json& time(const std::string& work, const Array& u, const Task& task) {
+    compile_kernels_of(task);
     return report_.record(work, u, median_seconds(comm_, task));
   }
 
@@ -215,9 +228,14 @@ class Bench {
               const Kokkos::Timer& since_start) {
     simulation.advance(problem.time.end);
     const double setup = comm_.max(since_start.seconds());
+    const auto step = [&] { simulation.advance(problem.time.end); };
+    compile_kernels_of(step);
     const Work& work = simulation.work() = {};
-    Json& entry = time(name, simulation.state(), [&] { simulation.advance(problem.time.end); });
-    const auto per_step = [&](std::int64_t count) { return double(count) / double(simulation.steps() - 1); };
+    const auto untimed = simulation.steps();
+    Kokkos::Profiling::markEvent("timed steps");
+    Json& entry = report_.record(name, simulation.state(), median_seconds(comm_, step));
+    Kokkos::Profiling::markEvent("end of timed steps");
+    const auto per_step = [&](std::int64_t count) { return double(count) / double(simulation.steps() - untimed); };
     entry["setup_seconds"] = setup;
     entry["nonlinear_iterations_per_step"] = per_step(work.nonlinear_iterations);
     entry["linear_iterations_per_step"] = per_step(work.linear_iterations);

@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "assembly/backend/generated_program.hpp"
 #include "assembly/plan/validation.hpp"
 
 namespace larmor {
@@ -41,7 +42,6 @@ class DeviceTables {
   void point_to_device(step::GatherL2& s) const { move(s.places); }
   void point_to_device(step::ScatterL2& s) const { move(s.places); }
   void point_to_device(step::Insert& s) const { move(s.offsets, s.rows); }
-  void point_to_device(step::ComputeMetric& s) const { move(s.slopes); }
   void point_to_device(step::CellMeasure& s) const { move(s.weights); }
   void point_to_device(step::FaceMeasure& s) const { move(s.weights); }
   void point_to_device(step::InverseWidth& s) const { move(s.covectors); }
@@ -97,13 +97,14 @@ Program compile(const Plan& plan, KernelPtr kernel) {
   Bytes code;
   for (const Bytes& step : steps) append(step, code);
   program.code = to_device("program", code);
+  if (KernelStore::current()) program.generated = std::make_shared<GeneratedProgram>(plan);
   return program;
 }
 
 void Program::run(const Workset& cells, const Arguments& arguments) const {
   if (cells.count == 0) return;
   if (cells.stored_rows < stored_rows) throw std::logic_error(label + " needs more stored rows than its cells have");
-  kernel->launch(*this, cells, arguments);
+  if (!generated || !generated->run(cells, arguments)) kernel->launch(*this, cells, arguments);
 }
 
 }  // namespace larmor

@@ -1,5 +1,7 @@
 #include "larmor/detail/assembly/graph/basic_nodes.hpp"
 
+#include "assembly/graph/traced_formulas.hpp"
+
 namespace larmor {
 namespace {
 
@@ -20,8 +22,8 @@ std::string quantity_of(const std::string& variable) {
 Node formula_node(const std::string& name, const Expression& expression) {
   if (const auto value = expression.constant())
     return make_node<Constant>(name, "", {{"Value", *value}, {"Result", name}});
-  return build_node(name, [name, variables = expression.variables,
-                           code = to_device("expression", expression.code)](const Wiring& wire) {
+  const auto build = [name, variables = expression.variables,
+                      code = to_device("expression", expression.code)](const Wiring& wire) {
     Formula formula{code.data(), static_cast<int>(code.size()), -1, {}, wire(name)};
     for (int i = 0; i < static_cast<int>(variables.size()); ++i) {
       const std::string& variable = variables[i];
@@ -32,15 +34,18 @@ Node formula_node(const std::string& name, const Expression& expression) {
       }
     }
     return formula;
-  });
+  };
+  return build_node(name, build,
+                    [code = expression.code](const Formula& formula, Point<Traced>& at) { trace(formula, code, at); });
 }
 
 Node lookup_node(const std::string& name, const std::string& argument, const std::vector<double>& arguments,
                  const std::vector<double>& values) {
-  return build_node(name, [name, argument, x = to_device("arguments", arguments),
-                           y = to_device("values", values)](const Wiring& wire) {
+  const auto build = [name, argument, x = to_device("arguments", arguments),
+                      y = to_device("values", values)](const Wiring& wire) {
     return Lookup{x.data(), y.data(), static_cast<int>(x.size()), wire(argument), wire(name)};
-  });
+  };
+  return build_node(name, build, [](const Lookup& lookup, Point<Traced>& at) { trace(lookup, at); });
 }
 
 Node components_node(const std::string& name) { return make_node<Components>(name, "", {{"Vector", name}}); }

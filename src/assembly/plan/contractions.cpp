@@ -56,10 +56,12 @@ void plan_together(PlanBuilder& builder, const std::vector<Contraction>& contrac
   }
   for (const Group& group : groups) {
     std::vector<step::Contract::Line> lines;
-    for (const Contraction* member : group) append_lines(*member, lines);
+    std::vector<Contraction> members;
+    for (const Contraction* member : group) append_lines(members.emplace_back(*member), lines);
     const Table& matrix = group.front()->matrix;
     builder.add(step::Contract{builder.table(matrix.values), builder.table(lines), matrix.rows, matrix.columns,
-                               static_cast<int>(lines.size()), group.front()->adds});
+                               static_cast<int>(lines.size()), group.front()->adds},
+                members);
   }
 }
 

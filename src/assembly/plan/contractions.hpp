@@ -4,20 +4,6 @@
 
 namespace larmor {
 
-/// The first of some rows, and the distance from one component of them to the next.
-struct ComponentRows {
-  int first, stride;
-};
-
-/// to[component][j][i] = sum over k of matrix[j][k] from[component][k][i], for i < inner; or `outer` such blocks side
-/// by side.
-struct Contraction {
-  Table matrix;
-  int components, outer, inner;
-  ComponentRows from, to;
-  bool adds;
-};
-
 /// Plans contractions of which none reads what another writes. Those of one matrix share a step where they can.
 void plan_together(PlanBuilder& builder, const std::vector<Contraction>& contractions);
 

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "larmor/detail/assembly/plan/steps.hpp"
+#include "larmor/detail/core/table.hpp"
 
 namespace larmor {
 
@@ -12,6 +13,20 @@ struct NodeStep {
   std::vector<Slot> slots;
   NodeCall call;
   bool differentiated;
+};
+
+/// The first of some rows, and the distance from one component of them to the next.
+struct ComponentRows {
+  int first, stride;
+};
+
+/// to[component][j][i] = sum over k of matrix[j][k] from[component][k][i], for i < inner; or `outer` such blocks side
+/// by side.
+struct Contraction {
+  Table matrix;
+  int components, outer, inner;
+  ComponentRows from, to;
+  bool adds;
 };
 
 template <class... Steps>
@@ -26,8 +41,9 @@ struct Plan {
 
   struct Step {
     Action action;
-    int kept_rows;  ///< The passing rows that have stayed in use since the step before.
-    int live_rows;  ///< Those in use now.
+    int kept_rows;                            ///< The passing rows that have stayed in use since the step before.
+    int live_rows;                            ///< Those in use now.
+    std::vector<Contraction> contractions{};  ///< What the lines of a Contract spell out.
   };
 
   /// A small array on the host that steps point to.
@@ -43,6 +59,9 @@ struct Plan {
   std::vector<std::shared_ptr<void>> arrays{};  ///< Those on the device that it owns.
   int lasting_rows = 0, passing_rows = 0;
   int repetitions = 1;
+  /// Of the domain's quadrature: all its points, and those of one layer across the last axis, or 0 if it is no grid.
+  int cell_points = 1, layer_points = 0;
+  bool has_turned_faces = true;  ///< Whether any cell lies otherwise than its neighbour.
 };
 
 /// Writes a plan and hands out its scratch.
@@ -74,7 +93,9 @@ class PlanBuilder {
     return row;
   }
 
-  void add(Plan::Action action) { plan_.steps.push_back({std::move(action), std::exchange(kept_, top_), top_}); }
+  void add(Plan::Action action, std::vector<Contraction> contractions = {}) {
+    plan_.steps.push_back({std::move(action), std::exchange(kept_, top_), top_, std::move(contractions)});
+  }
 
   /// The steps that `plan` adds must leave nothing in lasting rows.
   template <class Body>
@@ -107,8 +128,10 @@ class PlanBuilder {
     return std::move(plan_);
   }
 
- private:
+ protected:
   Plan plan_;
+
+ private:
   int top_ = 0, kept_ = 0;
 };
 

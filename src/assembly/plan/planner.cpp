@@ -47,16 +47,21 @@ void add_transposed(TensorProducts& products, const std::vector<TensorTerm>& ter
 }  // namespace
 
 Planner::Planner(const std::string& label, LayoutPtr inputs, LayoutPtr outputs)
-    : PlanBuilder(label), domain_(*inputs->domain()), inputs_(std::move(inputs)), outputs_(std::move(outputs)) {}
+    : PlanBuilder(label), domain_(*inputs->domain()), inputs_(std::move(inputs)), outputs_(std::move(outputs)) {
+  plan_.cell_points = domain_.quadrature.size();
+  if (!domain_.mesh.shape.simplex) plan_.layer_points = domain_.faces.front().size();
+  plan_.has_turned_faces = domain_.corner_orders.size() > 1;
+}
 
-int Planner::coordinates(int face) {
-  if (face == Quadrature::no_face && coordinates_) return *coordinates_;
+int Planner::coordinates(int face, bool is_relative) {
+  std::optional<int>& own = is_relative ? relative_coordinates_ : coordinates_;
+  if (face == Quadrature::no_face && own) return *own;
   const Mesh& mesh = domain_.mesh;
   const int nodes = domain_.geometry->size();
   const int rows = mesh.dimension() * nodes;
-  const int row = face == Quadrature::no_face ? coordinates_.emplace(lasting(rows)) : passing(rows);
+  const int row = face == Quadrature::no_face ? own.emplace(lasting(rows)) : passing(rows);
   add(step::GatherCoordinates{domain_.device_coordinates.data(), mesh.dimension(), nodes, row, face, mesh.shape.faces(),
-                              domain_.device_links.data(), domain_.device_geometry_orders.data()});
+                              domain_.device_links.data(), domain_.device_geometry_orders.data(), is_relative});
   return row;
 }
 
@@ -73,14 +78,18 @@ step::Metric Planner::metric(const Quadrature& quadrature, int face) {
   const int points = domain_.affine ? 1 : quadrature.size();
   step::Metric result{passing(step::Metric::rows_per_point * points), points};
   if (domain_.device_mean_determinants.size() > 0 && face == Quadrature::no_face) result.mean_row = passing(1);
-  const Mesh& mesh = domain_.mesh;
-  std::vector<double> slopes;
-  for (int q = 0; q < points; ++q) {
-    for (const auto& weight : mesh.weights_at(domain_.affine ? mesh.shape.centre() : quadrature.points[q]))
-      slopes.insert(slopes.end(), weight.begin() + 1, weight.end());
-  }
-  add(step::ComputeMetric{table(slopes), domain_.device_mean_determinants.data(), mesh.dimension(),
-                          domain_.geometry->size(), coordinates(face), result});
+  const int dimension = domain_.mesh.dimension();
+  const Scope scope(*this);
+  const int nodes = coordinates(face, true), jacobian = passing(3 * dimension * points);
+  TensorProducts products;
+  add_terms(
+      products,
+      domain_.geometry->tabulate(Derivative::gradient,
+                                 domain_.affine ? Quadrature::scattered({domain_.mesh.shape.centre()}) : quadrature),
+      dimension, {nodes, domain_.geometry->size()}, {jacobian, 3 * points}, points);
+  products.start_from_zero(*this, jacobian, 3 * dimension * points);
+  products.plan(*this);
+  add(step::ComputeMetric{domain_.device_mean_determinants.data(), dimension, jacobian, result});
   return result;
 }
 
@@ -110,7 +119,7 @@ int Planner::position(const Frame& frame, bool outside) {
   const int points = frame.points();
   const int row = passing(3 * points);
   const Quadrature& quadrature = outside ? domain_.from_outside(frame.quadrature) : frame.quadrature;
-  const int nodes = coordinates(outside ? frame.quadrature.face : Quadrature::no_face);
+  const int nodes = coordinates(outside ? frame.quadrature.face : Quadrature::no_face, false);
   TensorProducts products;
   add_terms(
       products,

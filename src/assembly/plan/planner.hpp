@@ -84,7 +84,7 @@ class Planner : public PlanBuilder {
   OperandRows interpolate(const std::set<Operand>& operands, Input input, const Frame& frame);
   std::map<Operand, Slot> traces(const std::set<Operand>& operands, const Frame& frame, bool differentiated);
   const int* places_of(const Field& field);
-  int coordinates(int face = Quadrature::no_face);
+  int coordinates(int face, bool is_relative);
   step::Metric metric(const Quadrature& quadrature, int face = Quadrature::no_face);
   std::optional<int> known(const Known::key_type& key) const;
   int rows_for(const Known::key_type& key, int count);
@@ -105,7 +105,7 @@ class Planner : public PlanBuilder {
   const Domain& domain_;
   LayoutPtr inputs_, outputs_;
   bool is_folded_ = false;
-  std::optional<int> coordinates_;
+  std::optional<int> coordinates_, relative_coordinates_;
   std::optional<step::Metric> affine_metric_;
   std::map<const Field*, const int*> places_;
   Known coefficients_, passing_coefficients_;

@@ -102,7 +102,7 @@ class Footprint {
   void follow(const step::GatherRegion& s) { write(s.row, s.points); }
   void follow(const step::GatherMetric& s) { write(s.row, step::Metric::rows_per_point); }
   void follow(const step::ComputeMetric& s) {
-    read(s.coordinates, s.dimension * s.nodes);
+    read(s.jacobian_row, 3 * s.dimension * s.metric.points);
     write(s.metric.row, step::Metric::rows_per_point * s.metric.points);
     if (s.metric.mean_row >= 0) write(s.metric.mean_row, 1);
   }

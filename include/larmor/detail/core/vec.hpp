@@ -15,6 +15,12 @@ KOKKOS_FORCEINLINE_FUNCTION T smaller(const T& a, const T& b) {
   return a < b || a != a ? a : b;  // NOLINT(misc-redundant-expression): as above
 }
 
+/// a < b ? then : otherwise. Unlike a branch, it does not double the paths that tracing a node must follow.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T if_less(const T& a, const T& b, const T& then, const T& otherwise) {
+  return a < b ? then : otherwise;
+}
+
 /// Three components. With vectors as components it is a tensor, row by row.
 template <class T>
 struct Vec {

@@ -10,7 +10,7 @@ namespace larmor {
 
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real within_0_and_1(const Real& x) {
-  return x < 0.0 ? Real(0.0) : x > 1.0 ? Real(1.0) : x;
+  return if_less<Real>(x, 0.0, 0.0, if_less<Real>(1.0, x, 1.0, x));
 }
 
 /// A gas at a side, and what a shock or a rarefaction that comes in from there makes of it.
@@ -31,9 +31,9 @@ struct GasAtSide {
     using std::pow, std::sqrt;
     const Real shock = (gamma + 1) * ratio + (gamma - 1);
     const Real expansion = pow(ratio, 1 / gamma);
-    const Real squeeze = ratio > 1.0 ? Real(shock / ((gamma - 1) * ratio + (gamma + 1))) : expansion;
-    const Real speeding = ratio > 1.0 ? Real((1.0 - ratio) / sqrt(0.5 * gamma * shock))
-                                      : Real(2 / (gamma - 1) * (1.0 - sqrt(ratio / expansion)));
+    const Real squeeze = if_less<Real>(1.0, ratio, shock / ((gamma - 1) * ratio + (gamma + 1)), expansion);
+    const Real speeding = if_less<Real>(1.0, ratio, (1.0 - ratio) / sqrt(0.5 * gamma * shock),
+                                        2 / (gamma - 1) * (1.0 - sqrt(ratio / expansion)));
     return {gamma, squeeze * density, velocity + Real(speeding * sound()) * normal, ratio * pressure};
   }
 
@@ -44,8 +44,8 @@ struct GasAtSide {
     const Real mach = slowing / sound();
     const Real part = (gamma + 1) / 4 * mach;
     const Real of_fan = larger<Real>(1.0 + (gamma - 1) / 2 * mach, Real(double{least_sound}));
-    return mach > 0.0 ? Real(1.0 + gamma * mach * (part + sqrt(1.0 + part * part)))
-                      : Real(pow(of_fan, 2 * gamma / (gamma - 1)));
+    return if_less<Real>(0.0, mach, 1.0 + gamma * mach * (part + sqrt(1.0 + part * part)),
+                         pow(of_fan, 2 * gamma / (gamma - 1)));
   }
 
   /// The least ratio that is felt inside: the rest of a deeper rarefaction is swept out.

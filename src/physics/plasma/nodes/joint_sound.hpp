@@ -8,7 +8,7 @@ namespace larmor {
 
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real within_one(const Real& x) {
-  return x < -1.0 ? Real(-1.0) : x > 1.0 ? Real(1.0) : x;
+  return if_less<Real>(x, -1.0, -1.0, if_less<Real>(1.0, x, 1.0, x));
 }
 
 /// Sums over the fluids. The wave compresses fluid s by Z_s a, and moves it at c Z_s a. Below, K = gamma p, rho and n

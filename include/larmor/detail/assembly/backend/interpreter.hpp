@@ -22,7 +22,7 @@ struct Evaluate {
     const double weight = instant.factor(call.weighing);
     double* numbers_of_batch = numbers(batch.scratch);
     const auto point = [&](int i) {
-      return Point<Real>(numbers_of_batch + i, count, instant.time, weight, instant.parameter);
+      return Point<Real>({numbers_of_batch + i, count, instant.time, weight, instant.parameter});
     };
     if constexpr (std::is_same_v<Function, Formula>) {
       constexpr int width = 32 * lanes;

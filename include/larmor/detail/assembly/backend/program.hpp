@@ -28,6 +28,7 @@ struct Workset {
 };
 
 struct Program;
+class GeneratedProgram;
 
 /// The one kernel, compiled for some list of node types (kernel.hpp).
 class Kernel {
@@ -49,6 +50,7 @@ struct Program {
   int passing_rows = 0;
   int stored_rows = 0;  ///< That it uses.
   int repetitions = 1;
+  std::shared_ptr<GeneratedProgram> generated{};  ///< Where kernels can be generated.
 
   void run(const Workset& cells, const Arguments& arguments) const;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <string>
 #include <typeindex>
 #include <vector>
@@ -85,6 +86,9 @@ Bytes bytes_of(const Struct& value) {
   return bytes;
 }
 
+/// Runs a node on traced numbers, with a slot for each port.
+using Tracer = std::function<void(const std::vector<Slot>&, Point<Traced>&)>;
+
 /// A function of a point with the quantities that it is wired to: a vertex of the DAG.
 struct Node {
   std::string name;
@@ -92,6 +96,7 @@ struct Node {
   std::vector<Port> ports;
   /// The function's struct, with a slot for each port.
   std::function<Bytes(const std::vector<Slot>&)> bind;
+  std::shared_ptr<const Tracer> tracer;
   Axes axes = Axes::mixed;
   bool is_conservative = false;  ///< On a face: what it takes from one cell, it gives to the other.
 
@@ -114,19 +119,29 @@ template <class Struct>
 inline constexpr bool conserves<Struct, std::enable_if_t<Struct::is_conservative>> = true;
 
 /// `build` takes a Wiring and returns the struct. It is called once to learn the ports, and again for each kernel.
-template <class Build>
-Node build_node(std::string name, Build build) {
+/// `trace` takes the struct and a point of traced numbers.
+template <class Build, class Trace>
+Node build_node(std::string name, Build build, Trace trace) {
   std::vector<Port> ports;
   const auto sample = build(Wiring([&](const Port& port) {
     ports.push_back(port);
     return Slot{};
   }));
-  const auto bind = [build](const std::vector<Slot>& slots) {
+  const auto in_slots = [build](const std::vector<Slot>& slots) {
     auto next = slots.begin();
-    return bytes_of(build(Wiring([&](const Port&) { return *next++; })));
+    return build(Wiring([&](const Port&) { return *next++; }));
   };
   using Struct = std::decay_t<decltype(sample)>;
-  return {std::move(name), typeid(Struct), std::move(ports), bind, axes_of<Struct>, conserves<Struct>};
+  Node node{std::move(name), typeid(Struct), std::move(ports), {}, {}, axes_of<Struct>, conserves<Struct>};
+  node.bind = [in_slots](const std::vector<Slot>& slots) { return bytes_of(in_slots(slots)); };
+  node.tracer = std::make_shared<const Tracer>(
+      [in_slots, trace](const std::vector<Slot>& slots, Point<Traced>& at) { trace(in_slots(slots), at); });
+  return node;
+}
+
+template <class Build>
+Node build_node(std::string name, Build build) {
+  return build_node(std::move(name), std::move(build), [](const auto& function, Point<Traced>& at) { function(at); });
 }
 
 template <class... Types>

@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "larmor/detail/assembly/graph/traced.hpp"
 #include "larmor/detail/core/pack.hpp"
 #include "larmor/detail/core/vec.hpp"
 
@@ -52,11 +53,93 @@ using DivergenceSource = Handle<Role::divergence_source, Scalar>;
 /// on all that it reads, on its scalars and the same axis of its vectors, or on the scalar that stands in that place.
 enum class Axes { mixed, kept, gathered };
 
-/// One point of one cell. `Number` is double, or a Sacado type when the engine wants derivatives.
+/// The numbers of one point in scratch. `Real` is double, or a Sacado type when the engine wants derivatives.
+template <class Real>
+class PointData {
+ public:
+  /// Components lie `stride` numbers apart; what is added to an equation is multiplied by `weight`.
+  KOKKOS_FORCEINLINE_FUNCTION PointData(double* first, int stride, double time, double weight, int parameter)
+      : first_(first), stride_(stride), time_(time), weight_(weight), parameter_(parameter) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION double time() const { return time_; }
+  /// The value of a numbered parameter, which may be what derivatives are taken by.
+  KOKKOS_FORCEINLINE_FUNCTION Real parameter(int number, double value) const {
+    Real result(value);
+    if constexpr (differentiates) result.fastAccessDx(0) = number == parameter_ ? 1 : 0;
+    return result;
+  }
+
+ protected:
+  KOKKOS_FORCEINLINE_FUNCTION Real load(Slot slot, int component) const {
+    Real result(number(slot.value, component));
+    if constexpr (differentiates) result.fastAccessDx(0) = number(slot.tangent, component);
+    return result;
+  }
+
+  template <Role TargetRole>
+  KOKKOS_FORCEINLINE_FUNCTION void put(Slot slot, int component, double sign, const Real& real) const {
+    const double factor = TargetRole < Role::source ? sign : sign * weight_;
+    const auto set = [factor](double& to, double from) { to = TargetRole == Role::define ? from : to + factor * from; };
+    if constexpr (differentiates) {
+      // Of an equation, only the derivative is wanted.
+      if constexpr (TargetRole < Role::source) set(number(slot.value, component), real.val());
+      set(number(slot.tangent, component), real.fastAccessDx(0));
+    } else {
+      set(number(slot.value, component), real);
+    }
+  }
+
+ private:
+  static constexpr bool differentiates = !std::is_same_v<Real, double>;
+
+  KOKKOS_FORCEINLINE_FUNCTION double& number(int row, int component) const {
+    return first_[std::ptrdiff_t{row} * lanes + std::ptrdiff_t{component} * stride_];
+  }
+
+  double* first_;
+  int stride_;
+  double time_;
+  double weight_;
+  int parameter_;
+};
+
+/// The numbers of a node that is being traced. The components of its ports stand side by side.
+template <>
+class PointData<Traced> {
+ public:
+  Traced* components;
+  /// The time is a plain number to a node, so a trace that has read it holds for that time alone.
+  double now;
+  bool* has_read_time;
+  Traced symbolic_time;
+  Traced varied_parameter;  ///< Its number.
+  Traced variation;         ///< 0, with a derivative of 1.
+
+  KOKKOS_INLINE_FUNCTION double time() const {
+    *has_read_time = true;
+    return now;
+  }
+  KOKKOS_INLINE_FUNCTION Traced parameter(int number, double value) const {
+    return value + choose(is_equal(varied_parameter, number), variation, 0.0);
+  }
+
+ protected:
+  KOKKOS_INLINE_FUNCTION Traced load(Slot slot, int component) const { return components[slot.value + component]; }
+
+  template <Role TargetRole>
+  KOKKOS_INLINE_FUNCTION void put(Slot slot, int component, double sign, const Traced& real) const {
+    Traced& to = components[slot.value + component];
+    to = TargetRole == Role::define ? real : to + sign * real;
+  }
+};
+
+/// One point of one cell.
 template <class Number>
-class Point {
+class Point : public PointData<Number> {
  public:
   using Real = Number;
+
+  KOKKOS_FORCEINLINE_FUNCTION explicit Point(const PointData<Real>& data) : PointData<Real>(data) {}
 
   template <Role TargetRole>
   class Target {
@@ -82,24 +165,12 @@ class Point {
     template <class Value>
     KOKKOS_FORCEINLINE_FUNCTION void add(double sign, const Value& value) {
       static_assert(TargetRole != Role::define, "an Out is set with =");
-      point_.template store<TargetRole>(slot_, 0, TargetRole == Role::sum ? sign : sign * point_.weight_, value);
+      point_.template store<TargetRole>(slot_, 0, sign, value);
     }
 
     const Point& point_;
     Slot slot_;
   };
-
-  /// Components lie `stride` numbers apart; what is added to an equation is multiplied by `weight`.
-  KOKKOS_FORCEINLINE_FUNCTION Point(double* first, int stride, double time, double weight, int parameter)
-      : first_(first), stride_(stride), time_(time), weight_(weight), parameter_(parameter) {}
-
-  KOKKOS_FORCEINLINE_FUNCTION double time() const { return time_; }
-  /// The value of a numbered parameter, which may be what derivatives are taken by.
-  KOKKOS_FORCEINLINE_FUNCTION Real parameter(int number, double value) const {
-    Real result(value);
-    if constexpr (differentiates) result.fastAccessDx(0) = number == parameter_ ? 1 : 0;
-    return result;
-  }
 
   KOKKOS_FORCEINLINE_FUNCTION Real operator[](const In<Scalar>& in) const { return load(in.slot, 0); }
   KOKKOS_FORCEINLINE_FUNCTION Vec<Real> operator[](const In<Vector>& in) const { return load_row(in.slot, 0); }
@@ -113,17 +184,7 @@ class Point {
   }
 
  private:
-  static constexpr bool differentiates = !std::is_same_v<Real, double>;
-
-  KOKKOS_FORCEINLINE_FUNCTION double& number(int row, int component) const {
-    return first_[std::ptrdiff_t{row} * lanes + std::ptrdiff_t{component} * stride_];
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Real load(Slot slot, int component) const {
-    Real result(number(slot.value, component));
-    if constexpr (differentiates) result.fastAccessDx(0) = number(slot.tangent, component);
-    return result;
-  }
+  using PointData<Real>::load;
 
   KOKKOS_FORCEINLINE_FUNCTION Vec<Real> load_row(Slot slot, int row) const {
     return {load(slot, 3 * row), load(slot, 3 * row + 1), load(slot, 3 * row + 2)};
@@ -131,15 +192,7 @@ class Point {
 
   template <Role TargetRole, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void store(Slot slot, int component, double factor, const Value& value) const {
-    const Real& real = value;
-    const auto put = [factor](double& to, double from) { to = TargetRole == Role::define ? from : to + factor * from; };
-    if constexpr (differentiates) {
-      // Of an equation, only the derivative is wanted.
-      if constexpr (TargetRole < Role::source) put(number(slot.value, component), real.val());
-      put(number(slot.tangent, component), real.fastAccessDx(0));
-    } else {
-      put(number(slot.value, component), real);
-    }
+    this->template put<TargetRole>(slot, component, factor, value);
   }
 
   template <Role TargetRole, class Value>
@@ -148,12 +201,6 @@ class Point {
     store<TargetRole>(slot, 3 * component + 1, factor, value.y);
     store<TargetRole>(slot, 3 * component + 2, factor, value.z);
   }
-
-  double* first_;
-  int stride_;
-  double time_;
-  double weight_;
-  int parameter_;
 };
 
 }  // namespace larmor

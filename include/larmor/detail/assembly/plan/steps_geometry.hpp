@@ -16,16 +16,17 @@ struct GatherCoordinates {
   int face, faces;
   const FaceLink* links;
   const int* node_orders;
+  bool is_relative;  ///< To the cell's first node, so that slopes lose no digits far from the origin.
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     for_each(batch.crew, nodes, lanes, [&](int node, int lane) {
-      std::size_t use = std::size_t(batch.cell(lane)) * nodes + node;
-      if (face != Quadrature::no_face) {
-        const FaceLink link = links[std::size_t(batch.cell(lane)) * faces + face];
-        use = std::size_t(link.cell) * nodes + node_orders[link.node_order * nodes + node];
-      }
+      const FaceLink link = face == Quadrature::no_face ? FaceLink{batch.cell(lane), 0, true}
+                                                        : links[std::size_t(batch.cell(lane)) * faces + face];
+      const double* first = coordinates + std::size_t(link.cell) * nodes * dimension;
+      const double* own =
+          first + std::ptrdiff_t{link.node_order == 0 ? node : node_orders[link.node_order * nodes + node]} * dimension;
       for (int axis = 0; axis < dimension; ++axis) {
-        numbers(batch.scratch + (row + axis * nodes + node))[lane] = coordinates[use * dimension + axis];
+        numbers(batch.scratch + (row + axis * nodes + node))[lane] = own[axis] - (is_relative ? first[axis] : 0);
       }
     });
   }
@@ -106,9 +107,9 @@ struct GatherMetric {
 };
 
 struct ComputeMetric {
-  const double* slopes;             ///< [point][node][axis] of the nodes' weights.
   const double* mean_determinants;  ///< By cell, if the metric has a row for them.
-  int dimension, nodes, coordinates;
+  int dimension;
+  int jacobian_row;  ///< [coordinate][one of three reference axes][point]
   Metric metric;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
@@ -116,10 +117,7 @@ struct ComputeMetric {
     for_each(batch.crew, metric.points, [&](int q) {
       const auto jacobian = [&](int i, int j) {
         if (i >= dimension || j >= dimension) return i == j ? zero + 1.0 : zero;
-        const Pack* x = batch.scratch + (coordinates + i * nodes);
-        Pack sum{};
-        for (int n = 1; n < nodes; ++n) sum += slopes[(q * nodes + n) * 3 + j] * (x[n] - x[0]);
-        return sum;
+        return batch.scratch[jacobian_row + (3 * i + j) * metric.points + q];
       };
       Vec<Pack> tangents[3];
       for (int j = 0; j < 3; ++j) tangents[j] = {jacobian(0, j), jacobian(1, j), jacobian(2, j)};
