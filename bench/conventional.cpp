@@ -1,6 +1,7 @@
 // The residual and the assembled Jacobian on N^3 bricks of order 2, by Larmor and by the conventional method.
 // The two share the mesh, the numbering and the reference element, and each checks the other.
 
+#include "assembly/backend/kernel_store.hpp"
 #include "assembly/operators/assembled_form.hpp"
 #include "conventional_formulas.hpp"
 #include "mesh/cell_map.hpp"
@@ -209,6 +210,8 @@ void poisson(int cells, Results& results) {
 int main(int argc, char** argv) {
   using namespace larmor::benchmarks;
   return run_program(argc, argv, larmor::on_gpu ? 32 : 16, [](int cells, Results& results) {
+    // The first repetition waits for them, and the median leaves it out.
+    if (const auto kernels = larmor::KernelStore::current()) kernels->choice = larmor::KernelChoice::generated;
     diffusion(cells, results);
     poisson(cells, results);
   });

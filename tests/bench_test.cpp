@@ -20,6 +20,17 @@ TEST(Bench, LongChecksItsAnswersAndReportsEveryWork) {
   EXPECT_NEAR(report["results"]["diffusion assembled Jacobian"]["u_J_u"], -99299.0 / 6000, 1e-10);
 }
 
+TEST(Bench, TakesOtherMeshes) {
+  const Folder folder;
+  const Outcome outcome =
+      call({"bench", "--cells", "2", "--order", "1", "--only", "diffusion", "--set", "Mesh/Cell Type=simplex", "--set",
+            "Mesh/Upper={2, 1, 1}", "--set", "Initial Conditions/c.u=1", "--json", folder / "bench.json"});
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  // Minus the integral of 3 u^4.
+  EXPECT_NEAR(nlohmann::json::parse(folder.read("bench.json"))["results"]["diffusion assembled Jacobian"]["u_J_u"], -6,
+              1e-10);
+}
+
 TEST(Bench, NamesTheNearestBenchmark) { expect_refusal(call({"bench", "--only", "maxwel"}), "'maxwell'"); }
 
 TEST(Bench, EveryRunEndsWithWhereItsTimeWent) {

@@ -1,7 +1,6 @@
 // Generated kernels against the interpreter. On CUDA they run on the GPU.
 
 #include "assembly/operators/assembled_form.hpp"
-#include "assembly/operators/monitor.hpp"
 #include "support/emulator.hpp"
 #include "support/every_term.hpp"
 
@@ -72,7 +71,58 @@ TEST(GeneratedKernels, LongTransportAndOpenSidesAgree) {
 }
 
 TEST(GeneratedKernels, LongADecksEquationsAgreeOnBentCells) {
-  expect_agreement_of_operators(terms_of_a_deck() + box(2, 3) + bent(2) + all_sides(2), true);
+  expect_agreement_of_operators(terms_of_a_deck() + box(2, 3) + bent(2) + all_sides(2), false);
+  expect_agreement_of_operators(stirred_plasma + periodic_box(2, 3) + bent(2) + order(1), true);
+}
+
+/// These take in initial data, monitors, samples, and the forms of faces.
+TEST(GeneratedKernels, LongARunWithAFrontEndsAsIfInterpreted) {
+  const std::string deck =
+      gas + box(1, 12) + ends("gas=slip") + steps(3, 0.01) + R"(Initial Conditions/gas.n=x < 0.5 ? 1 : 0.2
+      Initial Conditions/gas.p=gas.n; Output/Maxima/top=gas.u_x; Output/Minima/low=gas.p; Output/Integrals/moment=x*gas.n;)";
+  const GeneratedKernels kernels;
+  const Outcome expected = run(deck);
+  GeneratedKernels::choose(KernelChoice::generated);
+  const Outcome found = run(deck);
+  EXPECT_LT(difference(found.last(), expected.last()), 1e-13);
+  for (const char* column : {"top", "low", "moment"})
+    EXPECT_NEAR(found.history().at(column).back(), expected.history().at(column).back(), 1e-13) << column;
+  EXPECT_GT(Communicator().sum(kernels.launches()), 10);
+}
+
+TEST(GeneratedKernels, AgreeOnADerivativeByAParameter) {
+  const GeneratedKernels kernels;
+  const Problem problem =
+      problem_of(diffusing("c", "(k + c.u^2)") + box(1, 5) + ends("c=prescribed; c.u=k") +
+                 "Definitions/k=2; Output/Sensitivities={k}; Output/Integrals/I=c.u; Initial Conditions/c.u=x;");
+  const Equations equations = Equations::in_full(problem, Communicator());
+  const ArrayPtr u = equations.layout->make_array();
+  fill_random(*u, 1);
+  const Form form("conduction", equations.model, equations.model.terms, equations.layout, equations.layout);
+  for (const int parameter : {0, Instant::no_parameter})
+    expect_agreement(kernels, *u, "J v",
+                     [&](Array& r) { form.add_derivative(Instant{}.varying(parameter), *u, *u, r); });
+}
+
+TEST(GeneratedKernels, TakeOverOnceCompiledAndServeOtherValues) {
+  const GeneratedKernels kernels;
+  for (const std::string factor : {"3.7", "4.9"}) {
+    const Problem problem =
+        problem_of(diffusing("c", factor + "*c.u") + periodic_box(1, 12) + "Initial Conditions/c.u=1;");
+    const Equations equations = Equations::in_full(problem, Communicator());
+    const ArrayPtr u = noisy_state(problem, equations), rate = zeros_like(*u);
+    const Form form("conduction", equations.model, equations.model.terms, equations.layout, equations.layout);
+    GeneratedKernels::choose(KernelChoice::automatic);
+    const int launches = kernels.launches();
+    form.add({}, *u, *rate);
+    EXPECT_EQ(kernels.launches(), launches);
+    for (int call = 0; call < 1000; ++call) form.add({}, *u, *rate);
+    KernelStore::current()->wait();
+    form.add({}, *u, *rate);
+    EXPECT_GT(kernels.launches(), launches);
+    GeneratedKernels::choose(KernelChoice::interpreted);
+  }
+  EXPECT_EQ(kernels.compilations(), 1);
 }
 
 /// scripts/check-kernels runs this sweep.

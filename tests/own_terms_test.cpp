@@ -3,6 +3,7 @@
 #include "larmor/assembler.hpp"
 #include "larmor/term.hpp"
 #include "support/decks.hpp"
+#include "support/emulator.hpp"
 #include "support/parameters.hpp"
 
 namespace larmor::test {
@@ -41,8 +42,31 @@ struct Square {
   }
 };
 
+/// Its formula changes with the time. With a whole part, it has none that could be traced.
+struct Heater {
+  static constexpr const char* type = "Heater";
+  double takes_whole_part;
+  In<Scalar> value;
+  Source<Scalar> source;
+
+  explicit Heater(const Keys& keys)
+      : takes_whole_part(keys.number("Whole")), value(keys.field("Of")), source(keys.field("Of")) {}
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const double ramp = std::sin(300 * at.time());
+    if (takes_whole_part != 0) at[source] += std::floor(Sacado::ScalarValue<Real>::eval(at[value]));
+    if (at.time() < 0.005) {
+      at[source] += ramp * at[value];
+    } else if (at[value] > 0.1) {
+      at[source] -= ramp * exp(at[value]);
+    }
+  }
+};
+
 Assembler with_own_terms(const std::string& deck) {
-  return {MPI_COMM_WORLD, parameters_of(deck), {compile_terms<Conduction, Square>()}};
+  return {MPI_COMM_WORLD, parameters_of(deck), {compile_terms<Conduction, Square, Heater>()}};
 }
 
 const std::string rod = periodic_box(1, 8) + tight + steps(20, 0.01) + R"(Physics/c/Type=Scalar
@@ -68,6 +92,34 @@ TEST(OwnTerms, GetDerivativesAndEitherSideAsADecksOwnDo) {
     const Outcome typed = run(rod + diffusing("c", "0.1*(0.1 + c.u^2)") + "Terms/*=" + side);
     EXPECT_NEAR(assembler.stepper().measurements().at("I"), typed.history().at("I").back(), 1e-12);
   }
+}
+
+double integral_with_heater(const std::string& whole) {
+  const Assembler assembler = with_own_terms(
+      compiled + "Terms/*=explicit; Physics/on/Type=Heater; Physics/on/Of=c.u; Physics/on/Whole=" + whole);
+  assembler.stepper().advance(0.01);
+  return assembler.stepper().measurements().at("I");
+}
+
+TEST(OwnTerms, LongTheirGeneratedKernelsFollowTheTime) {
+  const GeneratedKernels kernels;
+  const double expected = integral_with_heater("0");
+  GeneratedKernels::choose(KernelChoice::generated);
+  EXPECT_NEAR(integral_with_heater("0"), expected, 1e-13);
+  const int compilations = kernels.compilations();
+  integral_with_heater("0;" + steps(33, 0.01));
+  EXPECT_EQ(kernels.compilations(), compilations);  // Other times need no other kernels.
+}
+
+TEST(OwnTerms, LongOneThatCannotBeTracedStaysInterpreted) {
+  const GeneratedKernels kernels;
+  const double expected = integral_with_heater("1");
+  GeneratedKernels::choose(KernelChoice::automatic);
+  testing::internal::CaptureStderr();
+  EXPECT_NEAR(integral_with_heater("1"), expected, 1e-13);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("'on.heater' cannot be traced"));
+  GeneratedKernels::choose(KernelChoice::generated);
+  EXPECT_THAT([] { integral_with_heater("1"); }, ThrowsMessage<std::runtime_error>(HasSubstr("cannot be traced")));
 }
 
 TEST(OwnTerms, MistakesInTheirWiringAreNamed) {

@@ -106,6 +106,7 @@ class Bench {
     const Kokkos::Timer clock;
     const Linearisation linearisation(form);
     const AssembledForm assembled(form.kernel(), linearisation.matrices(), equations.layout, equations.layout);
+    assembled.matrix();
     const double setup = comm_.max(clock.seconds());
     Json& entry = time("diffusion assembled Jacobian", *u, [&] {
       linearisation.update({}, *u);
@@ -263,7 +264,7 @@ struct Benchmark {
 Problem bench_problem(const Names& deck, const BenchOptions& options) {
   Entry entry{"bench", "bench", true};
   const Names sizes{"Definitions/cells=" + options.cells, "Physics/Order=" + options.order};
-  for (const Names* settings : {&sizes, &bench_decks::common, &deck}) {
+  for (const Names* settings : {&sizes, &bench_decks::common, &deck, &options.settings}) {
     for (const std::string& setting : *settings) apply_setting(entry, setting);
   }
   return read_problem(entry);

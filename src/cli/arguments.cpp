@@ -42,6 +42,10 @@ void declare_commands(CLI::App& program, Invocation& given) {
       ->type_name("NAME")
       ->allow_extra_args(false)
       ->take_all();
+  bench->add_option("--set", given.bench.settings, "Changes an entry of the benchmarks' decks; it may be repeated")
+      ->type_name("'List/Key=value'")
+      ->allow_extra_args(false)
+      ->take_all();
   bench->add_option("--json", given.bench.json_file, "Writes the figures there too")->type_name("FILE");
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/device_rows.hpp"
 #include "core/trilinos.hpp"
 
 namespace larmor {
@@ -45,13 +46,25 @@ template <int Count>
 struct Dots {
   static constexpr int width = on_gpu ? 1 : 32;
   static constexpr std::ptrdiff_t run = on_gpu ? 1 : 1024;
-  using value_type = double[];
-  unsigned value_count = Count;
+  /// A GPU would keep an array of a size that is not known in shared memory.
+  struct value_type {
+    double of[Count];
+  };
   const double* x = nullptr;
   const double* others[Count] = {};
   std::ptrdiff_t size = 0;
 
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t item, double* sums) const {
+  KOKKOS_FUNCTION void init(value_type& sums) const { sums = {}; }
+  KOKKOS_FUNCTION void join(value_type& sums, const value_type& more) const {
+    for (int k = 0; k < Count; ++k) sums.of[k] += more.of[k];
+  }
+#if KOKKOS_VERSION < 30700
+  KOKKOS_FUNCTION void join(volatile value_type& sums, const volatile value_type& more) const {
+    for (int k = 0; k < Count; ++k) sums.of[k] = sums.of[k] + more.of[k];
+  }
+#endif
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t item, value_type& sums) const {
     const std::ptrdiff_t end = (item + 1) * run < size ? (item + 1) * run : size;
     for (int k = 0; k < Count; ++k) {
       double partial[width] = {};
@@ -60,7 +73,7 @@ struct Dots {
         for (int j = 0; j < width; ++j) partial[j] += x[i + j] * others[k][i + j];
       }
       for (; i < end; ++i) partial[0] += x[i] * others[k][i];
-      for (const double part : partial) sums[k] += part;
+      for (const double part : partial) sums.of[k] += part;
     }
   }
 };
@@ -262,11 +275,11 @@ std::vector<double> dots(const Array& x, const std::vector<const Array*>& others
       kernel.x = read(x);
       kernel.size = local_size(x);
       for (int k = 0; k < fused(); ++k) kernel.others[k] = read(*others[first + k]);
-      Kokkos::parallel_reduce("larmor::dots", Range(0, (kernel.size + kernel.run - 1) / kernel.run), kernel,
-                              Kokkos::View<double*, Kokkos::HostSpace>(&local[first], fused()));
+      typename Dots<fused()>::value_type sums{};
+      Kokkos::parallel_reduce("larmor::dots", Range(0, (kernel.size + kernel.run - 1) / kernel.run), kernel, sums);
+      std::copy_n(sums.of, fused(), &local[first]);
     });
   }
-  Kokkos::fence();
   std::vector<double> sums(others.size());
   Teuchos::reduceAll(*x.getMap()->getComm(), Teuchos::REDUCE_SUM, static_cast<int>(local.size()), local.data(),
                      sums.data());
@@ -281,17 +294,38 @@ double total(const Array& x) {
   return mean * static_cast<double>(x.getGlobalLength());
 }
 
-MatrixPtr make_matrix(const MapPtr& range, const MapPtr& domain, const MapPtr& column_map, const SparseRows& rows) {
+DeviceRows DeviceRows::of(const SparseRows& rows) {
+  return {to_device("row offsets", rows.offsets), to_device("columns", rows.columns),
+          rows.values.empty() ? DeviceArray<double>("values", rows.columns.size()) : to_device("values", rows.values)};
+}
+
+MatrixPtr make_matrix(const MapPtr& range, const MapPtr& domain, const MapPtr& column_map, const DeviceRows& rows) {
   using Graph = Matrix::crs_graph_type;
-  const Graph::local_graph_device_type::row_map_type offsets = to_device("row offsets", rows.offsets);
-  const Graph::local_graph_device_type::entries_type::non_const_type columns = to_device("columns", rows.columns);
+  const Graph::local_graph_device_type::row_map_type offsets = rows.offsets;
+  const Graph::local_graph_device_type::entries_type::non_const_type columns = rows.columns;
+  const Matrix::local_matrix_device_type::values_type values = rows.values;
   const auto graph = Teuchos::rcp(new Graph(range, column_map, offsets, columns));
   graph->fillComplete(domain, range);
-  auto matrix = Teuchos::rcp(new Matrix(graph));
+  auto matrix = Teuchos::rcp(new Matrix(graph.getConst(), values));
   matrix->fillComplete(domain, range);
-  Kokkos::deep_copy(DeviceArray<double>(entries(*matrix).values, rows.values.size()),
-                    Kokkos::View<const double*, Kokkos::HostSpace>(rows.values.data(), rows.values.size()));
   return matrix;
+}
+
+MatrixPtr make_matrix(const MapPtr& range, const MapPtr& domain, const MapPtr& column_map, const SparseRows& rows) {
+  return make_matrix(range, domain, column_map, DeviceRows::of(rows));
+}
+
+std::size_t sum_up(const DeviceArray<std::size_t>& counts) {
+  std::size_t all = 0;
+  Kokkos::parallel_scan(
+      "larmor::sum up", range_over(counts),
+      KOKKOS_LAMBDA(std::ptrdiff_t i, std::size_t & sum, bool is_final) {
+        const std::size_t count = counts(i);
+        if (is_final) counts(i) = sum;
+        sum += count;
+      },
+      all);
+  return all;
 }
 
 int local_rows(const Matrix& matrix) { return static_cast<int>(local_size(*matrix.getRowMap())); }

@@ -14,10 +14,13 @@ double measure_of(const Quadrature& quadrature, const MappedPoint& point) {
 
 }  // namespace
 
-std::vector<double> inverse_widths(const Mesh& mesh, int cell) {
-  const MappedPoint centre = map_point(mesh, cell, mesh.weights_at(mesh.shape.centre()));
-  std::vector<double> inverses;
-  for (const Position& covector : mesh.shape.width_covectors()) inverses.push_back(length(centre.covector(covector)));
+InverseWidths::InverseWidths(const Mesh& mesh)
+    : mesh_(mesh), at_centre_(mesh.weights_at(mesh.shape.centre())), covectors_(mesh.shape.width_covectors()) {}
+
+std::vector<double> InverseWidths::operator()(int cell) const {
+  const MappedPoint centre = map_point(mesh_, cell, at_centre_);
+  std::vector<double> inverses(covectors_.size());
+  for (std::size_t k = 0; k < inverses.size(); ++k) inverses[k] = length(centre.covector(covectors_[k]));
   return inverses;
 }
 
@@ -47,8 +50,9 @@ double volume_of(const Domain& domain) {
 
 std::vector<double> largest_widths(const Mesh& mesh) {
   std::vector<double> widths(mesh.owned_cells);
+  const InverseWidths inverse_widths(mesh);
   for (int cell = 0; cell < mesh.owned_cells; ++cell) {
-    const std::vector<double> inverses = inverse_widths(mesh, cell);
+    const std::vector<double> inverses = inverse_widths(cell);
     widths[cell] = 1 / *std::min_element(inverses.begin(), inverses.end());
   }
   return widths;

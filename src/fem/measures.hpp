@@ -10,7 +10,16 @@ struct Layer {
 };
 
 /// One over each width of a cell's linear part.
-std::vector<double> inverse_widths(const Mesh& mesh, int cell);
+class InverseWidths {
+ public:
+  explicit InverseWidths(const Mesh& mesh);
+  std::vector<double> operator()(int cell) const;
+
+ private:
+  const Mesh& mesh_;
+  NodeWeights at_centre_;
+  std::vector<Position> covectors_;
+};
 /// Of each owned cell.
 std::vector<double> largest_widths(const Mesh& mesh);
 

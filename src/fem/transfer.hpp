@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device_rows.hpp"
 #include "larmor/detail/fem/layout.hpp"
 
 namespace larmor {
@@ -12,5 +13,24 @@ MatrixPtr transfer_matrix(const Layout& from, Derivative derivative, const Layou
 
 /// Three columns: the coefficients of the constant vectors e_x, e_y and e_z in HCurl or HDiv.
 ArrayPtr unit_vectors(const Layout& vectors);
+
+/// A transfer matrix T between two levels of a multigrid. With the `unit_vectors` of the fine layout, a coarse vector
+/// has three columns, which are the Cartesian components of the field.
+class Transfer {
+ public:
+  Transfer(const Layout& coarse, Derivative derivative, const Layout& fine, ArrayPtr units = {});
+
+  /// fine += T coarse
+  void add_prolonged(const Array& coarse, Array& fine) const;
+  /// coarse = T^T fine
+  void restrict(const Array& fine, Array& coarse) const;
+
+ private:
+  DeviceRows rows_;
+  ArrayPtr units_;
+  MapPtr ghost_map_;
+  Halo halo_;
+  ArrayPtr ghosts_;
+};
 
 }  // namespace larmor

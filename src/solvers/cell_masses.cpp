@@ -12,11 +12,12 @@ namespace {
 /// For each axis, the largest square of a cell's greatest width over its width along that axis. Collective.
 std::array<double, 3> squared_aspects(const Mesh& mesh) {
   const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());
+  const InverseWidths inverse_widths(mesh);
   const std::vector<Position> covectors = mesh.shape.width_covectors();
   std::array<double, 3> aspects{1, 1, 1};
   for (int cell = 0; cell < mesh.owned_cells; ++cell) {
     const MappedPoint centre = map_point(mesh, cell, at_centre);
-    const std::vector<double> inverses = inverse_widths(mesh, cell);
+    const std::vector<double> inverses = inverse_widths(cell);
     const double least = *std::min_element(inverses.begin(), inverses.end());
     for (const Position& covector : covectors) {
       const Vec<double> ratios = centre.covector(covector) / least;

@@ -42,7 +42,21 @@ Traced CrewProgram::from_thread(const Traced& value, int thread) {
   return exchange(std::vector<Place>(crew, {value.entry, thread}));
 }
 
-Traced CrewProgram::exchange(const std::vector<Place>& places) {
+/// A constant stays out of shared memory, where it would tie together all that is ever read beside it.
+Traced CrewProgram::exchange(std::vector<Place> places) {
+  const auto constant = std::find_if(places.begin(), places.end(), [&](const Place& place) {
+    return place.entry >= 0 && tape[place.entry].operation == Operation::constant;
+  });
+  if (constant != places.end()) {
+    const int entry = constant->entry;
+    PerThread takers{std::vector<int>(crew, PerThread::idle)};
+    for (int t = 0; t < crew; ++t) {
+      if (places[t].entry == entry) takers.values[t] = t, places[t] = {-1, 0};
+    }
+    const bool is_all = std::all_of(places.begin(), places.end(), [](const Place& place) { return place.entry < 0; });
+    return is_all ? tape.value(entry)
+                  : choose(tape.code(ThreadTables::is_active(takers), {}, true), tape.value(entry), exchange(places));
+  }
   std::set<int> operands;
   for (const Place& place : places) operands.insert(place.entry);
   operands.erase(-1);

@@ -76,7 +76,7 @@ class CrewProgram {
   Holder& holder(int row) { return rows_.at(lasting_rows_ + row); }
   const Holder& holder(int row) const { return rows_.at(lasting_rows_ + row); }
   Place place_of(int row);
-  Traced exchange(const std::vector<Place>& places);
+  Traced exchange(std::vector<Place> places);
 
   int lasting_rows_;
   std::vector<Holder> rows_;

@@ -3,7 +3,6 @@
 #include <cctype>
 #include <iostream>
 
-#include "assembly/generator/knob.hpp"
 #include "assembly/generator/printer.hpp"
 #include "larmor/detail/core/error.hpp"
 
@@ -19,7 +18,6 @@ std::string identifier_of(std::string label) {
 /// The sizes of crew to try, rising. On a tensor cell the first gives each thread a line of points along the last axis,
 /// and a point of each face.
 std::vector<int> crews_for(const Plan& plan) {
-  if (knob("K_CREW", 0) != 0) return {knob("K_CREW", 0)};
   constexpr int points_of_a_thread = 4;
   std::vector<int> crews;
   if (plan.layer_points > 0) {
@@ -53,8 +51,9 @@ struct Candidate {
 
   /// A thread has registers for 127 doubles, and a multiprocessor needs about eight warps to stay busy.
   double slowdown() const {
-    const double spilling = std::max(1.0, schedule.most_live / double(knob("K_LIVE", 110)));
-    return spilling * spilling * std::max(1.0, warp_bytes() / (knob("K_SHARED", 24) * 1024.0));
+    constexpr double most_live = 110, most_warp_bytes = 24 * 1024;
+    const double spilling = std::max(1.0, schedule.most_live / most_live);
+    return spilling * spilling * std::max(1.0, warp_bytes() / most_warp_bytes);
   }
   /// Instructions of a warp for each cell.
   double cost() const {
@@ -76,12 +75,12 @@ GeneratedKernel generate(const Plan& plan, double time) {
     if (best->slowdown() == 1) break;
   }
   if (!best) throw Untraceable(text("the kernel '", plan.label, "' would be too large"));
-  const int crew = best->program.crew, warps = best->warp_bytes() > 16 * 1024 ? 1 : knob("K_WARPS", 2);
+  const int crew = best->program.crew, warps = best->warp_bytes() > 16 * 1024 ? 1 : 2;
   GeneratedKernel kernel{
       identifier_of(plan.label),   "", crew, warps * warp_size, warps * (warp_size / crew), warps * best->warp_bytes(),
       best->lowering.timed_nodes()};
   print(best->program, best->schedule, best->shared, kernel);
-  if (knob("K_SAY", 0))
+  if (std::getenv("K_SAY"))
     std::cout << "GEN " << kernel.name << " crew " << crew << " items " << best->schedule.items.size() << " live "
               << best->schedule.most_live << " shared/warp " << best->warp_bytes() << " hash "
               << std::hash<std::string>()(kernel.source) % 100000 << std::endl;

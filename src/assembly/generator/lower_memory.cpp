@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "assembly/generator/knob.hpp"
 #include "assembly/generator/lowering.hpp"
 #include "larmor/detail/core/error.hpp"
 
@@ -82,17 +81,6 @@ void Lowering::lower(const step::GatherL2& s) {
                       return load_nodal(first, cell, numbers, components, component);
                     });
   }
-  const int stage = knob("K_STAGE", 0);
-  if (stage >= (locator.is_own() ? 2 : 3) && !cell.order) {
-    start_phase();
-    for (int wave = 0; wave < PerThread::waves(program_.crew, nodes * components); ++wave) {
-      const PerThread places = PerThread::wave(program_.crew, nodes * components, wave);
-      program_.write(places.map([&](int p) { return s.row + p % components * nodes + p / components; }),
-                     program_.load(first, places));
-    }
-  } else if (stage >= 1 && locator.is_own()) {
-    program_.settle(s.row, nodes * components);
-  }
 }
 
 void Lowering::lower(const step::GatherCoordinates& s) {
@@ -150,23 +138,17 @@ void Lowering::lower(const step::Scatter& s) {
   }
 }
 
+/// It pays to exchange the values first, so that neighbouring threads add to neighbouring unknowns.
 void Lowering::lower(const step::ScatterL2& s) {
   start_phase();
   const int nodes = s.locator.per_cell, components = s.locator.indices.components;
   const Traced is_owned = tape_.code(text("cell * ", nodes, " < $0"), {tape_.integer(s.locator.indices.owned)});
   const Traced first = tape_.code(text("output + $0 + Size(cell) * ", nodes * components),
                                   {tape_.integer(s.locator.indices.first_owned)});
-  std::vector<int> rows(std::size_t(nodes) * components);
-  for (int place = 0; place < nodes * components; ++place)
-    rows[place] = s.row + place % components * nodes + place / components;
-  std::vector<PerThread> waves = program_.as_they_lie(rows);
-  if (knob("K_COALESCE", 1) != 0) {
-    waves.clear();
-    for (int wave = 0; wave < PerThread::waves(program_.crew, nodes * components); ++wave)
-      waves.push_back(PerThread::wave(program_.crew, nodes * components, wave));
-  }
-  for (const PerThread& places : waves) {
-    const Traced value = program_.read(places.map([&](int place) { return rows[place]; }));
+  for (int wave = 0; wave < PerThread::waves(program_.crew, nodes * components); ++wave) {
+    const PerThread places = PerThread::wave(program_.crew, nodes * components, wave);
+    const Traced value =
+        program_.read(places.map([&](int place) { return s.row + place % components * nodes + place / components; }));
     if (is_number(value, 0)) continue;
     program_.add_effect(places, "if ($1) add($2 + " + program_.tables.integer(places) + ", $0)", value,
                         {is_owned, first});

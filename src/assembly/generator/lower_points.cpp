@@ -1,6 +1,5 @@
 // The steps that work at each point by itself.
 
-#include "assembly/generator/knob.hpp"
 #include "assembly/generator/lowering.hpp"
 
 namespace larmor {
@@ -37,7 +36,7 @@ const Lowering::Traces& Lowering::traces_of(const Node& node) {
 /// A small closure of a cell's coefficients, such as the pressure, is found by each thread that wants it.
 bool Lowering::supply_from_sources(const NodeStep& s, const NodeTrace& trace) {
   constexpr int most_entries = 48;
-  if (trace.size() > most_entries || trace.has_read_time() || knob("K_LAZY", 1) == 0) return false;
+  if (trace.size() > most_entries || trace.has_read_time()) return false;
   const std::vector<PortRows> components = rows_of_components(s);
   std::vector<std::optional<CrewProgram::Source>> values, tangents;
   for (const auto& [role, rows] : components) {

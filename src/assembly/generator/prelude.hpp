@@ -40,7 +40,7 @@ __device__ inline int interval(const double* arguments, int count, double x) {
   return i;
 }
 
-#if defined(__CUDA_ARCH__) && !defined(SLOW)
+#ifdef __CUDA_ARCH__
 // The library's functions branch for subnormal numbers, which splits a kernel into short runs of instructions. These
 // take such numbers for 0. They refine the hardware's 20 bits by a step of third order, to an error of one last place.
 // The estimate stands where it is 0 or infinite.

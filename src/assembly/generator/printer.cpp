@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "assembly/generator/knob.hpp"
 #include "assembly/generator/prelude.hpp"
 #include "larmor/detail/core/error.hpp"
 
@@ -109,14 +108,13 @@ void print(CrewProgram& program, const Schedule& schedule, const SharedMemory& s
     if (const auto address = shared.addresses.find(number); address != shared.addresses.end())
       body += "  shared[t + " + std::to_string(address->second) + "] = " + printer.name(number) + ";\n";
   }
-  kernel.source = text(
-      "constexpr int crew = ", program.crew, ", block_cells = ", kernel.block_cells,
-      ", shared_per_cell = ", shared.numbers_per_cell, ", lanes = ", lanes,
-      ";\nconstexpr int flag_bits = ", Dof::flag_bits, ", negated = ", Dof::negated, ", dirichlet = ", Dof::dirichlet,
-      ", home = ", Dof::home, ";\nconstexpr unsigned nowhere = ", step::MatrixPlace::nowhere, "U;\n",
-      knob("K_SLOW", 0) ? "#define SLOW\n" : "", kernel_prelude, "\nextern \"C\" __global__ void __launch_bounds__(",
-      kernel.block_threads, ", ", knob("K_BLOCKS", 1), ") ", kernel.name, "(", launch_parameters, printer.parameters(),
-      ") {", start_of_body, body, "}\n");
+  kernel.source = text("constexpr int crew = ", program.crew, ", block_cells = ", kernel.block_cells,
+                       ", shared_per_cell = ", shared.numbers_per_cell, ", lanes = ", lanes,
+                       ";\nconstexpr int flag_bits = ", Dof::flag_bits, ", negated = ", Dof::negated,
+                       ", dirichlet = ", Dof::dirichlet, ", home = ", Dof::home,
+                       ";\nconstexpr unsigned nowhere = ", step::MatrixPlace::nowhere, "U;\n", kernel_prelude,
+                       "\nextern \"C\" __global__ void __launch_bounds__(", kernel.block_threads, ") ", kernel.name,
+                       "(", launch_parameters, printer.parameters(), ") {", start_of_body, body, "}\n");
   kernel.integers = program.tables.integers();
   kernel.reals = program.tables.reals();
 }

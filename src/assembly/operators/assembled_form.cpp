@@ -15,7 +15,8 @@ void set_unit_diagonal(const MatrixEntries& matrix, const DeviceArray<int>& rows
 }  // namespace
 
 AssembledForm::AssembledForm(const KernelPtr& kernel, const std::vector<PointMatrices>& matrices,
-                             const LayoutPtr& columns, const LayoutPtr& rows) {
+                             const LayoutPtr& columns, const LayoutPtr& rows)
+    : columns_(columns), rows_(rows) {
   MatrixPattern pattern(columns, rows);
   for (const PointMatrices& all : matrices) {
     const PointMatrices sweep = all.only([&](const Coupling& coupling) {
@@ -41,12 +42,22 @@ AssembledForm::AssembledForm(const KernelPtr& kernel, const std::vector<PointMat
     }
   }
   if (rows == columns) dirichlet_ = rows->dirichlet_unknowns();
-  matrix_ = pattern.finish();
+  entries_ = pattern.finish();
+}
+
+const MatrixPtr& AssembledForm::matrix() const {
+  if (matrix_.is_null()) matrix_ = make_matrix(rows_->map(), columns_->map(), columns_->column_map(), entries_);
+  return matrix_;
+}
+
+/// Tpetra must know when its copy on the host may be out of date.
+MatrixEntries AssembledForm::entries() const {
+  return matrix_.is_null() ? entries_.entries() : larmor::entries(*matrix_);
 }
 
 void AssembledForm::update() const {
-  fill(*matrix_, 0);
-  const MatrixEntries matrix = entries(*matrix_);
+  const MatrixEntries matrix = entries();
+  Kokkos::deep_copy(DeviceArray<double>(matrix.values, entries_.values.size()), 0.0);
   for (const auto& [cells, program] : programs_) program.run(cells, {{}, matrix.values});
   set_unit_diagonal(matrix, dirichlet_);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assembly/operators/linearisation.hpp"
+#include "core/device_rows.hpp"
 
 namespace larmor {
 
@@ -13,12 +14,17 @@ class AssembledForm {
 
   /// Fills the matrix from the point matrices as they are now.
   void update() const;
-  const MatrixPtr& matrix() const { return matrix_; }
+  /// For kernels, which may change them.
+  MatrixEntries entries() const;
+  /// The first call makes it, and is collective.
+  const MatrixPtr& matrix() const;
 
  private:
   std::vector<std::pair<Workset, Program>> programs_;
   DeviceArray<int> dirichlet_;
-  MatrixPtr matrix_;
+  LayoutPtr columns_, rows_;
+  DeviceRows entries_;
+  mutable MatrixPtr matrix_;
 };
 
 }  // namespace larmor

@@ -1,8 +1,6 @@
 #include "assembly/operators/matrix_pattern.hpp"
 
-#include <algorithm>
-#include <numeric>
-
+#include "core/sorted_rows.hpp"
 #include "larmor/detail/core/error.hpp"
 
 namespace larmor {
@@ -10,59 +8,95 @@ namespace {
 
 using Insertion = MatrixPattern::Insertion;
 
-step::Locator on_host(step::Locator locator, const Field& field) {
-  locator.table = field.space->host_dofs();
-  locator.links = field.space->domain()->links.data();
-  locator.node_orders = field.space->host_node_orders();
-  return locator;
-}
+#ifdef KOKKOS_ENABLE_SERIAL
+constexpr bool is_serial = std::is_same_v<ExecutionSpace, Kokkos::Serial>;
+#else
+constexpr bool is_serial = false;
+#endif
 
-/// Calls `body(row, column)` for every entry of every cell that has a place in the matrix.
+/// Calls `body(place, row, column, is_negated)` for each entry of each cell that is in the matrix. `place` is its
+/// number among the insertion's places.
 template <class Body>
-void for_each_entry(const Insertion& insertion, const Body& body) {
-  const CellBlock& block = insertion.block;
-  const step::Locator tests = on_host(insertion.rows, *block.rows);
-  const step::Locator trials = on_host(insertion.columns, *block.columns);
-  const std::vector<int> list = to_host(insertion.cells.list.data(), insertion.cells.list.size());
-  std::vector<int> rows(block.rows->per_cell());
-  std::vector<int> columns(block.columns->per_cell());
-  const auto find = [](const step::Locator& locator, int cell, std::vector<int>& unknowns, const auto& counts) {
-    for (int number = 0; number < locator.per_cell; ++number) {
-      const Dof dof = locator.dof(cell, number);
-      for (int component = 0; component < locator.indices.components; ++component)
-        unknowns[component * locator.per_cell + number] = counts(dof) ? locator.indices(dof.index(), component) : -1;
+struct ForEachEntry {
+  step::Locator tests, trials;
+  bool is_strong;
+  DeviceArray<int> list;
+  DeviceArray<CellBlock::Entry> entries;
+  Body body;
+
+  KOKKOS_INLINE_FUNCTION static int size_of(const step::Locator& locator) {
+    return locator.per_cell * locator.indices.components;
+  }
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Crew crew{team.team_rank(), team.team_size()};
+    const int i = team.league_rank(), cell = list.size() > 0 ? list(i) : i;
+    // Twice the unknown, and 1 more if it is negated.
+    auto* rows = static_cast<std::int64_t*>(
+        team.team_scratch(0).get_shmem(sizeof(std::int64_t) * (size_of(tests) + size_of(trials))));
+    std::int64_t* columns = rows + size_of(tests);
+    for (int pass = 0; pass < 2; ++pass) {
+      const bool is_test = pass == 0;
+      const step::Locator& locator = is_test ? tests : trials;
+      for_each(crew, locator.per_cell, [&](int number) {
+        const Dof dof = locator.dof(cell, number);
+        const bool counts = is_test ? locator.writes(dof, is_strong) : !dof.is_dirichlet();
+        for (int component = 0; component < locator.indices.components; ++component)
+          (is_test ? rows : columns)[component * locator.per_cell + number] =
+              counts ? std::int64_t{2} * locator.indices(dof.index(), component) + (dof.code & Dof::negated) : -1;
+      });
     }
-  };
-  for (int i = 0; i < insertion.cells.count; ++i) {
-    find(tests, list.empty() ? i : list[i], rows, [&](Dof dof) { return tests.writes(dof, block.rows->strong); });
-    find(trials, list.empty() ? i : list[i], columns, [](Dof dof) { return !dof.is_dirichlet(); });
-    for (const auto& [row, column] : block.entries) {
-      if (rows[row] >= 0 && columns[column] >= 0) body(rows[row], columns[column]);
+    team.team_barrier();
+    const std::size_t first = std::size_t(i / lanes) * entries.size() * lanes + i % lanes;
+    for (int e = crew.rank; e < static_cast<int>(entries.size()); e += crew.size) {
+      const std::int64_t row = rows[entries(e).row], column = columns[entries(e).column];
+      if (row >= 0 && column >= 0)
+        body(first + std::size_t(e) * lanes, int(row / 2), int(column / 2), (row + column) % 2 != 0);
     }
   }
+};
+
+template <class Body>
+void for_each_entry(const Insertion& insertion, const Body& body) {
+  const ForEachEntry<Body> kernel{insertion.rows,
+                                  insertion.columns,
+                                  insertion.block.rows->strong,
+                                  insertion.cells.list,
+                                  to_device("cell entries", insertion.block.entries),
+                                  body};
+  const int bytes = int{sizeof(std::int64_t)} * (kernel.size_of(kernel.tests) + kernel.size_of(kernel.trials));
+  Kokkos::parallel_for("larmor::entries of cells",
+                       Teams(insertion.cells.count, on_gpu ? 32 : 1).set_scratch_size(0, Kokkos::PerTeam(bytes)),
+                       kernel);
+}
+
+/// Returns the count from before.
+KOKKOS_INLINE_FUNCTION std::size_t count_up(std::size_t& count) {
+  return is_serial ? count++ : Kokkos::atomic_fetch_add(&count, std::size_t{1});
+}
+
+/// Each row's columns as the cells give them, with repeats and in no order.
+DeviceRows listed_columns(const std::vector<Insertion>& insertions, int rows, bool has_diagonal) {
+  const DeviceArray<std::size_t> offsets("row offsets", rows + 1), ends("ends of rows", rows + 1);
+  Kokkos::deep_copy(Kokkos::subview(offsets, std::pair(0, rows)), has_diagonal ? 1 : 0);
+  const auto count = KOKKOS_LAMBDA(std::size_t, int row, int, bool) { count_up(offsets(row)); };
+  for (const Insertion& insertion : insertions) for_each_entry(insertion, count);
+  const DeviceArray<int> columns(Kokkos::view_alloc("listed columns", Kokkos::WithoutInitializing), sum_up(offsets));
+  Kokkos::deep_copy(ends, offsets);
+  const auto list = KOKKOS_LAMBDA(std::size_t, int row, int column, bool) { columns(count_up(ends(row))) = column; };
+  for (const Insertion& insertion : insertions) for_each_entry(insertion, list);
+  Kokkos::parallel_for(
+      "larmor::list the diagonal", Range(0, has_diagonal ? rows : 0),
+      KOKKOS_LAMBDA(int row) { columns(ends(row)) = row; });
+  return {offsets, columns, {}};
 }
 
 void find_places(const Insertion& insertion, const MatrixEntries& matrix) {
-  const DeviceArray<CellBlock::Entry> entries = to_device("cell entries", insertion.block.entries);
-  const DeviceArray<step::MatrixPlace> places = insertion.places;
-  const DeviceArray<int> list = insertion.cells.list;
-  const step::Locator rows = insertion.rows;
-  const step::Locator columns = insertion.columns;
-  const int count = insertion.cells.count;
-  const bool strong = insertion.block.rows->strong;
-  Kokkos::parallel_for(
-      "larmor::find places in matrix", range_over(places), KOKKOS_LAMBDA(std::ptrdiff_t n) {
-        const int i = static_cast<int>(n / lanes / entries.size() * lanes + n % lanes);
-        places(n) = {step::MatrixPlace::nowhere};
-        if (i >= count) return;
-        const int cell = list.size() > 0 ? list(i) : i;
-        const CellBlock::Entry entry = entries(n / lanes % entries.size());
-        const Dof test = rows.dof(cell, entry.row % rows.per_cell);
-        const Dof trial = columns.dof(cell, entry.column % columns.per_cell);
-        if (!rows.writes(test, strong) || trial.is_dirichlet()) return;
-        const double* value = matrix.find(rows.indices(test.index(), entry.row / rows.per_cell),
-                                          columns.indices(trial.index(), entry.column / columns.per_cell));
-        places(n) = step::MatrixPlace::of(value - matrix.values, test.sign() != trial.sign());
+  step::MatrixPlace* places = insertion.places.data();
+  Kokkos::deep_copy(insertion.places, step::MatrixPlace{step::MatrixPlace::nowhere});
+  for_each_entry(
+      insertion, KOKKOS_LAMBDA(std::size_t place, int row, int column, bool is_negated) {
+        places[place] = step::MatrixPlace::of(matrix.find(row, column) - matrix.values, is_negated);
       });
 }
 
@@ -77,45 +111,15 @@ void MatrixPattern::plan_insertion(Planner& planner, const Workset& cells, const
                          planner.locator(*columns_, *block.columns, block.face), places});
 }
 
-SparseRows MatrixPattern::graph() const {
-  const auto for_all = [&](const auto& body) {
-    for (const Insertion& insertion : insertions_) for_each_entry(insertion, body);
-    for (int row = 0; rows_ == columns_ && row < rows_->owned_size(); ++row) body(row, row);
-  };
-  std::vector<std::size_t> starts(rows_->owned_size() + 1);
-  int last_column = 0;
-  for_all([&](int row, int column) {
-    ++starts[row];
-    last_column = std::max(last_column, column);
-  });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  SparseRows graph;
-  std::vector<int>& columns = graph.columns;
-  columns.resize(starts.back());
-  for_all([&](int row, int column) { columns[--starts[row]] = column; });
-
-  std::vector<int> seen_in_row(last_column + 1, -1);
-  auto end = columns.begin();
-  for (int row = 0; row < rows_->owned_size(); ++row) {
-    const auto first = end;
-    for (std::size_t k = starts[row]; k < starts[row + 1]; ++k) {
-      if (std::exchange(seen_in_row[columns[k]], row) != row) *end++ = columns[k];
-    }
-    std::sort(first, end);
-    graph.offsets.push_back(end - columns.begin());
-  }
-  columns.erase(end, columns.end());
-  return graph;
-}
-
-MatrixPtr MatrixPattern::finish() const {
-  const SparseRows rows = graph();
+DeviceRows MatrixPattern::finish() const {
+  DeviceRows rows = listed_columns(insertions_, rows_->owned_size(), rows_ == columns_);
+  rows = on_gpu ? sorted_by_counting(rows) : sorted_by_marking(rows, columns_->owned_size() + columns_->ghost_count());
   const double most = rows_->domain()->mesh.comm.max(static_cast<double>(rows.columns.size()));
   if (2 * most >= step::MatrixPlace::nowhere)
     throw InputError(text("a rank would hold ", most, " entries of one matrix, more than 2^31. Use more ranks"));
-  MatrixPtr matrix = make_matrix(rows_->map(), columns_->map(), columns_->column_map(), rows);
-  for (const Insertion& insertion : insertions_) find_places(insertion, entries(*matrix));
-  return matrix;
+  rows.values = DeviceArray<double>("values", rows.columns.size());
+  for (const Insertion& insertion : insertions_) find_places(insertion, rows.entries());
+  return rows;
 }
 
 }  // namespace larmor

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assembly/plan/planner.hpp"
+#include "core/device_rows.hpp"
 #include "larmor/detail/assembly/backend/program.hpp"
 
 namespace larmor {
@@ -35,7 +36,7 @@ class MatrixPattern {
   /// Plans that the block is added to the matrix's values, which are the program's output.
   void plan_insertion(Planner& planner, const Workset& cells, const CellBlock& block);
   /// A square matrix also gets its whole diagonal. Collective.
-  MatrixPtr finish() const;
+  DeviceRows finish() const;
 
   struct Insertion {
     Workset cells;
@@ -45,8 +46,6 @@ class MatrixPattern {
   };
 
  private:
-  SparseRows graph() const;
-
   LayoutPtr columns_, rows_;
   std::vector<Insertion> insertions_;
 };

@@ -9,6 +9,7 @@
 
 #include "core/trilinos.hpp"
 #include "solvers/algebra/factors.hpp"
+#include "solvers/preconditioners/chebyshev_cycle.hpp"
 
 // GCC 12's -fivopts drops a triangular solve from KLU2, so that MueLu's coarsest level is wrong on several ranks.
 // This file is compiled with -fno-ivopts, and the linker takes its copy of KLU2 in place of the library's.
@@ -62,6 +63,42 @@ LinearOperator coarsest_level(const MatrixPtr& matrix) {
   return [solver](const Array& b, Array& x) { solver->solve(&x, &b); };
 }
 
+using LocalIndex = Matrix::local_ordinal_type;
+using DeviceNode = Matrix::node_type;
+using Hierarchy = MueLu::Hierarchy<double, LocalIndex, GlobalIndex, DeviceNode>;
+
+/// Null on a rank that has no part in the level.
+MatrixPtr matrix_of(MueLu::Level& level, const std::string& name) {
+  const auto matrix = Teuchos::rcp_dynamic_cast<Xpetra::Matrix<double, LocalIndex, GlobalIndex, DeviceNode>>(
+      level.Get<Teuchos::RCP<Xpetra::Operator<double, LocalIndex, GlobalIndex, DeviceNode>>>(name), true);
+  return matrix.is_null() ? MatrixPtr()
+                          : MueLu::Utilities<double, LocalIndex, GlobalIndex, DeviceNode>::Op2NonConstTpetraCrs(matrix);
+}
+
+/// Of a hierarchy with several levels, no smoothers, and P and R on the maps of the levels.
+LinearOperator chebyshev_cycle_over(Hierarchy& hierarchy) {
+  std::vector<ChebyshevCycle::Level> levels;
+  MatrixPtr matrix = matrix_of(*hierarchy.GetLevel(0), "A");
+  for (int k = 1; k < hierarchy.GetNumLevels() && !matrix.is_null(); ++k) {
+    MueLu::Level& coarse = *hierarchy.GetLevel(k);
+    const MatrixPtr next = matrix_of(coarse, "A");
+    levels.push_back({std::exchange(matrix, next), matrix_of(coarse, "R"), matrix_of(coarse, "P"),
+                      next.is_null() ? MapPtr() : next->getDomainMap()});
+  }
+  LinearOperator coarsest;
+  int is_singular = 0, is_singular_anywhere = 0;
+  try {
+    if (!matrix.is_null()) coarsest = coarsest_level(matrix);
+  } catch (const SingularMatrix&) {
+    is_singular = 1;
+  }
+  Teuchos::reduceAll(*levels.front().matrix->getComm(), Teuchos::REDUCE_MAX, is_singular,
+                     Teuchos::outArg(is_singular_anywhere));
+  if (is_singular_anywhere != 0) throw SingularMatrix();
+  const auto cycle = std::make_shared<ChebyshevCycle>(levels, coarsest);
+  return [cycle](const Array& b, Array& x) { cycle->apply(b, x); };
+}
+
 }  // namespace
 
 LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const NodalOperator& kind, const PassThrough& parameters,
@@ -85,10 +122,17 @@ LinearOperator algebraic_multigrid(const MatrixPtr& matrix, const NodalOperator&
   }
   if (!parameters.is_null()) list.setParameters(*parameters);
   list.sublist("user data").set("Coordinates", coordinates);
-  add_default_smoother(kind.is_diffusion, list);
+  const bool has_own_cycle = kind.is_diffusion && parameters.is_null();
+  if (has_own_cycle) {
+    list.set("smoother: pre or post", "none").set("coarse: type", "none").set("repartition: rebalance P and R", true);
+  } else {
+    add_default_smoother(kind.is_diffusion, list);
+  }
   try {
     const auto cycle = MueLu::CreateTpetraPreconditioner(Teuchos::RCP<TpetraOperator>(matrix), list);
-    return [cycle](const Array& b, Array& x) { cycle->apply(b, x); };
+    if (!has_own_cycle) return [cycle](const Array& b, Array& x) { cycle->apply(b, x); };
+    Hierarchy& hierarchy = *cycle->GetHierarchy();
+    return hierarchy.GetNumLevels() == 1 ? coarsest_level(matrix) : chebyshev_cycle_over(hierarchy);
   } catch (const std::logic_error& error) {
     if (parameters.is_null()) throw;
     throw InputError(text("MueLu refuses its parameters: ", error.what()));

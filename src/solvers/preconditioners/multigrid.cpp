@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fem/transfer.hpp"
 #include "mesh/cell_map.hpp"
 #include "solvers/preconditioners/algebraic.hpp"
 #include "solvers/preconditioners/strong_directions.hpp"
@@ -26,11 +25,12 @@ LayoutPtr vertex_layout(const std::vector<FieldPtr>& fields) {
 
 ArrayPtr vertex_coordinates(const Space& vertices) {
   const Mesh& mesh = vertices.domain()->mesh;
-  const std::vector<Position> corners = vertices.element().node_quadrature().points;
+  std::vector<NodeWeights> at_corners;
+  for (const Element::Node& node : vertices.element().nodes()) at_corners.push_back(mesh.weights_at(node.position));
   const std::vector<Space::Home> homes = vertices.homes();
   std::vector<double> columns(3 * homes.size());
   for (std::size_t i = 0; i < homes.size(); ++i) {
-    const Vec<double> place = map_point(mesh, homes[i].cell, mesh.weights_at(corners[homes[i].dof])).position;
+    const Vec<double> place = map_point(mesh, homes[i].cell, at_corners[homes[i].dof]).position;
     std::tie(columns[i], columns[homes.size() + i], columns[2 * homes.size() + i]) =
         std::tuple(place.x, place.y, place.z);
   }
@@ -122,8 +122,7 @@ void VertexMultigrid::update() {
   // Without Dirichlet values the coarse matrix may be singular. With them, a shift would only pin the level of a region
   // that conducts far better than what surrounds it.
   const double shift = layout_->fields().front()->space->dirichlet_sides().empty() ? 1e-11 : 0;
-  prepare(entries(*form_.matrix()), layout_->owned_size(),
-          free_.is_null() ? Ghosted{} : layout_->with_ghosts(*free_, 0), shift);
+  prepare(form_.entries(), layout_->owned_size(), free_.is_null() ? Ghosted{} : layout_->with_ghosts(*free_, 0), shift);
   const StrongDirections directions(*layout_, cells_);
   const ArrayPtr coordinates = zeros_like(*coordinates_);
   const Vec<double> stretches = directions.is_anisotropic() ? directions.stretches() : Vec<double>{1, 1, 1};
@@ -149,8 +148,8 @@ NodalMultigrid::NodalMultigrid(const KernelPtr& kernel, LayoutPtr layout, const 
       form_(kernel, matrices, layout_, layout_),
       vertices_(kernel, layout_->fields(), matrices, std::move(muelu)) {
   if (layout_->domain()->order == 1 && layout_->fields().size() == 1) return;
-  cycle_.emplace(kernel, layout_, matrices, form_.matrix(), 1);
-  prolongation_ = transfer_matrix(*vertices_.layout(), Derivative::value, *layout_);
+  cycle_.emplace(kernel, layout_, matrices, form_, 1);
+  transfer_.emplace(*vertices_.layout(), Derivative::value, *layout_);
   coarse_b_ = vertices_.layout()->make_array();
   coarse_x_ = vertices_.layout()->make_array();
 }
@@ -164,9 +163,9 @@ void NodalMultigrid::update() {
 void NodalMultigrid::apply(const Array& b, Array& x) const {
   if (!cycle_) return vertices_.apply(b, x);
   cycle_->apply(b, x, {[this](const Array& residual, Array& sum) {
-                  multiply_transposed(*prolongation_, residual, *coarse_b_);
+                  transfer_.value().restrict(residual, *coarse_b_);
                   vertices_.apply(*coarse_b_, *coarse_x_);
-                  multiply(*prolongation_, *coarse_x_, sum, 1, 1);
+                  transfer_.value().add_prolonged(*coarse_x_, sum);
                 }});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assembly/operators/assembled_form.hpp"
+#include "fem/transfer.hpp"
 #include "solvers/preconditioners/smoothed_cycle.hpp"
 #include "solvers/settings.hpp"
 
@@ -67,7 +68,7 @@ class NodalMultigrid final : public Multigrid {
   AssembledForm form_;
   std::optional<SmoothedCycle> cycle_;  ///< One field of order 1 needs none.
   VertexMultigrid vertices_;
-  MatrixPtr prolongation_;
+  std::optional<Transfer> transfer_;
   ArrayPtr coarse_b_, coarse_x_;
 };
 

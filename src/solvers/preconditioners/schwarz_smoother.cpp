@@ -166,8 +166,11 @@ std::vector<int> patch_of(const Layout& layout, int cell) {
 
 }  // namespace
 
-SchwarzSmoother::SchwarzSmoother(const Layout& layout, MatrixPtr matrix)
-    : matrix_(std::move(matrix)), owned_(layout.owned_size()), patches_(layout.domain()->mesh.owned_cells) {
+SchwarzSmoother::SchwarzSmoother(const Layout& layout, const AssembledForm& form)
+    : form_(form),
+      is_on_one_rank_(layout.domain()->mesh.comm.size() == 1),
+      owned_(layout.owned_size()),
+      patches_(layout.domain()->mesh.owned_cells) {
   for (const FieldPtr& field : layout.fields()) size_ += field->per_cell();
   std::vector<int> unknowns;
   std::vector<int> overlap;
@@ -210,7 +213,7 @@ SchwarzSmoother::SchwarzSmoother(const Layout& layout, MatrixPtr matrix)
 
 template <class Real>
 double SchwarzSmoother::invert_into(const DeviceArray<Real>& all_inverses, const MatrixPtr& overlap_rows) const {
-  const ExtendedMatrix matrix{entries(*matrix_), overlap_rows.is_null() ? MatrixEntries{} : entries(*overlap_rows),
+  const ExtendedMatrix matrix{form_.entries(), overlap_rows.is_null() ? MatrixEntries{} : entries(*overlap_rows),
                               owned_, overlap_.data()};
   const int size = size_;
   const int* all_unknowns = unknowns_.data();
@@ -244,7 +247,7 @@ double SchwarzSmoother::invert_into(const DeviceArray<Real>& all_inverses, const
 
 void SchwarzSmoother::update() {
   constexpr double most_for_single_precision = 1e4;
-  const MatrixPtr overlap_rows = halo_->fetch_rows(*matrix_);
+  const MatrixPtr overlap_rows = is_on_one_rank_ ? MatrixPtr() : halo_->fetch_rows(*form_.matrix());
   if (short_inverses_.size() > 0) {
     if (invert_into(short_inverses_, overlap_rows) < most_for_single_precision) return;
     short_inverses_ = {};

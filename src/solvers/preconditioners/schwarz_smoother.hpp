@@ -1,6 +1,6 @@
 #pragma once
 
-#include "larmor/detail/fem/layout.hpp"
+#include "assembly/operators/assembled_form.hpp"
 
 namespace larmor {
 
@@ -9,8 +9,8 @@ namespace larmor {
 /// A patch includes the unknowns of its cell that other ranks own, so the result does not depend on the partition.
 class SchwarzSmoother {
  public:
-  /// For a layout of fields whose unknowns cells share.
-  SchwarzSmoother(const Layout& layout, MatrixPtr matrix);
+  /// For a layout of fields whose unknowns cells share. The form must outlive it.
+  SchwarzSmoother(const Layout& layout, const AssembledForm& form);
 
   /// Inverts the patches of the matrix as it is now. Collective, as is a correction.
   void update();
@@ -24,7 +24,8 @@ class SchwarzSmoother {
   void correct_with(const Real* inverses, double damping, const Array& residual, Array& x) const;
 
  private:
-  MatrixPtr matrix_;
+  const AssembledForm& form_;
+  bool is_on_one_rank_;
   int owned_;
   int patches_;
   int size_ = 0;

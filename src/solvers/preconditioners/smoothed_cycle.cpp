@@ -5,15 +5,15 @@
 namespace larmor {
 
 SmoothedCycle::SmoothedCycle(const KernelPtr& kernel, LayoutPtr layout, const std::vector<PointMatrices>& matrices,
-                             const MatrixPtr& matrix, int sweeps, bool is_schur_complement)
+                             const AssembledForm& form, int sweeps, bool is_schur_complement)
     : layout_(std::move(layout)),
       cells_(matrices.front()),
-      matrix_(matrix),
-      patches_(*layout_, matrix),
+      form_(form),
+      patches_(*layout_, form),
       sweeps_(sweeps),
       residual_(layout_->make_array()),
       probe_(layout_->make_array()) {
-  if (layout_->domain()->order == 1 || is_schur_complement) return;
+  if ((layout_->domain()->order == 1 && !on_gpu) || is_schur_complement) return;
   for (const PointMatrices& sweep : matrices) {
     const PointMatrices own = sweep.only([&](const Coupling& entry) {
       return layout_->has(*entry.to.operand.field) && layout_->has(*entry.from.operand.field);
@@ -25,7 +25,7 @@ SmoothedCycle::SmoothedCycle(const KernelPtr& kernel, LayoutPtr layout, const st
 /// No smoother or correction changes a Dirichlet unknown or reads its residual, so `x` is 0 there.
 const Array& SmoothedCycle::residual_of(const Array& b, const Array& x) const {
   if (products_.empty()) {
-    multiply(*matrix_, x, *residual_);
+    multiply(*form_.matrix(), x, *residual_);
   } else {
     fill(*residual_, 0);
     for (const LinearForm& product : products_) product.add(x, *residual_);
@@ -60,7 +60,7 @@ void SmoothedCycle::update(bool is_local) {
   const StrongDirections directions(*layout_, cells_);
   if (!directions.is_anisotropic()) return;
   try {
-    lines_.emplace(layout_).factor(*matrix_, directions.groups());
+    lines_.emplace(layout_).factor(*form_.matrix(), directions.groups());
     line_damping_ = damping_of(*lines_);
   } catch (const FactorsTooLarge&) {
     lines_.reset();

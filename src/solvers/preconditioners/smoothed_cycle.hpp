@@ -11,9 +11,9 @@ namespace larmor {
 /// too.
 class SmoothedCycle {
  public:
-  /// `matrix` is that of the point matrices, or a Schur complement of it.
+  /// The form's matrix is that of the point matrices, or a Schur complement of it. The form must outlive the cycle.
   SmoothedCycle(const KernelPtr& kernel, LayoutPtr layout, const std::vector<PointMatrices>& matrices,
-                const MatrixPtr& matrix, int sweeps, bool is_schur_complement = false);
+                const AssembledForm& form, int sweeps, bool is_schur_complement = false);
 
   /// If the operator `is_local`, its mass term rules in every direction.
   void update(bool is_local = false);
@@ -27,8 +27,9 @@ class SmoothedCycle {
 
   LayoutPtr layout_;
   PointMatrices cells_;
-  MatrixPtr matrix_;
-  std::vector<LinearForm> products_;  ///< From order 2 on they read far less memory than the matrix has.
+  const AssembledForm& form_;
+  std::vector<LinearForm>
+      products_;  ///< They read less memory than the matrix has, but at order 1 a CPU gains nothing by that.
   SchwarzSmoother patches_;
   std::optional<LineSmoother> lines_;
   bool has_room_for_lines_ = true;

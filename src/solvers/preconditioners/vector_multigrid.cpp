@@ -6,8 +6,12 @@
 namespace larmor {
 namespace {
 
-/// A sweep costs far less than the iteration on all fields that it may save, most of all with a strong Hall term.
-constexpr int sweeps = 3;
+/// With fluids, a sweep costs far less than the iteration on all fields that it may save, most of all with a strong
+/// Hall term. Without, further sweeps on tensor cells of order 1 save hardly any.
+int sweeps_for(const Domain& domain, const PointMatrices& cells) {
+  const auto is_of_fluid = [](const Coupling& entry) { return entry.to.operand.field->is_l2(); };
+  return domain.order == 1 && !domain.mesh.shape.simplex && cells.only(is_of_fluid).stages.empty() ? 1 : 3;
+}
 
 /// The stored rows of a 3 x 3 block; -1 where it has no entry.
 struct BlockRows {
@@ -79,32 +83,11 @@ struct TakeNorms {
 
 std::vector<double> inverse_square_widths(const Mesh& mesh) {
   std::vector<double> sums(mesh.contributing_cells());
+  const InverseWidths inverse_widths(mesh);
   for (int cell = 0; cell < static_cast<int>(sums.size()); ++cell) {
-    for (const double inverse : inverse_widths(mesh, cell)) sums[cell] += inverse * inverse;
+    for (const double inverse : inverse_widths(cell)) sums[cell] += inverse * inverse;
   }
   return sums;
-}
-
-/// Column k of `parts` becomes x times that of `units`.
-void split(const Array& units, const Array& x, Array& parts) {
-  for (int k = 0; k < 3; ++k) {
-    const double* unit = read(units, k);
-    const double* from = read(x);
-    double* to = write(parts, k);
-    Kokkos::parallel_for(
-        "larmor::split edges", Range(0, local_size(x)), KOKKOS_LAMBDA(std::ptrdiff_t i) { to[i] = unit[i] * from[i]; });
-  }
-}
-
-void add_merged(const Array& units, const Array& parts, Array& x) {
-  for (int k = 0; k < 3; ++k) {
-    const double* unit = read(units, k);
-    const double* from = read(parts, k);
-    double* to = write(x);
-    Kokkos::parallel_for(
-        "larmor::merge edges", Range(0, local_size(x)),
-        KOKKOS_LAMBDA(std::ptrdiff_t i) { to[i] += unit[i] * from[i]; });
-  }
 }
 
 }  // namespace
@@ -112,8 +95,7 @@ void add_merged(const Array& units, const Array& parts, Array& x) {
 class VectorMultigrid::Auxiliary {
  public:
   Auxiliary(const KernelPtr& kernel, const Layout& layout, const Workset& norms, const PassThrough& muelu,
-            bool is_potential)
-      : units_(unit_vectors(layout)), parts_(make_array(layout.map(), 3)) {
+            bool is_potential) {
     const Space& like = *layout.fields().front()->space;
     const int points = like.domain()->quadrature.size();
     const auto field_in = [&](Family family, int degree) {
@@ -122,7 +104,7 @@ class VectorMultigrid::Auxiliary {
     const FieldPtr component = field_in(Family::hgrad, 1);
     vectors_ = std::make_unique<VertexMultigrid>(
         kernel, std::vector{component}, IsotropicCoefficients{norms, points, 0}.matrices_for(component), muelu);
-    at_nodes_ = transfer_matrix(*vectors_->layout(), Derivative::value, layout);
+    at_nodes_ = std::make_unique<Transfer>(*vectors_->layout(), Derivative::value, layout, unit_vectors(layout));
     vector_b_ = make_array(vectors_->layout()->map(), 3);
     vector_x_ = zeros_like(*vector_b_);
     if (is_potential) return;
@@ -134,7 +116,8 @@ class VectorMultigrid::Auxiliary {
     } else {
       potentials_ = std::make_unique<VectorMultigrid>(kernel, potential, matrices, muelu, true);
     }
-    derivative_ = transfer_matrix(*potentials_->layout(), on_edges ? Derivative::gradient : Derivative::curl, layout);
+    derivative_ =
+        std::make_unique<Transfer>(*potentials_->layout(), on_edges ? Derivative::gradient : Derivative::curl, layout);
     potential_b_ = potentials_->layout()->make_array();
     potential_x_ = zeros_like(*potential_b_);
   }
@@ -145,23 +128,21 @@ class VectorMultigrid::Auxiliary {
   }
 
   void correct_by_vectors(const Array& residual, Array& x) const {
-    split(*units_, residual, *parts_);
-    multiply_transposed(*at_nodes_, *parts_, *vector_b_);
+    at_nodes_->restrict(residual, *vector_b_);
     vectors_->apply(*vector_b_, *vector_x_);
-    multiply(*at_nodes_, *vector_x_, *parts_);
-    add_merged(*units_, *parts_, x);
+    at_nodes_->add_prolonged(*vector_x_, x);
   }
 
   void correct_by_potential(const Array& residual, Array& x) const {
-    multiply_transposed(*derivative_, residual, *potential_b_);
+    derivative_->restrict(residual, *potential_b_);
     potentials_->apply(*potential_b_, *potential_x_);
-    multiply(*derivative_, *potential_x_, x, 1, 1);
+    derivative_->add_prolonged(*potential_x_, x);
   }
 
  private:
   std::unique_ptr<Multigrid> vectors_, potentials_;
-  MatrixPtr at_nodes_, derivative_;
-  ArrayPtr units_, parts_, vector_b_, vector_x_, potential_b_, potential_x_;
+  std::unique_ptr<Transfer> at_nodes_, derivative_;
+  ArrayPtr vector_b_, vector_x_, potential_b_, potential_x_;
 };
 
 VectorMultigrid::VectorMultigrid(const KernelPtr& kernel, const FieldPtr& field,
@@ -174,7 +155,8 @@ VectorMultigrid::VectorMultigrid(const KernelPtr& kernel, const FieldPtr& field,
       is_potential_(is_potential),
       form_(kernel, matrices, layout_, layout_),
       condensation_(elimination),
-      cycle_(kernel, layout_, matrices, form_.matrix(), sweeps, elimination != nullptr),
+      cycle_(kernel, layout_, matrices, form_, sweeps_for(*layout_->domain(), matrices.front()),
+             elimination != nullptr),
       norms_{cell_matrices_.cells.count},
       inverse_widths_(to_device("inverse widths", inverse_square_widths(layout_->domain()->mesh))) {
   norms_.allocate(3 * layout_->domain()->quadrature.size());
