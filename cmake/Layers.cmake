@@ -3,7 +3,7 @@
 
 # Most of the time to compile a file goes to Kokkos's headers, so each folder is compiled as one.
 # The files that include a heavy package stay apart, as does the check of the processor, which only programs link.
-set(larmor_heavy_files linear_algebra runtime line_basis intrepid partition dag_order builtin_kernel algebraic krylov
+set(larmor_heavy_files linear_algebra halo runtime line_basis intrepid partition dag_order builtin_kernel algebraic krylov
                        trilinos_bridge nvrtc_compile arguments processor_check klu_factors sparse_lu matrix_products sliced_matrix chebyshev_cycle)
 
 function(larmor_link original link)

@@ -1,7 +1,6 @@
 #include "larmor/detail/core/linear_algebra.hpp"
 
 #include <Teuchos_DefaultMpiComm.hpp>
-#include <Tpetra_Distributor.hpp>
 #include <algorithm>
 #include <cmath>
 
@@ -90,43 +89,6 @@ MapPtr listed_map(const Communicator& comm, const std::vector<std::int64_t>& glo
 }
 
 std::int64_t global_size(const Map& map) { return static_cast<std::int64_t>(map.getGlobalNumElements()); }
-
-Halo::Halo(const MapPtr& owned, const MapPtr& copies) {
-  if (copies->getGlobalNumElements() == 0) return;
-  import_ = Teuchos::rcp(new Tpetra::Import<>(owned, copies));
-  const int kept = static_cast<int>(import_->getNumSameIDs() + import_->getNumPermuteIDs() > 0);
-  int any_kept = 0;
-  Teuchos::reduceAll(*owned->getComm(), Teuchos::REDUCE_MAX, kept, Teuchos::outArg(any_kept));
-  copies_only_from_others_ = any_kept == 0;
-  Kokkos::resize(outgoing_, on_gpu ? 0 : import_->getNumExportIDs());
-  Kokkos::resize(incoming_, on_gpu ? 0 : import_->getNumRemoteIDs());
-}
-
-/// On a CPU, Tpetra's own packing takes several times as long as the messages.
-void Halo::fetch(const Array& owned, Array& copies) const {
-  if (import_.is_null()) return;
-  if (on_gpu || column_count(owned) > 1 || !copies_only_from_others_)
-    return copies.doImport(owned, *import_, Tpetra::INSERT);
-  const double* from = read(owned);
-  double* to = write(copies);
-  const int* sent = import_->getExportLIDs().getRawPtr();
-  const int* received = import_->getRemoteLIDs().getRawPtr();
-  for (std::size_t i = 0; i < outgoing_.size(); ++i) outgoing_(i) = from[sent[i]];
-  import_->getDistributor().doPostsAndWaits(Kokkos::View<const double*, Kokkos::HostSpace>(outgoing_), 1, incoming_);
-  for (std::size_t i = 0; i < incoming_.size(); ++i) to[received[i]] = incoming_(i);
-}
-
-void Halo::add_to_owners(const Array& copies, Array& owned) const {
-  if (!import_.is_null()) owned.doExport(copies, *import_, Tpetra::ADD);
-}
-
-MatrixPtr Halo::fetch_rows(const Matrix& matrix) const {
-  if (import_.is_null()) return {};
-  auto rows = Teuchos::rcp(new Matrix(import_->getTargetMap(), matrix.getColMap(), matrix.getGlobalMaxNumRowEntries()));
-  rows->doImport(matrix, *import_, Tpetra::INSERT);
-  rows->fillComplete(matrix.getDomainMap(), matrix.getRangeMap());
-  return rows;
-}
 
 /// Tpetra would also zero the host's mirror of a GPU's array, at the speed of one core.
 ArrayPtr make_array(const MapPtr& map, int columns) {

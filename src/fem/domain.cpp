@@ -92,6 +92,26 @@ double find_face_clearance(const Mesh& mesh) {
   return std::min(mesh.comm.max(clearance), 1e-3);
 }
 
+void split_cells(Domain& domain) {
+  const Mesh& mesh = domain.mesh;
+  std::vector<bool> touches_others(mesh.cells());
+  for (int entity = 0; entity < mesh.shape.entities(); ++entity) {
+    const int owned = domain.topology.entities(mesh.shape.dimension_of(entity)).owned;
+    for (int cell = 0; cell < mesh.cells(); ++cell) {
+      if (domain.topology.index(cell, entity) >= owned) touches_others[cell] = true;
+    }
+  }
+  std::vector<int> inner, outer;
+  for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+    const auto first = domain.links.begin() + std::ptrdiff_t{cell} * mesh.shape.faces();
+    const bool has_such_neighbour =
+        std::any_of(first, first + mesh.shape.faces(), [&](const FaceLink& link) { return touches_others[link.cell]; });
+    (touches_others[cell] || has_such_neighbour ? outer : inner).push_back(cell);
+  }
+  domain.inner_cells = to_device("inner cells", inner);
+  domain.outer_cells = to_device("outer cells", outer);
+}
+
 }  // namespace
 
 Domain::Domain(Mesh cells, int degree)
@@ -125,6 +145,8 @@ Domain::Domain(Mesh cells, int degree)
     const bool is_linked = is_inner && cell != Neighbour::none;
     links.push_back({is_linked ? cell : use / face_count, is_linked ? number_of(corners) : 0, is_inner});
   }
+
+  if (mesh.comm.size() > 1) split_cells(*this);
 
   std::vector<double> coordinates;
   coordinates.reserve(mesh.nodes.size() * mesh.dimension());

@@ -97,10 +97,35 @@ MapPtr Layout::map_of_ghosts(const std::vector<int>& columns) const {
   return listed_map(domain_->mesh.comm, globals);
 }
 
-Ghosted Layout::with_ghosts(const Array& x, int buffer) const {
+Ghosted Layout::with_ghosts(const Array& x, int buffer, const std::function<void(const Ghosted&)>& meanwhile) const {
   Array& ghosts = *ghosts_.at(buffer);
-  halo_->fetch(x, ghosts);
-  return {read(x), read(ghosts), owned_size_};
+  const auto both = [&] { return Ghosted{read(x), read(ghosts), owned_size_}; };
+  halo_->fetch(x, ghosts, meanwhile ? [&] { meanwhile(both()); } : std::function<void()>());
+  return both();
+}
+
+double* Layout::start_sums_for_others() const {
+  if (!halo_of_sums_) {
+    std::vector<int> columns;
+    for (const FieldPtr& field : fields_) {
+      for (std::size_t k = 0; field->is_summed() && k < field->space->ghosts().size() * field->components(); ++k)
+        columns.push_back(indices(*field).first_ghost + static_cast<int>(k));
+    }
+    const MapPtr ghost_map = map_of_ghosts(columns);
+    halo_of_sums_ = std::make_unique<Halo>(map_, ghost_map);
+    sums_for_others_ = larmor::make_array(ghost_map);
+  }
+  fill(*sums_for_others_, 0);
+  return write(*sums_for_others_);
+}
+
+void Layout::finish_sums_for_others(Array& result) const { halo_of_sums_->add_to_owners(*sums_for_others_, result); }
+
+int Layout::first_sum_for_others(const Field& field) const {
+  std::size_t first = 0;
+  for (auto other = fields_.begin(); other->get() != &field; ++other)
+    first += (*other)->is_summed() ? (*other)->space->ghosts().size() * (*other)->components() : 0;
+  return static_cast<int>(first);
 }
 
 std::vector<double> Layout::by_cell(const Field& field, const Array& x) const {

@@ -101,6 +101,15 @@ Program compile(const Plan& plan, KernelPtr kernel) {
   return program;
 }
 
+Workset Workset::owned_part(int owned_cells) const {
+  const std::vector<int> cells = to_host(list.data(), list.size());
+  Workset part = *this;
+  part.count = cells.empty()
+                   ? std::min(count, owned_cells)
+                   : static_cast<int>(std::lower_bound(cells.begin(), cells.end(), owned_cells) - cells.begin());
+  return part;
+}
+
 void Program::run(const Workset& cells, const Arguments& arguments) const {
   if (cells.count == 0) return;
   if (cells.stored_rows < stored_rows) throw std::logic_error(label + " needs more stored rows than its cells have");

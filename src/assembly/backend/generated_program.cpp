@@ -64,6 +64,7 @@ void GeneratedProgram::launch(const Toolchain::Launcher& launcher, const Workset
   first.state = vector(state);
   first.direction = vector(direction);
   first.output = arguments.output;
+  first.sums_for_others = arguments.sums_for_others;
   first.stored = cells.stored.data();
   first.list = cells.list.size() > 0 ? cells.list.data() : nullptr;
   first.integers = integers_.data();

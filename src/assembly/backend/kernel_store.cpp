@@ -1,6 +1,5 @@
 #include "assembly/backend/kernel_store.hpp"
 
-#include <fstream>
 #include <iostream>
 
 #include "larmor/detail/core/error.hpp"
@@ -49,9 +48,6 @@ std::shared_ptr<KernelStore::Entry> KernelStore::request(const GeneratedKernel& 
   const unsigned most_workers = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 6U);
   std::shared_ptr<Entry>& entry = entries_[kernel.source];
   if (entry) return entry;
-  if (const char* d = std::getenv("K_DUMP"))
-    std::ofstream(text(d, "/", kernel.name, "_", std::hash<std::string>()(kernel.source) % 100000, ".cu"))
-        << kernel.source;
   std::packaged_task<std::string()> task([this, source = kernel.source] {
     const std::string key = toolchain_->identity() + '\n' + source;
     if (auto binary = cache_.find(key)) return *binary;

@@ -1,7 +1,6 @@
 #include "assembly/generator/generate.hpp"
 
 #include <cctype>
-#include <iostream>
 
 #include "assembly/generator/printer.hpp"
 #include "larmor/detail/core/error.hpp"
@@ -80,10 +79,6 @@ GeneratedKernel generate(const Plan& plan, double time) {
       identifier_of(plan.label),   "", crew, warps * warp_size, warps * (warp_size / crew), warps * best->warp_bytes(),
       best->lowering.timed_nodes()};
   print(best->program, best->schedule, best->shared, kernel);
-  if (std::getenv("K_SAY"))
-    std::cout << "GEN " << kernel.name << " crew " << crew << " items " << best->schedule.items.size() << " live "
-              << best->schedule.most_live << " shared/warp " << best->warp_bytes() << " hash "
-              << std::hash<std::string>()(kernel.source) % 100000 << std::endl;
   return kernel;
 }
 

@@ -11,7 +11,7 @@ struct LaunchParameters {
     std::int64_t owned_size;
   };
   Vector state, direction;
-  double *output, *stored;
+  double *output, *sums_for_others, *stored;
   const int *list, *integers;
   const double* reals;
   std::int64_t count, stored_rows, varied_parameter;

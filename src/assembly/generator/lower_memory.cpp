@@ -133,8 +133,11 @@ void Lowering::lower(const step::Scatter& s) {
     const Traced value = program_.read(wave + s.row);
     if (is_number(value, 0)) continue;
     program_.add_effect(
-        wave, text("scatter($0, output + $1, $2, $3, ", s.strong ? "home" : "0", ")"), value,
-        {tape_.integer(locator.indices.first_owned), program_.load(dofs, wave), tape_.integer(locator.indices.owned)});
+        wave,
+        s.strong ? "scatter_strong($0, $1, output + $2, $3)" : "scatter($0, $1, output + $2, $3, sums_for_others, $4)",
+        value,
+        {program_.load(dofs, wave), tape_.integer(locator.indices.first_owned), tape_.integer(locator.indices.owned),
+         tape_.integer(s.first_sum_for_others)});
   }
 }
 

@@ -21,9 +21,15 @@ __device__ inline double coefficient(double unknown, int dof, int left_out) {
   return (dof & left_out) != 0 ? 0.0 : (dof & negated) != 0 ? -unknown : unknown;
 }
 
-__device__ inline void scatter(double value, double* field, int dof, int owned, int needed) {
-  if (dof >> flag_bits < owned && (dof & (dirichlet | needed)) == needed)
+__device__ inline void scatter_strong(double value, int dof, double* field, int owned) {
+  if (dof >> flag_bits < owned && (dof & (dirichlet | home)) == home)
     add(field + (dof >> flag_bits), (dof & negated) != 0 ? -value : value);
+}
+
+__device__ inline void scatter(double value, int dof, double* field, int owned, double* for_others, int first) {
+  const int ghost = (dof >> flag_bits) - owned;
+  if ((dof & dirichlet) == 0 && (ghost < 0 || for_others != nullptr))
+    add(ghost < 0 ? field + (dof >> flag_bits) : for_others + (first + ghost), (dof & negated) != 0 ? -value : value);
 }
 
 __device__ inline unsigned place_of_entry(const unsigned* places, int entry) {

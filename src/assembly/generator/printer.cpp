@@ -14,7 +14,8 @@ static_assert(sizeof(FaceLink) == 12 && offsetof(FaceLink, interior) == 8, "the 
 constexpr const char* launch_parameters = R"(
     const double* __restrict__ state, const double* __restrict__ state_ghosts, int state_size,
     const double* __restrict__ direction, const double* __restrict__ direction_ghosts, int direction_size,
-    double* __restrict__ output, double* __restrict__ all_stored, const int* __restrict__ list,
+    double* __restrict__ output, double* __restrict__ sums_for_others,
+    double* __restrict__ all_stored, const int* __restrict__ list,
     const int* __restrict__ integers, const double* __restrict__ reals, int count, int stored_rows,
     int varied_parameter, double time, double weight_0, double weight_1, double weight_2, double weight_3)";
 

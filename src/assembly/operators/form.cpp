@@ -10,7 +10,8 @@
 namespace larmor {
 namespace {
 
-/// Only unknowns that cells share get anything from ghost cells.
+/// Only unknowns that cells share get anything from the cells of other ranks. A matrix takes that from its own ghost
+/// cells, and a vector from their owners.
 bool needs_ghost_cells(const std::vector<Form::Stage>& stages) {
   return std::any_of(stages.begin(), stages.end(), [](const Form::Stage& stage) {
     const auto& blocks = stage.dag->blocks();
@@ -143,6 +144,7 @@ Form::Form(std::string name, const Model& model, const std::vector<Term>& terms,
 void Form::add_sweep(std::vector<Stage> stages, int side) {
   const Mesh& mesh = inputs_->domain()->mesh;
   for (const Stage& stage : stages) dags_.insert(stage.dag);
+  has_summed_outputs_ = has_summed_outputs_ || needs_ghost_cells(stages);
   Workset cells{needs_ghost_cells(stages) ? mesh.contributing_cells() : mesh.owned_cells};
   if (side != Mesh::no_side) {
     std::vector<int> list;
@@ -163,13 +165,22 @@ std::set<Coupling> Form::couplings() const {
 
 void Form::restrict_to(const std::vector<int>& cells) {
   sweeps_.at(0).cells = {static_cast<int>(cells.size()), to_device("chosen cells", cells)};
+  is_restricted_ = true;
   values_.clear();
   derivatives_.clear();
 }
 
 Form::Programs Form::plan(bool differentiated) const {
   Programs programs;
+  const Domain& domain = *inputs_->domain();
   for (const Sweep& sweep : sweeps_) {
+    Workset early, late = is_restricted_ ? sweep.cells : sweep.cells.owned_part(domain.mesh.owned_cells);
+    // A CPU must take the cells in order to find each face's flux once.
+    const bool has_faces = sweep.stages.back().dag->place() == Place::interior_face;
+    if (domain.inner_cells.size() > 0 && !is_restricted_ && late.list.size() == 0 && (on_gpu || !has_faces)) {
+      early = {static_cast<int>(domain.inner_cells.size()), domain.inner_cells};
+      late = {static_cast<int>(domain.outer_cells.size()), domain.outer_cells};
+    }
     for (const std::set<FieldPtr>& fields : independent_fields(sweep.stages)) {
       Planner planner(differentiated ? name_ + " J v" : name_, inputs_, outputs_);
       if (can_fold_geometry(sweep.stages, fields)) planner.fold_geometry();
@@ -182,7 +193,7 @@ Form::Programs Form::plan(bool differentiated) const {
         const auto outputs = [&] { return DagPlanner(part, planner, frame).outputs(differentiated); };
         planner.integrate(part.is_conservative() ? shared.plan(frame, outputs) : outputs(), frame);
       }
-      programs.emplace_back(sweep.cells, compile(planner.scatter(), kernel_));
+      programs.push_back({compile(planner.scatter(), kernel_), early, late});
     }
   }
   return programs;
@@ -192,22 +203,30 @@ void Form::run(bool differentiated, Arguments arguments, const Array& x, Array& 
   Programs& programs = differentiated ? derivatives_ : values_;
   if (programs.empty()) programs = plan(differentiated);
   arguments.output = write(result);
-  for (const auto& [cells, program] : programs) program.run(cells, arguments);
+  const bool sums_for_others = has_summed_outputs_ && !is_restricted_ && inputs_->domain()->mesh.comm.size() > 1;
+  if (sums_for_others) arguments.sums_for_others = outputs_->start_sums_for_others();
+  const Input input = differentiated ? direction : state;
+  inputs_->with_ghosts(x, input, [&](const Ghosted& entries) {
+    arguments.inputs[input] = entries;
+    for (const Pass& pass : programs) pass.program.run(pass.early, arguments);
+  });
+  for (const Pass& pass : programs) pass.program.run(pass.late, arguments);
+  if (sums_for_others) outputs_->finish_sums_for_others(result);
   if (has_mass_) add_dirichlet(outputs_->dirichlet_unknowns(), x, result);
 }
 
 void Form::add(const Instant& instant, const Array& u, Array& result) const {
-  run(false, {{inputs_->with_ghosts(u, state)}, nullptr, instant}, u, result);
+  run(false, {{}, nullptr, instant}, u, result);
 }
 
 void Form::add_in(const Workset& cells, const Instant& instant, const Array& u, Array& result) const {
   if (values_.empty()) values_ = plan(false);
   const Arguments arguments{{inputs_->with_ghosts(u, state)}, write(result), instant};
-  for (const auto& entry : values_) entry.second.run(cells, arguments);
+  for (const Pass& pass : values_) pass.program.run(cells, arguments);
 }
 
 void Form::add_derivative(const Instant& instant, const Array& u, const Array& v, Array& result) const {
-  run(true, {{inputs_->with_ghosts(u, state), inputs_->with_ghosts(v, direction)}, nullptr, instant}, v, result);
+  run(true, {{inputs_->with_ghosts(u, state)}, nullptr, instant}, v, result);
 }
 
 }  // namespace larmor

@@ -26,7 +26,7 @@ class Form {
   Form(std::string name, const Model& model, const std::vector<Term>& terms, LayoutPtr inputs, LayoutPtr outputs,
        const std::optional<Quadrature>& quadrature = std::nullopt, std::optional<int> degree_on_sides = std::nullopt);
 
-  /// From now on, cell terms act in these cells only.
+  /// From now on, cell terms act in these cells only, which may be ghosts. All ranks must call it.
   void restrict_to(const std::vector<int>& cells);
 
   /// result += F(u)
@@ -49,16 +49,23 @@ class Form {
   const std::vector<Sweep>& sweeps() const { return sweeps_; }
 
  private:
-  using Programs = std::vector<std::pair<Workset, Program>>;
+  struct Pass {
+    Program program;
+    Workset early, late;  ///< The cells that need no ghosts can be taken while those are under way.
+  };
+  using Programs = std::vector<Pass>;
 
   void add_sweep(std::vector<Stage> stages, int side);
   Programs plan(bool differentiated) const;
+  /// `x` is the state, or if `differentiated` the direction.
   void run(bool differentiated, Arguments arguments, const Array& x, Array& result) const;
 
   std::string name_;
   KernelPtr kernel_;
   LayoutPtr inputs_, outputs_;
   bool has_mass_ = false;
+  bool is_restricted_ = false;
+  bool has_summed_outputs_ = false;  ///< On any rank.
   std::vector<Sweep> sweeps_;
   std::set<std::shared_ptr<const Dag>> dags_;  ///< Also those of sides that this rank does not touch.
   mutable Programs values_, derivatives_;      ///< Planned at first use; some forms are only linearised.

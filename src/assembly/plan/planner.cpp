@@ -414,7 +414,7 @@ Plan Planner::scatter() {
     if (field->is_l2()) {
       add(step::ScatterL2{locator(*outputs_, *field), row, places_of(*field)});
     } else {
-      add(step::Scatter{locator(*outputs_, *field), field->strong, row});
+      add(step::Scatter{locator(*outputs_, *field), field->strong, row, outputs_->first_sum_for_others(*field)});
     }
   }
   return finish();

@@ -9,6 +9,7 @@
 #include <Tpetra_MultiVector_fwd.hpp>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -37,15 +38,16 @@ std::int64_t global_size(const Map& map);
 class Halo {
  public:
   Halo(const MapPtr& owned, const MapPtr& copies);
-  void fetch(const Array& owned, Array& copies) const;
+  /// `meanwhile` runs while the messages are under way. It must not use the copies, or this halo.
+  void fetch(const Array& owned, Array& copies, const std::function<void()>& meanwhile = {}) const;
   void add_to_owners(const Array& copies, Array& owned) const;
   /// The matrix's rows for the copies, cut down to the columns that it has on this rank. Null if no rank has copies.
   MatrixPtr fetch_rows(const Matrix& matrix) const;
 
  private:
   Teuchos::RCP<const Tpetra::Import<>> import_;
-  Kokkos::View<double*, Kokkos::HostSpace> outgoing_, incoming_;
-  bool copies_only_from_others_ = false;  ///< On every rank.
+  struct Messages;
+  std::shared_ptr<Messages> messages_;  ///< Null if some rank has copies of its own entries.
 };
 
 ArrayPtr make_array(const MapPtr& map, int columns = 1);

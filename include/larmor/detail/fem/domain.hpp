@@ -55,6 +55,9 @@ struct Domain {
   /// At order 1 on cells that are not affine, each cell's mean of det J. Densities are mapped by it, not by det J
   /// itself, or they could not be constant and would not converge (Bochev and Ridzal, 2008).
   DeviceArray<double> device_mean_determinants;
+  /// On several ranks: the owned cells that, with their neighbours, touch nothing of another rank; and the other owned
+  /// ones.
+  DeviceArray<int> inner_cells, outer_cells;
   DeviceArray<int> device_regions;
   DeviceArray<FaceLink> device_links;
   DeviceArray<int> device_geometry_orders;  ///< [node order][node of the geometry]

@@ -32,6 +32,8 @@ struct Field {
 
   int components() const;
   int per_cell() const { return components() * element().size(); }
+  /// Whether several cells add to the equation of one unknown.
+  bool is_summed() const { return !strong && !is_l2(); }
   bool is_l2() const { return space->family() == Family::l2; }
   /// Whether its constraints can be solved cell by cell. They must be linear in it.
   bool is_cellwise() const { return algebraic && is_l2(); }
@@ -89,7 +91,15 @@ class Layout {
   const DeviceArray<int>& dirichlet_unknowns() const { return dirichlet_; }
 
   /// Exchanges the halo of `x` into one of two buffers, where it stays until that buffer is used again.
-  Ghosted with_ghosts(const Array& x, int buffer) const;
+  /// `meanwhile` may read its owned entries.
+  Ghosted with_ghosts(const Array& x, int buffer, const std::function<void(const Ghosted&)>& meanwhile = {}) const;
+
+  /// What this rank's cells add to unknowns that they share with other ranks is kept apart, field after field, and then
+  /// sent to the owners. This clears that buffer. Both are collective.
+  double* start_sums_for_others() const;
+  void finish_sums_for_others(Array& result) const;
+  /// The place of the field's first ghost in that buffer.
+  int first_sum_for_others(const Field& field) const;
 
   /// Copies the fields that this layout shares with `source`, leaving its others as they are.
   void copy_fields(const Layout& source, const Array& from, Array& to) const;
@@ -111,6 +121,8 @@ class Layout {
   MapPtr map_;
   std::unique_ptr<Halo> halo_;
   std::array<ArrayPtr, 2> ghosts_;
+  mutable std::unique_ptr<Halo> halo_of_sums_;
+  mutable ArrayPtr sums_for_others_;
   DeviceArray<int> dirichlet_;
 };
 

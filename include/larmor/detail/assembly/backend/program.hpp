@@ -19,6 +19,8 @@ struct Workset {
   DeviceArray<double> stored{};
   int stored_rows = 0;  ///< For each batch.
 
+  /// Without the ghosts, which come last.
+  Workset owned_part(int owned_cells) const;
   void allocate(int rows) {
     stored_rows = rows;
     stored = DeviceArray<double>("stored at points", std::size_t(batches_of(count)) * rows * lanes);

@@ -142,7 +142,7 @@ KOKKOS_INLINE_FUNCTION Traced smaller(const Traced& a, const Traced& b) {
 
 }  // namespace larmor
 
-// Sacado puts its functions here, so a term may name them as std's.
+// <Sacado.hpp> puts its functions here, so a term that includes it may name them as std's.
 namespace std {  // NOLINT(cert-dcl58-cpp)
 // NOLINTBEGIN(misc-unused-using-decls)
 using larmor::traced::abs, larmor::traced::fabs, larmor::traced::sqrt, larmor::traced::cbrt, larmor::traced::exp,

@@ -40,7 +40,8 @@ struct Arguments {
   Ghosted inputs[2];
   double* output = nullptr;  ///< A vector, or the values of a sparse matrix.
   Instant instant{};
-  bool is_in_order = false;  ///< Whether one team takes all cells by their numbers. The interpreter sets it.
+  double* sums_for_others = nullptr;  ///< If given, it takes what cells add to the unknowns of other ranks.
+  bool is_in_order = false;           ///< Whether one team takes all cells by their numbers. The interpreter sets it.
 };
 
 /// A few cells that one crew takes through a program together, one in each lane.

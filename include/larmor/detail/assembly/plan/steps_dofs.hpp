@@ -132,15 +132,19 @@ struct Scatter {
   Locator locator;
   bool strong;
   int row;
+  int first_sum_for_others;
 
   KOKKOS_FUNCTION void operator()(const Batch& batch) const {
     double* output = batch.arguments->output + locator.indices.first_owned;
+    double* for_others = strong ? nullptr : batch.arguments->sums_for_others;
     for (int lane = 0; lane < batch.count; ++lane) {
       const Dof* dofs = locator.table + std::size_t(batch.cell(lane)) * locator.per_cell;
       const auto add = [&](int number, Dof dof) {
-        if (!locator.writes(dof, strong)) return;
+        const int ghost = dof.index() - locator.indices.owned;
+        if (ghost < 0 ? !locator.writes(dof, strong) : for_others == nullptr || dof.is_dirichlet()) return;
         const double value = numbers(batch.scratch + (row + number))[lane];
-        add_shared(output[dof.index()], (dof.code & Dof::negated) != 0 ? -value : value);
+        add_shared(ghost < 0 ? output[dof.index()] : for_others[first_sum_for_others + ghost],
+                   (dof.code & Dof::negated) != 0 ? -value : value);
       };
       fetch_each(
           batch.crew, locator.per_cell, [&](int number) { return dofs[number]; }, add);
