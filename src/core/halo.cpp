@@ -78,7 +78,7 @@ struct Halo::Messages {
                        const std::function<void()>& meanwhile) {
     ExecutionSpace().fence();
     if (meanwhile && on_gpu) meanwhile();
-    if (is_mpi_on_device()) {
+    if (is_mpi_on_device()) {  // NOLINT(bugprone-branch-clone): alike without a GPU
       post(DeviceArray<const double>(from.data(), from.size), DeviceArray<double>(to.data(), to.size));
     } else {
       post(Kokkos::View<const double*, Kokkos::HostSpace>(from.data(), from.size),

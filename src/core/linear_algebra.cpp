@@ -41,10 +41,11 @@ struct Combine {
 };
 
 /// Each work item takes a run of entries, so that a CPU can keep several partial sums in a vector register.
+/// On a GPU they lie far apart, and its thread has all their loads under way at once.
 template <int Count>
 struct Dots {
-  static constexpr int width = on_gpu ? 1 : 32;
-  static constexpr std::ptrdiff_t run = on_gpu ? 1 : 1024;
+  static constexpr int width = 32;
+  static constexpr std::ptrdiff_t run = on_gpu ? 8 : 1024;
   /// A GPU would keep an array of a size that is not known in shared memory.
   struct value_type {
     double of[Count];
@@ -64,6 +65,21 @@ struct Dots {
 #endif
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t item, value_type& sums) const {
+    if constexpr (on_gpu) {
+      const std::ptrdiff_t items = (size + run - 1) / run;
+      for (int j = 0; j < run; ++j) {
+        const std::ptrdiff_t place = item + j * items, i = place < size ? place : item;
+        for (int k = 0; k < Count; ++k) {
+          const double product = x[i] * others[k][i];
+          sums.of[k] += place < size ? product : 0;
+        }
+      }
+    } else {
+      add_run(item, sums);
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION void add_run(std::ptrdiff_t item, value_type& sums) const {
     const std::ptrdiff_t end = (item + 1) * run < size ? (item + 1) * run : size;
     for (int k = 0; k < Count; ++k) {
       double partial[width] = {};

@@ -45,7 +45,7 @@ inline std::string transport_terms(const Folder& folder, int dimension) {
       Initial Conditions/c.n=1 + 0.1*swirl; Initial Conditions/c.p=1; Initial Conditions/c.u_x=0.1
       Physics/r/Type=Reaction; Physics/r/Reactants={a, c}; Physics/r/Products={a, a, b}; Physics/r/Energy Cost=0.3
       Physics/r/Table Argument=a.T; Physics/r/Interpolation=logarithmic
-      Physics/body/Type=Solid; Physics/body/Level Set=wave; Physics/body/Rate=2; Physics/body/Temperature=1
+      Physics/body/Type=Solid; Physics/body/Level Set=wave + 0.013; Physics/body/Rate=2; Physics/body/Temperature=1
       Physics/body/Velocity_x=t
       Boundary Conditions/in/em=absorbing; Boundary Conditions/in/a=no-slip; Boundary Conditions/in/a.T=1
       Boundary Conditions/in/b=absorbing; Boundary Conditions/in/c=slip

@@ -50,7 +50,7 @@ bool PerThread::is_uniform() const {
 }
 
 std::string ThreadTables::integer(const PerThread& numbers) {
-  const std::string offset = std::to_string(numbers.first());
+  std::string offset = std::to_string(numbers.first());
   if (numbers.is_uniform()) return offset;
   PerThread pattern = numbers + -numbers.first();
   if (const auto formula = formula_of(pattern)) return *formula + " + " + offset;

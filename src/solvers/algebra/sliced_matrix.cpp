@@ -8,8 +8,7 @@
 namespace larmor {
 namespace {
 
-/// The threads of a warp read neighbouring entries.
-constexpr int slice_rows = on_gpu ? 32 : 1;
+constexpr int warp = 32;
 
 template <class Real>
 constexpr bool is_single = std::is_same_v<Real, float>;
@@ -21,34 +20,65 @@ struct SlicedProduct {
   const int* columns;
   const Real* values;
   const double *diagonal, *row_sums;
+  int rows;
   Ghosted x[Columns] = {};
   const double* b[Columns] = {};
   double* y[Columns] = {};
 
+  struct Sums {
+    double of[Columns] = {};
+  };
+
+  KOKKOS_INLINE_FUNCTION Sums own_entries(int row) const {
+    Sums own;
+    const bool is_read = factors.own != 0 || (is_single<Real> && factors.product != 0);
+    for (int k = 0; k < Columns && is_read; ++k) own.of[k] = x[k].owned[row];
+    return own;
+  }
+
+  KOKKOS_INLINE_FUNCTION double term(std::size_t place, int k, const Sums& own) const {
+    const double entry = *x[k].at(columns[place]);
+    return values[place] * (is_single<Real> ? entry - own.of[k] : entry);
+  }
+
   KOKKOS_FUNCTION void operator()(int row) const {
-    double sums[Columns] = {}, own[Columns] = {};
-    const bool reads_own = factors.own != 0 || (is_single<Real> && factors.product != 0);
-    for (int k = 0; k < Columns && reads_own; ++k) own[k] = x[k].owned[row];
+    constexpr int slice_rows = on_gpu ? warp : 1;
+    const Sums own = own_entries(row);
+    Sums sums;
     if (factors.product != 0) {
       const std::size_t first = starts[row / slice_rows];
       const int count = static_cast<int>((starts[row / slice_rows + 1] - first) / slice_rows);
-      const int* its_columns = columns + first + row % slice_rows;
-      const Real* its_values = values + first + row % slice_rows;
 #ifdef __CUDA_ARCH__
-#pragma unroll 8
+#pragma unroll 4
 #endif
-      for (std::ptrdiff_t e = 0; e < count; ++e) {
-        const int column = its_columns[e * slice_rows];
-        const double value = its_values[e * slice_rows];
+      for (int e = 0; e < count; ++e) {
         for (int k = 0; k < Columns; ++k)
-          sums[k] += value * (is_single<Real> ? *x[k].at(column) - own[k] : *x[k].at(column));
+          sums.of[k] += term(first + row % slice_rows + std::size_t(e) * slice_rows, k, own);
       }
-      for (int k = 0; k < Columns && is_single<Real>; ++k) sums[k] = diagonal[row] * (sums[k] + row_sums[row] * own[k]);
     }
+    finish(row, sums, own);
+  }
+
+  /// For slices of one row, which a warp shares.
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int row = team.league_rank() * team.team_size() + team.team_rank();
+    if (row >= rows) return;
+    const Sums own = own_entries(row);
+    Sums sums;
+    for (int k = 0; k < Columns; ++k) {
+      const auto add = [&](int e, double& sum) { sum += term(starts[row] + e, k, own); };
+      Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, int(starts[row + 1] - starts[row])), add, sums.of[k]);
+    }
+    Kokkos::single(Kokkos::PerThread(team), [&] { finish(row, sums, own); });
+  }
+
+  KOKKOS_INLINE_FUNCTION void finish(int row, Sums sums, const Sums& own) const {
+    for (int k = 0; k < Columns && is_single<Real>; ++k)
+      sums.of[k] = diagonal[row] * (sums.of[k] + row_sums[row] * own.of[k]);
     const double scale = factors.is_over_diagonal ? 1 / diagonal[row] : 1;
     for (int k = 0; k < Columns; ++k) {
       const double given = factors.right_side != 0 ? factors.right_side * b[k][row] : 0;
-      y[k][row] = scale * (factors.product * sums[k] + given) + factors.own * own[k];
+      y[k][row] = scale * (factors.product * sums.of[k] + given) + factors.own * own.of[k];
     }
   }
 };
@@ -56,7 +86,8 @@ struct SlicedProduct {
 }  // namespace
 
 template <class Real>
-SlicedMatrix<Real>::SlicedMatrix(Matrix& matrix, bool is_square) : rows_(local_rows(matrix)) {
+SlicedMatrix<Real>::SlicedMatrix(Matrix& matrix, bool is_square)
+    : rows_(local_rows(matrix)), slice_rows_(on_gpu && rows_ >= 100000 ? warp : 1) {
   const Map &column_map = *matrix.getColMap(), &domain = *matrix.getDomainMap();
   std::vector<int> renumbered(local_size(column_map));
   std::vector<std::int64_t> ghosts;
@@ -75,7 +106,7 @@ SlicedMatrix<Real>::SlicedMatrix(Matrix& matrix, bool is_square) : rows_(local_r
 
 template <class Real>
 void SlicedMatrix<Real>::copy_entries(const MatrixEntries& matrix, const DeviceArray<int>& renumbered, bool is_square) {
-  const int rows = rows_, slices = (rows + slice_rows - 1) / slice_rows;
+  const int rows = rows_, slice_rows = slice_rows_, slices = (rows + slice_rows - 1) / slice_rows;
   const auto starts = starts_ = DeviceArray<std::size_t>("starts of slices", slices + 1);
   Kokkos::parallel_for(
       "larmor::measure slices", Range(0, slices), KOKKOS_LAMBDA(int slice) {
@@ -116,14 +147,20 @@ void SlicedMatrix<Real>::apply(const Factors& factors, const Array& x, const Arr
 template <class Real>
 template <int Columns>
 void SlicedMatrix<Real>::apply_to(const Factors& factors, const Array& x, const Array& b, Array& y) const {
-  SlicedProduct<Real, Columns> kernel{factors,        starts_.data(),   columns_.data(),
-                                      values_.data(), diagonal_.data(), row_sums_.data()};
+  SlicedProduct<Real, Columns> kernel{
+      factors, starts_.data(), columns_.data(), values_.data(), diagonal_.data(), row_sums_.data(), rows_};
   for (int k = 0; k < Columns; ++k) {
     kernel.x[k] = {read(x, k), read(*ghosts_, k), static_cast<int>(local_size(x))};
     kernel.b[k] = read(b, k);
     kernel.y[k] = write(y, k);
   }
-  Kokkos::parallel_for("larmor::sliced product", Range(0, rows_), kernel);
+  if (on_gpu && slice_rows_ == 1 && factors.product != 0) {
+    constexpr int team_rows = 4;
+    Kokkos::parallel_for("larmor::product by rows", Teams((rows_ + team_rows - 1) / team_rows, team_rows, warp),
+                         kernel);
+  } else {
+    Kokkos::parallel_for("larmor::product by slices", Range(0, rows_), kernel);
+  }
 }
 
 template class SlicedMatrix<float>;

@@ -40,6 +40,7 @@ class SlicedMatrix {
   void apply(const Factors& factors, const Array& x, const Array& b, Array& y) const;
 
   int rows_;
+  int slice_rows_;                   ///< A warp takes a slice where rows are enough to fill a GPU, and else one row.
   DeviceArray<std::size_t> starts_;  ///< Of the slices.
   DeviceArray<int> columns_;         ///< [slice][entry][row in the slice]; those of other ranks count on from x's own.
   DeviceArray<Real> values_;
