@@ -104,6 +104,13 @@ TEST(GeneratedKernels, AgreeOnADerivativeByAParameter) {
                      [&](Array& r) { form.add_derivative(Instant{}.varying(parameter), *u, *u, r); });
 }
 
+TEST(GeneratedKernels, AgreeOnRootsOfNumbersOfAnySize) {
+  for (const std::string size : {"0", "1e-320", "1e-300", "1e300"})
+    expect_agreement_of_operators(diffusing("c", "1") + periodic_box(1, 5) +
+                                      "Initial Conditions/c.u=2; Physics/c/s/Source=c.u/(1 + sqrt(c.u*" + size + "));",
+                                  false);
+}
+
 TEST(GeneratedKernels, TakeOverOnceCompiledAndServeOtherValues) {
   const GeneratedKernels kernels;
   for (const std::string factor : {"3.7", "4.9"}) {

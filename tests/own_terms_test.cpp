@@ -65,8 +65,27 @@ struct Heater {
   }
 };
 
+/// It could not be traced: it asks Sacado for a value, and has a path that ends the program.
+struct Guarded {
+  static constexpr const char* type = "Guarded";
+  static constexpr bool is_traceable = false;
+  In<Scalar> value;
+  Source<Scalar> source;
+
+  explicit Guarded(const Keys& keys) : value(keys.field("Of")), source(keys.field("Of")) {}
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    if constexpr (!std::is_same_v<typename Point::Real, double>) {
+      if (at[value].val() > 1e9) Kokkos::abort("too hot");
+    }
+    if (at[value] < -1e9) Kokkos::abort("too cold");
+    at[source] -= at[value];
+  }
+};
+
 Assembler with_own_terms(const std::string& deck) {
-  return {MPI_COMM_WORLD, parameters_of(deck), {compile_terms<Conduction, Square, Heater>()}};
+  return {MPI_COMM_WORLD, parameters_of(deck), {compile_terms<Conduction, Square, Heater, Guarded>()}};
 }
 
 const std::string rod = periodic_box(1, 8) + tight + steps(20, 0.01) + R"(Physics/c/Type=Scalar
@@ -120,6 +139,20 @@ TEST(OwnTerms, LongOneThatCannotBeTracedStaysInterpreted) {
   EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("'on.heater' cannot be traced"));
   GeneratedKernels::choose(KernelChoice::generated);
   EXPECT_THAT([] { integral_with_heater("1"); }, ThrowsMessage<std::runtime_error>(HasSubstr("cannot be traced")));
+}
+
+TEST(OwnTerms, LongOneMayDeclineToBeTraced) {
+  const GeneratedKernels kernels;
+  GeneratedKernels::choose(KernelChoice::automatic);
+  const auto integral = [](const std::string& more) {
+    const Assembler assembler = with_own_terms(compiled + "Terms/*=explicit;" + more);
+    assembler.stepper().advance(0.01);
+    return assembler.stepper().measurements().at("I");
+  };
+  testing::internal::CaptureStderr();
+  const double found = integral("Physics/on/Type=Guarded; Physics/on/Of=c.u;");
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("is_traceable is false"));
+  EXPECT_NEAR(found, integral("Physics/c/decay/Source=-c.u;"), 1e-13);
 }
 
 TEST(OwnTerms, MistakesInTheirWiringAreNamed) {

@@ -9,7 +9,7 @@ bool GeneratedProgram::run(const Workset& cells, const Arguments& arguments) {
   const Toolchain::Launcher* ready = nullptr;
   try {
     ready = launcher(*store, cells, arguments.instant.time);
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     if (store->choice == KernelChoice::generated) throw;
     has_failed_ = true;
     store->report(error.what());

@@ -33,13 +33,13 @@ KernelStore::~KernelStore() {
 
 std::shared_ptr<KernelStore>& KernelStore::current() {
   static std::shared_ptr<KernelStore> store = [] {
-    Kokkos::push_finalize_hook([] { current().reset(); });
+    std::shared_ptr<KernelStore> first;
 #if LARMOR_NVRTC
-    return std::make_shared<KernelStore>(make_cuda_toolchain(), KernelCache(KernelCache::usual_folder()),
-                                         choice_of_environment());
-#else
-    return nullptr;
+    first = std::make_shared<KernelStore>(make_cuda_toolchain(), KernelCache(KernelCache::usual_folder()),
+                                          choice_of_environment());
 #endif
+    Kokkos::push_finalize_hook([] { current().reset(); });
+    return first;
   }();
   return store;
 }

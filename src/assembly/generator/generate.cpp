@@ -64,7 +64,7 @@ struct Candidate {
 }  // namespace
 
 GeneratedKernel generate(const Plan& plan, double time) {
-  constexpr int most_shared_bytes = 96 * 1024;  // That a block can have on any device.
+  constexpr int most_shared_bytes = 96 * 1024;  // Of a block. A device that has less refuses the kernel.
   constexpr std::size_t most_items = 200000;
   std::unique_ptr<Candidate> best;
   for (const int crew : crews_for(plan)) {

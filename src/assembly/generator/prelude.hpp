@@ -61,7 +61,8 @@ __device__ inline double square_root(double x) {
   double y;
   asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
   const double root = x * y, error = fma(-root, y, 1.0);
-  return fabs(error) < 1.0 ? fma(fma(0.375, error, 0.5) * error, root, root) : x < 0.0 ? y : x;
+  return fabs(error) < 1.0 ? fma(fma(0.375, error, 0.5) * error, root, root)
+                           : fabs(x) < 0x1p-1022 ? 0.0 : x < 0.0 ? y : x;
 }
 #else
 __device__ inline double reciprocal(double x) { return 1.0 / x; }

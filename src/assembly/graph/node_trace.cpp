@@ -103,7 +103,7 @@ Traced slope_of(Operation f, const Traced& x, const Traced& y) {
   // clang-format off
   switch (f) {
     case Operation::negate: return -1;
-    case Operation::sqrt: return choose(is_equal(x, 0), 0, 0.5 / y);
+    case Operation::sqrt: return choose(is_equal(y, 0), 0, 0.5 / y);
     case Operation::cbrt: return 1 / (3 * y * y);
     case Operation::exp: return y;
     case Operation::log: return 1 / x;
@@ -169,6 +169,7 @@ TracedDual differentiated(Operation operation, const TracedDual& a, const Traced
 
 NodeTrace::NodeTrace(const Node& node, double time) {
   try {
+    if (!node.tracer) throw Untraceable("its is_traceable is false");
     results_ = PathExplorer(tape_, node, time, has_read_time_).explore({});
   } catch (const Untraceable& why) {
     throw Untraceable(text("'", node.name, "' cannot be traced: ", why.what()));

@@ -138,6 +138,7 @@ void SlicedMatrix<Real>::copy_entries(const MatrixEntries& matrix, const DeviceA
 
 template <class Real>
 void SlicedMatrix<Real>::apply(const Factors& factors, const Array& x, const Array& b, Array& y) const {
+  if (column_count(y) > 3) throw std::logic_error("a sliced matrix takes at most three vectors at once");
   if (ghosts_.is_null() || column_count(*ghosts_) != column_count(y)) ghosts_ = make_array(ghost_map_, column_count(y));
   if (factors.product != 0) halo_->fetch(x, *ghosts_);
   if (column_count(y) == 3) return apply_to<3>(factors, x, b, y);
