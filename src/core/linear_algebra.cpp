@@ -44,7 +44,6 @@ struct Combine {
 /// On a GPU they lie far apart, and its thread has all their loads under way at once.
 template <int Count>
 struct Dots {
-  static constexpr int width = 32;
   static constexpr std::ptrdiff_t run = on_gpu ? 8 : 1024;
   /// A GPU would keep an array of a size that is not known in shared memory.
   struct value_type {
@@ -80,6 +79,7 @@ struct Dots {
   }
 
   KOKKOS_INLINE_FUNCTION void add_run(std::ptrdiff_t item, value_type& sums) const {
+    constexpr int width = 32;
     const std::ptrdiff_t end = (item + 1) * run < size ? (item + 1) * run : size;
     for (int k = 0; k < Count; ++k) {
       double partial[width] = {};

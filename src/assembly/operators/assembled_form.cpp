@@ -45,8 +45,10 @@ AssembledForm::AssembledForm(const KernelPtr& kernel, const std::vector<PointMat
   entries_ = pattern.finish();
 }
 
+/// Tpetra refuses the host access to entries of which anyone else holds a view on the device.
 const MatrixPtr& AssembledForm::matrix() const {
-  if (matrix_.is_null()) matrix_ = make_matrix(rows_->map(), columns_->map(), columns_->column_map(), entries_);
+  if (matrix_.is_null())
+    matrix_ = make_matrix(rows_->map(), columns_->map(), columns_->column_map(), std::exchange(entries_, {}));
   return matrix_;
 }
 
@@ -56,8 +58,8 @@ MatrixEntries AssembledForm::entries() const {
 }
 
 void AssembledForm::update() const {
+  matrix_.is_null() ? Kokkos::deep_copy(entries_.values, 0.0) : fill(*matrix_, 0);
   const MatrixEntries matrix = entries();
-  Kokkos::deep_copy(DeviceArray<double>(matrix.values, entries_.values.size()), 0.0);
   for (const auto& [cells, program] : programs_) program.run(cells, {{}, matrix.values});
   set_unit_diagonal(matrix, dirichlet_);
 }

@@ -23,7 +23,7 @@ class AssembledForm {
   std::vector<std::pair<Workset, Program>> programs_;
   DeviceArray<int> dirichlet_;
   LayoutPtr columns_, rows_;
-  DeviceRows entries_;
+  mutable DeviceRows entries_;  ///< Until the matrix takes them over.
   mutable MatrixPtr matrix_;
 };
 
