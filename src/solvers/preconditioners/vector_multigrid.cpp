@@ -6,11 +6,11 @@
 namespace larmor {
 namespace {
 
-/// With fluids, a sweep costs far less than the iteration on all fields that it may save, most of all with a strong
-/// Hall term. Without, further sweeps on tensor cells of order 1 save hardly any.
+/// Beside fields in L2, a sweep costs far less than the iteration on all fields that it may save, most of all where
+/// sigma is far from symmetric. Without them, further sweeps on tensor cells of order 1 save hardly any.
 int sweeps_for(const Domain& domain, const PointMatrices& cells) {
-  const auto is_of_fluid = [](const Coupling& entry) { return entry.to.operand.field->is_l2(); };
-  return domain.order == 1 && !domain.mesh.shape.simplex && cells.only(is_of_fluid).stages.empty() ? 1 : 3;
+  const auto is_in_l2 = [](const Coupling& entry) { return entry.to.operand.field->is_l2(); };
+  return domain.order == 1 && !domain.mesh.shape.simplex && cells.only(is_in_l2).stages.empty() ? 1 : 3;
 }
 
 /// The stored rows of a 3 x 3 block; -1 where it has no entry.
