@@ -42,6 +42,14 @@ TEST(OpenPlasma, LongAnInletOfColdIonsIsStableOnCellsThatResolveTheDebyeLength) 
   EXPECT_LT(final_value(deck, "speed"), 0.1);
 }
 
+TEST(OpenPlasma, LongShearDoesNotGrowOnItsWayFromAnOutflowToAWholeState) {
+  const std::string deck =
+      duct + box(1, 4) + outflow("in") + given("out") + R"(Definitions/M=0.3; Definitions/crossings=40
+      Initial Conditions/ion.u_y=a*c*sin(23*x*(1 - x)); Initial Conditions/electron.u_y=ion.u_y
+      Output/Maxima/shear=abs(ion.u_y)/(a*c))";
+  EXPECT_LT(final_value(deck, "shear"), 1);
+}
+
 TEST(OpenPlasma, LongItsSoundLeaves) {
   for (const std::string& sides : {outflow("in") + outflow("out"), given("in") + given("out")}) {
     const std::string deck = duct + pulse + "Definitions/M=0;" + sides;

@@ -75,6 +75,50 @@ TEST(OpenSide, ObliqueSoundInAChannelDoesNotGrow) {
   }
 }
 
+TEST(OpenSide, LongNoiseDoesNotGrowWhereGasEntersByAnOutflow) {
+  const std::string duct =
+      unit_gas + box(2, 4) + side("xmin", "gas=outflow") + "Initial Conditions/gas.p=1 + 1e-7*" + rough + R"(
+      Physics/gas/Gamma=; Mesh/Periodic={y}; Initial Conditions/gas.u_x=0.4; Time/Final Time=60; Output/Fields=false
+      Output/Maxima/noise=abs(gas.p - 1) + abs(gas.n - 1) + abs(gas.u_y);)";
+  for (const char* moments : {"5", "10"}) {
+    for (const char* exit : {"gas.p=1", "gas.u_x=0.4", "gas.n=1; gas.u_x=0.4; gas.p=1"}) {
+      const std::string more = text("Physics/gas/Moments=", moments, ";") + side("xmax", text("gas=prescribed;", exit));
+      EXPECT_LT(final_value(duct + more, "noise"), 1e-7) << more;
+    }
+  }
+}
+
+TEST(OpenSide, AWaveAlongAPairOfOutflowsStaysPlaneInACrossFlow) {
+  const std::string deck = unit_gas + box(2, 6) + side("xmin", "gas=outflow") + side("xmax", "gas=outflow") +
+                           side("ymin", "gas=prescribed; gas.p=1 + 0.01*t") + side("ymax", "gas=slip") +
+                           "Initial Conditions/gas.u_x=0.4; Time/Final Time=2; Output/Maxima/bend=abs(gas.u_x - 0.4)";
+  EXPECT_LT(final_value(deck, "bend"), 1e-6);
+}
+
+// With gamma = 3, a reservoir at n = 10 and p = 100 sends a fan out and a shock in. Between them u = c (1 - r) with
+// c^2 = 30, n = 10 r and p = 100 r^3, and the shock has u^2 = (p - 1)^2 / (2 p + 1).
+TEST(OpenSide, AWholeStateGivesTheSolutionOfItsRiemannProblemWithoutALayer) {
+  const std::string tube = unit_gas + box(1, 12) + side("xmin", "gas=prescribed; gas.n=10; gas.u_x=0; gas.p=100") +
+                           side("xmax", "gas=outflow") + "Time/Final Time=6;";
+  for (const char* kind : {"Physics/gas/Gamma=3", "Physics/gas/Gamma=; Physics/gas/Moments=10"}) {
+    const Table line = run(tube + kind).last();
+    EXPECT_LT(error_of(line, "gas.n", [](const Place&) { return 5.351; }), 0.05) << kind;
+    EXPECT_LT(error_of(line, "gas.u_x", [](const Place&) { return 2.546; }), 0.03) << kind;
+  }
+}
+
+TEST(OpenSide, LongStressesThatLastUntilAnOutflowDoNotRaiseThePressureForEver) {
+  const std::string duct = unit_gas + box(2, 4) + side("xmax", "gas=outflow") +
+                           side("xmin", "gas=prescribed; gas.n=1; gas.u_x=0.3 + 0.03*sin(2*pi*y)") +
+                           R"(Physics/gas/Gamma=; Mesh/Periodic={y}
+      Initial Conditions/gas.u_x=0.3; Time/Final Time=200; Output/Maxima/p=gas.p; Output/Fields=false; Physics/gas/)";
+  for (const char* kind : {"Viscosity=0.05", "Moments=10", "Moments=10; Physics/gas/Isotropisation Rate=1",
+                           "Moments=10; Physics/gas/Isotropisation Rate=20"}) {
+    const std::vector<double> p = run(duct + kind).history().at("p");
+    EXPECT_NEAR(p.back(), p[3 * p.size() / 4], 2e-4) << kind;
+  }
+}
+
 TEST(OpenSide, AVelocityAlongTheSideLeavesThatAcrossItFree) {
   const Table sample = run(unit_gas + box(1, 4) + side("xmin", "gas=prescribed; gas.n=1; gas.p=1; gas.u_y=0.2") +
                            side("xmax", "gas=outflow") +

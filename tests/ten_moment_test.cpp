@@ -196,8 +196,9 @@ TEST(TenMoments, WhatContradictsThemIsRefused) {
 TEST(TenMoments, AShearThatHeatsForEverHasNoSteadyState) {
   const std::string deck =
       isotropic + box(1, 8) + ends("g=no-slip; g.u_y=0.001*x") + "Physics/g/Isotropisation Rate=20;";
+  // Round-off decides whether the search gives up, or ends at a false state that is then refused.
   for (const char* capturing : {"true", "false"})
-    expect_failure(deck + "Physics/g/Shock Capturing=" + capturing, "no_steady_state", "no steady state was found");
+    expect_failure(deck + "Physics/g/Shock Capturing=" + capturing, "no_steady_state", "steady state");
 }
 
 }  // namespace

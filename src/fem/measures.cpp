@@ -24,6 +24,28 @@ std::vector<double> InverseWidths::operator()(int cell) const {
   return inverses;
 }
 
+Vec<double> mean_normal(const Domain& domain, const std::vector<int>& sides) {
+  const Mesh& mesh = domain.mesh;
+  Vec<double> sum{};
+  double area = 0;
+  for (int face = 0; face < mesh.shape.faces(); ++face) {
+    const Quadrature& quadrature = domain.faces[face];
+    for (int q = 0; q < quadrature.size(); ++q) {
+      const NodeWeights weights = mesh.weights_at(quadrature.points[q]);
+      for (int cell = 0; cell < mesh.owned_cells; ++cell) {
+        if (std::count(sides.begin(), sides.end(), mesh.side(cell, face)) == 0) continue;
+        const MappedPoint point = map_point(mesh, cell, weights);
+        const Vec<double> part =
+            quadrature.weights[q] * std::abs(point.determinant()) * point.covector(mesh.shape.outward(face));
+        sum = sum + part;
+        area += length(part);
+      }
+    }
+  }
+  area = mesh.comm.sum(area);
+  return (area > 0 ? 1 / area : 0) * Vec<double>{mesh.comm.sum(sum.x), mesh.comm.sum(sum.y), mesh.comm.sum(sum.z)};
+}
+
 Layer layer_along(const Domain& domain, const std::vector<int>& sides) {
   const Mesh& mesh = domain.mesh;
   const NodeWeights at_centre = mesh.weights_at(mesh.shape.centre());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "larmor/detail/core/vec.hpp"
 #include "larmor/detail/fem/domain.hpp"
 
 namespace larmor {
@@ -23,7 +24,9 @@ class InverseWidths {
 /// Of each owned cell.
 std::vector<double> largest_widths(const Mesh& mesh);
 
-/// Both are collective.
+/// All three are collective.
+/// The mean of the outward normal over some sides, which is 0 if each part of them has its opposite.
+Vec<double> mean_normal(const Domain& domain, const std::vector<int>& sides);
 Layer layer_along(const Domain& domain, const std::vector<int>& sides);
 double volume_of(const Domain& domain);
 

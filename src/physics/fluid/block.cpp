@@ -9,6 +9,11 @@ Settings settings_of(const FluidBlock& fluid) {
           {"Outside", quantity::outside(fluid.name)}};
 }
 
+bool has_far_field(const FluidBlock& fluid, const FluidCondition& condition) {
+  return condition.kind == "outflow" && condition.gives("initial n") && !condition.gives("p") &&
+         condition.joint_sides.empty() && !sides_of_kind(fluid.conditions, "prescribed").empty();
+}
+
 Settings given_axes(const Condition& condition) {
   Settings settings;
   for (int axis = 0; axis < 3; ++axis) {

@@ -2,6 +2,7 @@
 
 #include "fem/measures.hpp"
 #include "larmor/detail/assembly/graph/basic_nodes.hpp"
+#include "larmor/detail/core/error.hpp"
 #include "mesh/cell_map.hpp"
 #include "physics/fluid/nodes/jump_sensor.hpp"
 #include "physics/fluid/nodes/open_sides.hpp"
@@ -27,7 +28,14 @@ FluidNames initial_or(FluidNames names, Model& model, const FluidBlock& fluid, c
   return names;
 }
 
-Node given_state(Model& model, const FluidBlock& fluid, const Condition& condition) {
+std::string far_value(Model& model, const FluidBlock& fluid, const Condition& condition, const std::string& which,
+                      double otherwise) {
+  const std::string name = "far field " + which;
+  return model.define(text(condition.name, ": ", name, " of ", fluid.name),
+                      condition.gives(name) ? condition.scalars.at(name) : Expression::number(otherwise));
+}
+
+Node given_state(Model& model, const FluidBlock& fluid, const FluidCondition& condition) {
   FluidNames given(fluid.name);
   if (condition.gives("n")) given.n = define_scalar(model, fluid.name, condition, "n");
   if (condition.gives("u")) given.u = define_vector(model, fluid.name, condition, "u");
@@ -35,7 +43,21 @@ Node given_state(Model& model, const FluidBlock& fluid, const Condition& conditi
   Settings settings = settings_of(fluid) + given_axes(condition) + state_keys("Given", given) +
                       state_keys("Initial", initial_or(given, model, fluid, condition));
   for (const std::string value : {"n", "u", "p"}) settings["Gives " + value] = condition.gives(value) ? 1.0 : 0.0;
+  // Diffusion takes the whole state as Dirichlet data, and a plasma has a Riemann problem of its own.
+  const bool solves_whole =
+      condition.joint_sides.empty() && (fluid.bears_shear || (fluid.charge == 0 && !fluid.diffuses()));
+  settings["Solves Whole"] = solves_whole ? 1.0 : 0.0;
+  settings["Far Field Gamma"] = far_value(model, fluid, condition, "gamma", fluid.gamma);
   return make_node<PartlyGiven>(quantity::outside(of(fluid.name, "density")), fluid.name, settings);
+}
+
+/// Stresses that last until an outflow heat the gas there, which under a zero gradient would raise the pressure for
+/// ever. So a fluid that bears any is drawn to the far field within a crossing of the domain by sound.
+Settings far_gas_keys(Model& model, const FluidBlock& fluid, const Condition& condition, double depth) {
+  return {{"Far Field Gamma", far_value(model, fluid, condition, "gamma", fluid.gamma)},
+          {"Far Field Rate", far_value(model, fluid, condition, "rate", 0)},
+          {"Far Field Pull", fluid.bears_shear || fluid.diffuses() ? depth / extent(model.domain->mesh) : 0},
+          {"Depth", depth}};
 }
 
 /// A steady flow has a pressure at the side that is off by its fall over half a cell, divided by the share that draws
@@ -58,14 +80,17 @@ Node outflow(Model& model, const FluidBlock& fluid, const FluidCondition& condit
   const std::string viscosity = walls.empty() ? is.p : of(fluid.name, "viscosity");
   const bool keeps_shocks =
       fluid.charge == 0 && condition.gives("initial n") && !condition.gives("p") && condition.joint_sides.empty();
-  const FluidNames first = keeps_shocks ? initial_or(is, model, fluid, condition) : is;
+  const FluidNames first =
+      keeps_shocks || has_far_field(fluid, condition) ? initial_or(is, model, fluid, condition) : is;
   const Settings settings{{"Pull", pull},
                           {"Friction", friction},
                           {"Viscosity", viscosity},
                           {"Ambient p", ambient},
                           {"Keeps Shocks", keeps_shocks ? 1.0 : 0.0}};
   return make_node<Outflow>(of(fluid.name, condition.kind), fluid.name,
-                            settings_of(fluid) + state_keys("Initial", first) + settings);
+                            settings_of(fluid) + state_keys("Initial", first) +
+                                far_field_keys(domain, fluid, condition) +
+                                far_gas_keys(model, fluid, condition, depth) + settings);
 }
 
 Node state_outside(Model& model, const FluidBlock& fluid, const FluidCondition& condition) {
@@ -77,6 +102,12 @@ Node state_outside(Model& model, const FluidBlock& fluid, const FluidCondition& 
 }
 
 }  // namespace
+
+Settings far_field_keys(const Domain& domain, const FluidBlock& fluid, const FluidCondition& condition) {
+  const Vec<double> normal =
+      has_far_field(fluid, condition) ? mean_normal(domain, sides_of_kind(fluid.conditions, "outflow")) : Vec<double>{};
+  return {{"Net Normal_x", normal.x}, {"Net Normal_y", normal.y}, {"Net Normal_z", normal.z}};
+}
 
 void declare_boundary_states(Model& model, const FluidBlock& fluid) {
   for (const FluidCondition& condition : fluid.conditions)

@@ -9,6 +9,8 @@ namespace larmor {
 void declare_fluid(const Builder& builder, const FluidBlock& fluid);
 /// The state outside each side.
 void declare_boundary_states(Model& model, const FluidBlock& fluid);
+/// The keys of a FarField. Collective.
+Settings far_field_keys(const Domain& domain, const FluidBlock& fluid, const FluidCondition& condition);
 Term fluid_flux(const FluidBlock& fluid);
 Term viscous_term(Model& model, const FluidBlock& fluid);
 

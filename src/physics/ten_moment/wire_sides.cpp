@@ -1,6 +1,7 @@
 // The state outside each kind of side.
 
 #include "larmor/detail/assembly/graph/basic_nodes.hpp"
+#include "mesh/cell_map.hpp"
 #include "physics/fluid/nodes/closures.hpp"
 #include "physics/fluid/wiring.hpp"
 #include "physics/ten_moment/nodes/sides.hpp"
@@ -55,6 +56,21 @@ Settings turn_to_normal(Model& model, const FluidBlock& fluid, Condition& condit
           {"Gives Velocity", condition.gives("u") && !condition.gives("p") ? 1.0 : 0.0}};
 }
 
+/// An outflow's far field is drawn on at the rate of relaxation too, as far as an inlet's anisotropy lasts until there:
+/// by about exp(-nu L / c). As that falls, the gas beyond any open side comes to have gamma = 5/3, and a far field is
+/// isotropic.
+void fit_far_field(Model& model, const TenMomentBlock& block, const FluidBlock& gas, FluidCondition& condition) {
+  const std::string first = side_tensor(block.fluid, condition, "initial ");
+  const std::string lasting = model.define(
+      first + ": lasting part",
+      Expression::over("exp(-a*L/sqrt(3*b/c))", {block.own("rate of relaxation"), block.own("p"), block.own("density")},
+                       {{"L", extent(model.domain->mesh)}}));
+  condition.scalars["far field rate"] = Expression::over("a*b", {block.own("rate of relaxation"), lasting});
+  condition.scalars["far field gamma"] = Expression::over("(5 + 4*a)/3", {lasting});
+  if (has_far_field(gas, condition))
+    condition.scalars["initial p"] = Expression::over("a*b + (1 - a)*c", {lasting, of(first, "p_nn"), of(first, "p")});
+}
+
 /// An open side treats the normal gas as it would a five-moment fluid.
 void declare_open_sides(Model& model, const TenMomentBlock& block) {
   const FluidBlock& fluid = block.fluid;
@@ -65,7 +81,9 @@ void declare_open_sides(Model& model, const TenMomentBlock& block) {
   gas.gamma = 3;
   for (FluidCondition& condition : gas.conditions) {
     if (!is_open(condition)) continue;
-    const Settings settings = settings_of(gas) + turn_to_normal(model, fluid, condition);
+    const Settings settings =
+        settings_of(gas) + turn_to_normal(model, fluid, condition) + far_field_keys(*model.domain, gas, condition);
+    if (block.relaxes()) fit_far_field(model, block, gas, condition);
     replace_outside(model, fluid, condition,
                     make_node<OpenSideImage>(of(fluid.name, condition.kind), gas.name, settings));
   }

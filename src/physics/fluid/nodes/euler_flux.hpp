@@ -63,19 +63,26 @@ struct RusanovFlux : FluidFace {
   using FluidFace::FluidFace;
 
   template <class Point>
-  KOKKOS_FUNCTION void operator()(Point& at) const {
+  KOKKOS_FORCEINLINE_FUNCTION typename Point::Real fastest(Point& at) const {
     using Real = typename Point::Real;
     using std::fabs, std::sqrt;
+    const auto on = [&](const FluidState& side) -> Real {
+      return fabs(dot(at[side.velocity], at[normal])) + sqrt(gamma * at[side.pressure] / at[side.density]);
+    };
+    return larger(on(inside), on(outside));
+  }
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
     const auto n = at[normal];
     const Real u_in = dot(at[inside.velocity], n);
     const Real u_out = dot(at[outside.velocity], n);
     const Real p_in = at[inside.pressure];
     const Real p_out = at[outside.pressure];
-    const Real fast_in = fabs(u_in) + sqrt(gamma * p_in / at[inside.density]);
-    const Real fast_out = fabs(u_out) + sqrt(gamma * p_out / at[outside.density]);
-    const Real fastest = larger(fast_in, fast_out);
-    const Real leaving = 0.5 * (u_in + fastest);
-    const Real entering = 0.5 * (u_out - fastest);
+    const Real speed = fastest(at);
+    const Real leaving = 0.5 * (u_in + speed);
+    const Real entering = 0.5 * (u_out - speed);
     const auto carried =
         leaving * at[inside.momentum] + entering * at[outside.momentum] + Real(0.5 * (p_in + p_out)) * n;
     const Real heat = leaving * at[inside.energy] + entering * at[outside.energy] + 0.5 * (p_in * u_in + p_out * u_out);

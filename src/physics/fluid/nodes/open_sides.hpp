@@ -5,69 +5,9 @@
 #include <cmath>
 
 #include "euler_flux.hpp"
+#include "gas_at_side.hpp"
 
 namespace larmor {
-
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real within_0_and_1(const Real& x) {
-  return if_less<Real>(x, 0.0, 0.0, if_less<Real>(1.0, x, 1.0, x));
-}
-
-/// A gas at a side, and what a shock or a rarefaction that comes in from there makes of it.
-template <class Real, class Gamma = double>
-struct GasAtSide {
-  Gamma gamma;
-  Real density;
-  Vec<Real> velocity;
-  Real pressure;
-
-  KOKKOS_FORCEINLINE_FUNCTION Real sound() const {
-    using std::sqrt;
-    return sqrt(gamma * pressure / density);
-  }
-
-  /// Behind the wave that raises the pressure by this ratio.
-  KOKKOS_FORCEINLINE_FUNCTION GasAtSide behind(const Real& ratio, const Vec<Real>& normal) const {
-    using std::pow, std::sqrt;
-    const Real shock = (gamma + 1) * ratio + (gamma - 1);
-    const Real expansion = pow(ratio, 1 / gamma);
-    const Real squeeze = if_less<Real>(1.0, ratio, shock / ((gamma - 1) * ratio + (gamma + 1)), expansion);
-    const Real speeding = if_less<Real>(1.0, ratio, (1.0 - ratio) / sqrt(0.5 * gamma * shock),
-                                        2 / (gamma - 1) * (1.0 - sqrt(ratio / expansion)));
-    return {gamma, squeeze * density, velocity + Real(speeding * sound()) * normal, ratio * pressure};
-  }
-
-  /// That ratio for the wave that takes this much off the outward velocity.
-  KOKKOS_FORCEINLINE_FUNCTION Real ratio_for(const Real& slowing) const {
-    using std::pow, std::sqrt;
-    constexpr double least_sound = 0.1;  // Left where the side draws back faster than the gas can follow.
-    const Real mach = slowing / sound();
-    const Real part = (gamma + 1) / 4 * mach;
-    const Real of_fan = larger<Real>(1.0 + (gamma - 1) / 2 * mach, Real(double{least_sound}));
-    return if_less<Real>(0.0, mach, 1.0 + gamma * mach * (part + sqrt(1.0 + part * part)),
-                         pow(of_fan, 2 * gamma / (gamma - 1)));
-  }
-
-  /// The least ratio that is felt inside: the rest of a deeper rarefaction is swept out.
-  KOKKOS_FORCEINLINE_FUNCTION Real choking_ratio(const Vec<Real>& normal) const {
-    const Real speed = dot(velocity, normal);
-    return ratio_for(-larger<Real>(2 / (gamma + 1) * (sound() - speed), Real(0.0)));
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION GasAtSide towards(const GasAtSide& other, const Real& share) const {
-    if (!(share > 0.0)) return *this;  // The other may then be a vacuum.
-    const Real own = 1.0 - share;
-    return {gamma, own * density + share * other.density, own * velocity + share * other.velocity,
-            own * pressure + share * other.pressure};
-  }
-
-  template <class Point>
-  KOKKOS_FORCEINLINE_FUNCTION void put(Point& at, const Conserved<Out>& state) const {
-    at[state.density] = density;
-    at[state.momentum] = density * velocity;
-    at[state.energy] = pressure / (gamma - 1) + 0.5 * density * dot(velocity, velocity);
-  }
-};
 
 /// A supersonic stream needs nothing from outside. A slower one gets its mean over the cell's depth: were it handed its
 /// own value at the face, it would feed on its extrapolated polynomial and grow. So would the charge of a
@@ -118,14 +58,36 @@ struct GivenState {
       : number(keys.field(which + " n")), velocity(keys.field(which + " u")), pressure(keys.field(which + " p")) {}
 };
 
+/// Where an outflow has the initial state as its far field: at normals that no other outflow faces away from.
+struct FarField {
+  Vec<double> net_normal;  ///< The mean over all the fluid's outflows, or 0 if they have no far field.
+
+  explicit FarField(const Keys& keys)
+      : net_normal{keys.number("Net Normal_x"), keys.number("Net Normal_y"), keys.number("Net Normal_z")} {}
+
+  /// 1 or 0.
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION double lies_along(const Vec<Real>& n) const {
+    return net_normal.x * n.x + net_normal.y * n.y + net_normal.z * n.z > 1e-6 ? 1 : 0;
+  }
+};
+
 /// Where the flow is subsonic, the pressure outside is drawn towards an ambient one, by a share of the way that is
 /// `pull` + `friction` mu |u| / p, and at most all.
+///
+/// Gas that enters with a zero normal gradient reflects oblique sound with a gain, so that any side which sends some
+/// back makes it grow. Another outflow undoes just that gain. Without one, the gas enters from the far field.
 struct Outflow {
   FreeState side;
   double pull, friction;
   In<Scalar> viscosity, ambient_pressure;
   double mass;
   double keeps_shocks;  ///< 1 or 0.
+  FarField far_field;
+  In<Scalar> far_gamma;
+  /// A flow that leaves is drawn to the far field by the share `far_pull` + `far_rate` `depth` / c.
+  In<Scalar> far_rate;
+  double far_pull, depth;
   GivenState initial;
   Conserved<Out> outside;
 
@@ -137,6 +99,11 @@ struct Outflow {
         ambient_pressure(keys.field("Ambient p")),
         mass(keys.number("Mass")),
         keeps_shocks(keys.number("Keeps Shocks")),
+        far_field(keys),
+        far_gamma(keys.field("Far Field Gamma")),
+        far_rate(keys.field("Far Field Rate")),
+        far_pull(keys.number("Far Field Pull")),
+        depth(keys.number("Depth")),
         initial(keys, "Initial"),
         outside(keys, keys.name("Outside")) {}
 
@@ -167,7 +134,16 @@ struct Outflow {
     const Real drawn = within_0_and_1<Real>(pull + friction * drag) * (at[ambient_pressure] / gas.pressure - 1.0);
     const Real ratio =
         1.0 + within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * (drawn + lacking_behind_shock(at, gas));
-    gas.behind(larger<Real>(ratio, gas.choking_ratio(at[side.normal])), at[side.normal]).put(at, outside);
+    const auto n = at[side.normal];
+    GasAtSide<Real> beyond = gas.behind(larger<Real>(ratio, gas.choking_ratio(n)), n);
+    if (far_field.lies_along(n) > 0) {
+      constexpr double ramp = 10;  // All comes from the far field once the inward Mach number is 1 / ramp.
+      const GasAtSide<Real, Real> first{at[far_gamma], mass * at[initial.number], at[initial.velocity],
+                                        at[initial.pressure]};
+      const Real speed = depth * at[far_rate] + ramp * larger<Real>(-dot(gas.velocity, n), Real(0.0));
+      beyond = beyond.towards(gas.meeting(first, n), within_0_and_1<Real>(far_pull + speed / gas.sound()));
+    }
+    beyond.put(at, outside);
   }
 };
 
@@ -183,6 +159,10 @@ struct PartlyGiven {
   FreeState side;
   double mass;
   double gives_number, gives_velocity, gives_pressure;
+  /// Whether a whole state, too, takes in the waves that leave. A flux of few waves would make a layer of strong ones,
+  /// and Rusanov's would reflect slow ones as noise.
+  double solves_whole;
+  In<Scalar> far_gamma;
   Vec<double> given_axes;
   GivenState given, initial;
   Conserved<Out> outside;
@@ -193,6 +173,8 @@ struct PartlyGiven {
         gives_number(keys.number("Gives n")),
         gives_velocity(keys.number("Gives u")),
         gives_pressure(keys.number("Gives p")),
+        solves_whole(keys.number("Solves Whole")),
+        far_gamma(keys.field("Far Field Gamma")),
         given_axes(given_axes_in(keys)),
         given(keys, "Given"),
         initial(keys, "Initial"),
@@ -210,9 +192,12 @@ struct PartlyGiven {
     using Real = typename Point::Real;
     const auto n = at[side.normal];
     const double gives_across = crosses(given_axes, n);
-    if (gives_number * gives_pressure * gives_across > 0)
-      return GasAtSide<Real>{side.gamma, mass * at[given.number], at[given.velocity], at[given.pressure]}.put(at,
-                                                                                                              outside);
+    if (gives_number * gives_pressure * gives_across > 0) {
+      const GasAtSide<Real> whole{side.gamma, mass * at[given.number], at[given.velocity], at[given.pressure]};
+      if (solves_whole == 0) return whole.put(at, outside);
+      const GasAtSide<Real, Real> beyond{at[far_gamma], whole.density, whole.velocity, whole.pressure};
+      return side.with_mean(at, Real(0.0)).meeting(beyond, n).put(at, outside);
+    }
     const GasAtSide<Real> first{side.gamma, mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
     const GasAtSide<Real> inside =
         side.with_mean(at, Real((1 - gives_across) * (1 - gives_pressure) * side.share_of_mean(at)));
@@ -249,7 +234,8 @@ struct PartlyGiven {
 };
 
 /// At a side that gives n, p and some axes of u. Where those leave the normal one free, Rusanov's flux would hold the
-/// velocity along the side at the speed of sound, which makes oblique sound grow.
+/// velocity along the side at the speed of sound, which makes oblique sound grow. Elsewhere it is Rusanov's, but a flow
+/// that leaves takes its own velocity along the side with it. Holding that would send noise up the stream.
 struct FluxAtGivenSide {
   Vec<double> given_axes;
   RusanovFlux whole;
@@ -258,9 +244,17 @@ struct FluxAtGivenSide {
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
-    if (crosses(given_axes, at[whole.normal]) > 0) return whole(at);
-    const HllcFlux three_waves(whole);
-    three_waves(at);
+    using Real = typename Point::Real;
+    const auto n = at[whole.normal];
+    if (crosses(given_axes, n) == 0) return HllcFlux(whole)(at);
+    whole(at);
+    const FluidState &inside = whole.inside, &outside = whole.outside;
+    const Vec<Real> jump = at[inside.velocity] - at[outside.velocity], slip = jump - dot(jump, n) * n;
+    const GasAtSide<Real> within{whole.gamma, at[inside.density], at[inside.velocity], at[inside.pressure]};
+    const Real drag = within.is_entering(Real(-1.0) * n) * at[outside.density] * 0.5 *
+                      (whole.fastest(at) - dot(at[outside.velocity], n));
+    at[whole.rate.momentum] += drag * slip;
+    at[whole.rate.energy] += drag * dot(slip, at[outside.velocity] + Real(0.5) * slip);
   }
 };
 

@@ -114,6 +114,7 @@ struct TensorAtSide {
 /// would fail Kreiss's condition, with a mode along it that grows as its wavenumber.
 struct OpenSideImage {
   double feeds, gives_velocity;  ///< 1 or 0.
+  FarField far_field;            ///< It feeds too.
   FreeState side;                ///< Of the normal gas.
   FluidState beyond;             ///< Likewise.
   TenMomentState inside;
@@ -127,6 +128,7 @@ struct OpenSideImage {
   explicit OpenSideImage(const Keys& keys)
       : feeds(keys.number("Feeds")),
         gives_velocity(keys.number("Gives Velocity")),
+        far_field(keys),
         side(keys),
         beyond(keys, quantity::outside(keys.block())),
         inside(keys, keys.name("Fluid")),
@@ -141,12 +143,11 @@ struct OpenSideImage {
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
     using std::sqrt;
-    constexpr double ramp = 1e3;  // A flow has turned inward at one part in so many of the speed of sound.
     const Vec<Real> n = at[side.normal];
     const Real density = at[beyond.density], normal_pressure = at[beyond.pressure];
     const Real of_mean = side.share_of_mean(at);
-    const Real of_side =
-        feeds * within_0_and_1<Real>(-ramp * dot(at[beyond.velocity], n) * sqrt(density / (3.0 * normal_pressure)));
+    const Real of_side = (feeds + far_field.lies_along(n)) *
+                         GasAtSide<Real>{3, density, at[beyond.velocity], normal_pressure}.is_entering(n);
     const Vec<Real> mean_velocity = at[mean.momentum] / at[mean.density];
     const Real mean_spread = (2.0 * at[mean.energy] / at[mean.density] - dot(mean_velocity, mean_velocity)) / 3.0;
     const Tensor3<Real> within = Real((1.0 - of_mean) / at[inside.density]) * inside.read(at).pressure +
