@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "assembly/backend/generated_program.hpp"
+#include "assembly/host/specialise.hpp"
 #include "assembly/plan/validation.hpp"
 
 namespace larmor {
@@ -58,22 +59,40 @@ class DeviceTables {
   DeviceArray<unsigned char> bytes_;
 };
 
+bool specialises() { return !on_gpu && choice_of_environment() != KernelChoice::interpreted; }
+
+ProgramSteps steps_of(const Plan& plan) {
+  if (specialises()) return specialise(plan);
+  ProgramSteps plain{{}, plan.passing_rows};
+  for (const Plan::Step& step : plan.steps) plain.steps.emplace_back(step.action);
+  return plain;
+}
+
 }  // namespace
 
-Program compile(const Plan& plan, KernelPtr kernel) {
+bool programs_run_in_order() { return specialises() && ExecutionSpace().concurrency() == 1 && !KernelStore::current(); }
+
+Program compile(const Plan& plan, KernelPtr kernel, const std::optional<OwnedStep>& first_step) {
   Program program{"larmor::" + plan.label, std::move(kernel)};
   program.stored_rows = validate(plan);
   program.lasting_rows = plan.lasting_rows;
-  program.passing_rows = plan.passing_rows;
+  ProgramSteps chosen = steps_of(plan);
+  if (first_step) chosen.steps.insert(chosen.steps.begin(), *first_step);
+  program.passing_rows = chosen.passing_rows;
   program.repetitions = plan.repetitions;
   program.kept = plan.arrays;
   const DeviceTables tables(plan.tables);
   program.tables = tables.bytes();
 
   // From the last step back, since one that skips must know how long those after it are.
-  std::vector<Bytes> steps(plan.steps.size());
+  std::vector<Bytes> steps(chosen.steps.size());
   for (std::size_t number = steps.size(); number-- > 0;) {
-    const Plan::Action& action = plan.steps[number].action;
+    if (const auto* own = std::get_if<OwnedStep>(&chosen.steps[number])) {
+      program.kept.push_back(own->owner);
+      steps[number] = with_header(StepHeader::host_step, bytes_of(own->step));
+      continue;
+    }
+    const auto& action = std::get<Plan::Action>(chosen.steps[number]);
     const auto encode = [&](const auto& planned) {
       using Step = std::decay_t<decltype(planned)>;
       if constexpr (std::is_same_v<Step, NodeStep>) {

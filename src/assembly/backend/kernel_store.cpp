@@ -5,9 +5,8 @@
 #include "larmor/detail/core/error.hpp"
 
 namespace larmor {
-namespace {
 
-[[maybe_unused]] KernelChoice choice_of_environment() {
+KernelChoice choice_of_environment() {
   const Names names{"auto", "generated", "interpreted"};
   const char* given = std::getenv("LARMOR_KERNELS");
   if (given == nullptr || *given == '\0') return KernelChoice::automatic;
@@ -16,8 +15,6 @@ namespace {
     throw InputError(text("LARMOR_KERNELS is '", given, "', but must be ", joined(names, " or ")));
   return static_cast<KernelChoice>(found - names.begin());
 }
-
-}  // namespace
 
 KernelStore::KernelStore(ToolchainPtr toolchain, KernelCache cache, KernelChoice first_choice)
     : choice(first_choice), toolchain_(std::move(toolchain)), cache_(std::move(cache)) {}

@@ -20,6 +20,9 @@ enum class KernelChoice {
   interpreted,
 };
 
+/// By LARMOR_KERNELS.
+KernelChoice choice_of_environment();
+
 /// The generated kernels of a process. It compiles each source once, on threads of its own.
 class KernelStore {
  public:

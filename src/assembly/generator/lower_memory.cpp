@@ -185,11 +185,4 @@ void Lowering::lower(const step::Insert& s) {
   }
 }
 
-void Lowering::lower(const step::Store& s) {
-  for_points(s.points, [&](const Points& at) {
-    for (const step::Store::Move* move = s.moves; move != s.moves + s.count; ++move)
-      store(at.numbers + move->stored_row, at[move->row]);
-  });
-}
-
 }  // namespace larmor

@@ -76,8 +76,8 @@ void Lowering::lower(const step::Summarise& s) {
         s.summary == Summary::largest ? "($1 > $0 ? $1 : $0) + 0.0 * $1" : "($1 < $0 ? $1 : $0) + 0.0 * $1", {a, b});
   };
   std::optional<Traced> own;
-  for_points(s.points, [&](const Points& at) {
-    const Traced value = s.summary == Summary::integral ? at[s.measure] * at[s.row] : at[s.row];
+  for_points(s.points, [&](Points& at) {
+    const Traced value = s.summary == Summary::integral ? at.read(s.measure) * at.read(s.row) : at.read(s.row);
     own = own ? choose(tape_.code(ThreadTables::is_active(at.numbers), {}, true), with(*own, value), *own) : value;
   });
   const int threads = std::min(s.points, program_.crew);

@@ -25,28 +25,14 @@ void Lowering::start_phase() {
   points_of_phase_ = 0;
 }
 
-void Lowering::for_points(int points, const std::function<void(const Points&)>& body) {
+void Lowering::for_points(int points, const std::function<void(Points&)>& body) {
   if (points != points_of_phase_) start_phase();
   points_of_phase_ = points;
   for (int wave = 0; wave < PerThread::waves(program_.crew, points); ++wave) {
     program_.phase.second = wave;
-    body({program_, PerThread::wave(program_.crew, points, wave)});
+    Points at(*this, PerThread::wave(program_.crew, points, wave));
+    body(at);
   }
-}
-
-void Lowering::Points::set(int row, int stride, const Vec<Traced>& vector) const {
-  set(row, vector.x);
-  set(row + stride, vector.y);
-  set(row + 2 * stride, vector.z);
-}
-
-Vec<Traced> Lowering::Points::column(const step::Metric& metric, int first_entry) const {
-  const auto entry = [&](int i) { return (*this)[metric.entry(first_entry + i)]; };
-  return {entry(0), entry(1), entry(2)};
-}
-
-Vec<Traced> Lowering::Points::covector(const step::Metric& metric, const Vec<double>& v) const {
-  return v.x * column(metric, 0) + v.y * column(metric, 3) + v.z * column(metric, 6);
 }
 
 }  // namespace larmor

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "assembly/generator/crew_program.hpp"
-#include "assembly/graph/node_trace.hpp"
-#include "assembly/plan/plan.hpp"
+#include "assembly/plan/point_formulas.hpp"
 
 namespace larmor {
 
@@ -24,17 +23,20 @@ class Lowering {
 
  private:
   /// One wave of the points of a step.
-  struct Points {
-    CrewProgram& program;
+  struct Points final : PointRows {
+    Lowering& lowering;
     PerThread numbers;
 
-    Traced operator[](int row) const { return program.read(numbers + row); }
-    Traced operator[](const step::PointFactor& f) const { return program.read(numbers * f.stride + f.row); }
-    void set(int row, const Traced& value) const { program.write(numbers + row, value); }
-    void set(int row, int stride, const Vec<Traced>& vector) const;
-    Traced volume(const step::Metric& metric) const { return abs((*this)[metric.determinant()]); }
-    Vec<Traced> column(const step::Metric& metric, int first_entry) const;
-    Vec<Traced> covector(const step::Metric& metric, const Vec<double>& v) const;
+    Points(Lowering& owner, PerThread wave) : lowering(owner), numbers(std::move(wave)) {}
+
+    using PointRows::write;
+    Traced operator[](const step::PointFactor& f) override {
+      return lowering.program_.read(numbers * f.stride + f.row);
+    }
+    void write(int row, const Traced& value) override { lowering.program_.write(numbers + row, value); }
+    Traced stored(int row) override { return lowering.stored(numbers + row); }
+    void store(int row, const Traced& value) override { lowering.store(numbers + row, value); }
+    Traced entry_of(const double* table) override { return lowering.program_.coefficients(table, numbers); }
   };
   struct Traces {
     std::shared_ptr<const NodeTrace> trace;
@@ -46,22 +48,24 @@ class Lowering {
     std::optional<Traced> order{};
   };
 
-  void for_points(int points, const std::function<void(const Points&)>& body);
+  void for_points(int points, const std::function<void(Points&)>& body);
   void start_phase();
+
+  /// For the steps that have a `trace_step` and nothing more.
+  template <class Step>
+  void lower(const Step& s) {
+    for_points(s.points, [&](Points& at) { trace_step(s, at); });
+  }
 
   // lower_points.cpp
   void lower(const NodeStep& s);
   const Traces& traces_of(const Node& node);
   bool supply_from_sources(const NodeStep& s, const NodeTrace& trace);
   void lower(const step::Fill& s) { program_.fill(s.row, s.rows, s.value); }
-  void lower(const step::Scale& s);
-  void lower(const step::Transform& s);
   void lower(const step::ComputeMetric& s);
-  void lower(const step::CellMeasure& s);
   void lower(const step::FaceMeasure& s);
   void lower(const step::InverseWidth& s);
   void lower(const step::Multiply& s);
-  void lower(const step::PullBack& s);
 
   // lower_sums.cpp
   void lower(const Contraction& c);
@@ -87,7 +91,6 @@ class Lowering {
   void lower(const step::Scatter& s);
   void lower(const step::ScatterL2& s);
   void lower(const step::Insert& s);
-  void lower(const step::Store& s);
 
   // Each cell finds all its own fluxes.
   void lower(const step::SkipCovered& /*s*/) {}

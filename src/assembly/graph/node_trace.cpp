@@ -218,7 +218,9 @@ std::vector<TracedDual> NodeTrace::replay(Tape& tape, std::vector<TracedDual> co
     } else {
       std::array<TracedDual, 3> operands{};
       for (std::size_t k = 0; k < entry.operands.size(); ++k) operands.at(k) = duals[entry.operands[k]];
-      duals[e] = differentiated(entry.operation, operands[0], operands[1], operands[2]);
+      const bool is_idle =
+          entry.operation == Operation::guard && context.is_finite && context.is_finite(operands[0].tangent);
+      duals[e] = is_idle ? operands[0] : differentiated(entry.operation, operands[0], operands[1], operands[2]);
     }
   }
   components.resize(results_.size());

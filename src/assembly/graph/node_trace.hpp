@@ -16,6 +16,8 @@ class NodeTrace {
   /// What a formula may depend on beside those.
   struct Context {
     Traced time, varied_parameter;
+    /// If given, it tells derivatives that cannot be 0 times infinity, and so need no guard.
+    std::function<bool(const Traced&)> is_finite{};
   };
 
   /// Throws an Untraceable that names the node.

@@ -9,7 +9,7 @@ namespace {
 struct OperationRule {
   int operands;
   const char* code;
-  double (*value)(double, double, double);
+  Arithmetic value;
 };
 
 const OperationRule& rule_of(Operation operation) {
@@ -140,6 +140,8 @@ Traced Tape::address(const std::string& type, const void* pointer) {
 }
 
 std::string code_of(Operation operation) { return rule_of(operation).code; }
+
+Arithmetic arithmetic_of(Operation operation) { return rule_of(operation).value; }
 
 Traced traced::record_on_host(Operation operation, const Traced& a, const Traced& b, const Traced& c) {
   const OperationRule& rule = rule_of(operation);

@@ -73,5 +73,8 @@ inline bool are_the_same(const Traced& a, const Traced& b) {
 
 /// How the operation is written in a kernel, with $0, $1 ... for its operands.
 std::string code_of(Operation operation);
+/// What it does to numbers. It ignores the operands that it does not have.
+using Arithmetic = double (*)(double, double, double);
+Arithmetic arithmetic_of(Operation operation);
 
 }  // namespace larmor

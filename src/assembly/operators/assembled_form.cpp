@@ -18,6 +18,7 @@ AssembledForm::AssembledForm(const KernelPtr& kernel, const std::vector<PointMat
                              const LayoutPtr& columns, const LayoutPtr& rows)
     : columns_(columns), rows_(rows) {
   MatrixPattern pattern(columns, rows);
+  std::vector<std::pair<Workset, Plan>> plans;
   for (const PointMatrices& all : matrices) {
     const PointMatrices sweep = all.only([&](const Coupling& coupling) {
       return rows->has(*coupling.to.operand.field) && columns->has(*coupling.from.operand.field);
@@ -25,7 +26,7 @@ AssembledForm::AssembledForm(const KernelPtr& kernel, const std::vector<PointMat
     if (const PointMatrices part = sweep.only_where(factorises); !part.stages.empty()) {
       Planner planner("assemble matrix by factors", columns, rows);
       plan_by_factors(planner, part, pattern);
-      programs_.emplace_back(sweep.cells, compile(planner.finish(), kernel));
+      plans.emplace_back(sweep.cells, planner.finish());
     }
     for (const FieldPtr& field : columns->fields()) {
       for (int face = Quadrature::no_face; face < rows->domain()->mesh.shape.faces(); ++face) {
@@ -37,12 +38,16 @@ AssembledForm::AssembledForm(const KernelPtr& kernel, const std::vector<PointMat
         if (part.stages.empty()) continue;
         Planner planner("assemble matrix by columns", columns, rows);
         plan_by_columns(planner, part, *field, face, pattern);
-        programs_.emplace_back(sweep.cells, compile(planner.finish(field->per_cell()), kernel));
+        plans.emplace_back(sweep.cells, planner.finish(field->per_cell()));
       }
     }
   }
   if (rows == columns) dirichlet_ = rows->dirichlet_unknowns();
   entries_ = pattern.finish();
+  if (programs_run_in_order()) clearing_.emplace(entries_.values.size());
+  for (const auto& [cells, plan] : plans)
+    programs_.emplace_back(
+        cells, compile(plan, kernel, clearing_ ? std::optional(clearing_->before(plan, cells.count)) : std::nullopt));
 }
 
 /// Tpetra refuses the host access to entries of which anyone else holds a view on the device.
@@ -58,8 +63,9 @@ MatrixEntries AssembledForm::entries() const {
 }
 
 void AssembledForm::update() const {
-  matrix_.is_null() ? Kokkos::deep_copy(entries_.values, 0.0) : fill(*matrix_, 0);
+  if (!clearing_) matrix_.is_null() ? Kokkos::deep_copy(entries_.values, 0.0) : fill(*matrix_, 0);
   const MatrixEntries matrix = entries();
+  if (clearing_) clearing_->clear_rest(matrix.values);
   for (const auto& [cells, program] : programs_) program.run(cells, {{}, matrix.values});
   set_unit_diagonal(matrix, dirichlet_);
 }

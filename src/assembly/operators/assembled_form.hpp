@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assembly/host/late_clearing.hpp"
 #include "assembly/operators/linearisation.hpp"
 #include "core/device_rows.hpp"
 
@@ -21,6 +22,7 @@ class AssembledForm {
 
  private:
   std::vector<std::pair<Workset, Program>> programs_;
+  std::optional<LateClearing> clearing_;
   DeviceArray<int> dirichlet_;
   LayoutPtr columns_, rows_;
   mutable DeviceRows entries_;  ///< Until the matrix takes them over.

@@ -10,6 +10,7 @@ struct Summand {
   std::size_t stage;
   TensorTerm test, trial;
   int row;
+  bool is_zero;  ///< It then counts only towards the matrix's pattern, which so does not depend on the cells' shape.
 
   int pairs(int axis) const { return test.factors[axis].columns * trial.factors[axis].columns; }
   /// [test function][trial function] by point, along an axis.
@@ -84,6 +85,13 @@ int plan_sum(Planner& planner, const Summands& summands) {
   return result;
 }
 
+/// One is left in any case.
+Summands without_zeros(Summands summands) {
+  const auto end = std::stable_partition(summands.begin(), summands.end(), [](const Summand& s) { return !s.is_zero; });
+  summands.erase(std::max(end, summands.begin() + 1), summands.end());
+  return summands;
+}
+
 /// Adds the entries whose functions meet at some point.
 void add_entries(const Summands& summands, CellBlock::Entry first, int result, CellBlock& block) {
   const auto shape_of = [](const TensorTerm& term) {
@@ -152,10 +160,12 @@ std::map<std::pair<int, int>, Summands> plan_summands(Planner& planner, const st
     if (test.field->strong) planner.add(step::Fill{block.measure, block.points, 1.0});
     block.row = planner.passing(block.test.width() * block.trial.width() * block.points);
     planner.add(block);
+    const bool is_diagonal = test.field->space->domain()->brick_slopes.has_value();  // Of the metric.
     for (const TensorTerm& a : test.field->element().tabulate(test.derivative, frame.quadrature)) {
       for (const TensorTerm& b : trial.field->element().tabulate(trial.derivative, frame.quadrature)) {
         const int row = block.row + (a.component * block.trial.width() + b.component) * block.points;
-        result[{a.first_dof, b.first_dof}].push_back({stage, a, b, row});
+        result[{a.first_dof, b.first_dof}].push_back(
+            {stage, a, b, row, is_diagonal && block.stored_rows[a.component][b.component] < 0});
       }
     }
   }
@@ -188,7 +198,7 @@ void plan_by_factors(Planner& planner, const PointMatrices& matrices, MatrixPatt
     for (const auto& entry : plan_summands(planner, frames, blocks)) {
       const Planner::Scope of_components(planner);
       CellBlock block{&rows, &columns};
-      add_entries(entry.second, first, plan_sum(planner, entry.second), block);
+      add_entries(entry.second, first, plan_sum(planner, without_zeros(entry.second)), block);
       pattern.plan_insertion(planner, matrices.cells, block);
     }
   }

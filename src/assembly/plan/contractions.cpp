@@ -12,14 +12,11 @@ bool write_the_same(const Contraction& a, const Contraction& b) {
 }
 
 void append_lines(const Contraction& c, std::vector<step::Contract::Line>& lines) {
-  const bool has_runs = step::Contract::takes_runs(c.matrix.rows, c.matrix.columns);
-  const int inner_run = has_runs ? c.inner : 1, outer_run = has_runs && c.inner == 1 ? c.outer : 1;
   for (int component = 0; component < c.components; ++component) {
-    for (int o = 0; o < c.outer; o += outer_run) {
-      for (int i = 0; i < c.inner; i += inner_run) {
+    for (int o = 0; o < c.outer; ++o) {
+      for (int i = 0; i < c.inner; ++i) {
         lines.push_back({c.from.first + component * c.from.stride + o * c.matrix.columns * c.inner + i,
-                         c.to.first + component * c.to.stride + o * c.matrix.rows * c.inner + i, c.inner,
-                         inner_run * outer_run});
+                         c.to.first + component * c.to.stride + o * c.matrix.rows * c.inner + i, c.inner});
       }
     }
   }

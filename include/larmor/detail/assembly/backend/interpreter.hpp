@@ -21,24 +21,10 @@ struct Evaluate {
     const Instant instant = batch.arguments->instant;
     const double weight = instant.factor(call.weighing);
     double* numbers_of_batch = numbers(batch.scratch);
-    const auto point = [&](int i) {
-      return Point<Real>({numbers_of_batch + i, count, instant.time, weight, instant.parameter});
-    };
-    if constexpr (std::is_same_v<Function, Formula>) {
-      constexpr int width = 32 * lanes;
-      if constexpr (on_gpu) {
-        for_each(batch.crew, count, [&](int i) { function(point(i)); });
-      } else {
-        for (int first = 0; first < count; first += width)
-          function.template at_points<Real, width>(std::min(width, count - first),
-                                                   [&](int k) { return point(first + k); });
-      }
-    } else {
-      for_each(batch.crew, count, [&](int i) {
-        Point<Real> at = point(i);
-        function(at);
-      });
-    }
+    for_each(batch.crew, count, [&](int i) {
+      Point<Real> at({numbers_of_batch + i, count, instant.time, weight, instant.parameter});
+      function(at);
+    });
   }
 };
 
@@ -111,6 +97,13 @@ struct Interpreter {
       load(at.batch, group * shape.batches + seat, seat < shape.batches);
       for (at.batch.repetition = 0; at.batch.repetition < repetitions; ++at.batch.repetition) {
         for (at.header = first_step; at.header != end_of_steps; at.header += at.header->size / sizeof(StepHeader)) {
+          if constexpr (!on_gpu) {
+            if (at.header->type == StepHeader::host_step) {
+              const HostStep& step = *reinterpret_cast<const HostStep*>(at.header + 1);
+              step.run(step.data, at.batch);
+              continue;
+            }
+          }
           dispatch<0, sizeof...(Steps)>(at.header->type, at);
           team.team_barrier();
         }

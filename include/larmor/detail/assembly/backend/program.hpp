@@ -8,6 +8,8 @@ namespace larmor {
 
 /// Stands before each step's struct in a program's code.
 struct alignas(8) StepHeader {
+  static constexpr int host_step = -1;
+
   int type;  ///< A place in EngineSteps, which the plain nodes follow, and then the differentiated ones.
   int size;  ///< In bytes, with this header.
 };

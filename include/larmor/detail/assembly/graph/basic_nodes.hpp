@@ -3,7 +3,7 @@
 // Nodes that every model needs, whatever its physics.
 
 #include "larmor/detail/assembly/graph/keys.hpp"
-#include "larmor/detail/core/bytecode_runs.hpp"
+#include "larmor/detail/core/bytecode.hpp"
 #include "larmor/detail/core/expression.hpp"
 #include "larmor/detail/core/names.hpp"
 
@@ -49,21 +49,6 @@ struct Formula {
     using Real = typename Point::Real;
     at[result] =
         evaluate<Real>(code, length, [&](int i) { return i == time_variable ? Real(at.time()) : at[variables[i]]; });
-  }
-
-  /// It takes a run of points through each instruction together; `point(k)` gives the k-th.
-  template <class Real, int Width, class Points>
-  void at_points(int count, const Points& point) const {
-    const auto fetch = [&](int i, Operands<Real, Width>& operands) {
-      if (i == time_variable) {
-        for (int k = 0; k < count; ++k) operands.set(k, Real(point(0).time()));
-      } else {
-        const In<Scalar> variable = variables[i];
-        for (int k = 0; k < count; ++k) operands.set(k, point(k)[variable]);
-      }
-    };
-    evaluate_runs<Real, Width>(code, length, count, fetch,
-                               [&, to = result](int k, const Real& value) { point(k)[to] = value; });
   }
 };
 

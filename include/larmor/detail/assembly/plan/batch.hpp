@@ -61,4 +61,10 @@ struct Batch {
   KOKKOS_FORCEINLINE_FUNCTION int cell(int lane) const { return cells[lanes == 1 ? 0 : lane]; }
 };
 
+/// A step that has been chosen or written for one plan on a CPU.
+struct HostStep {
+  void (*run)(const void* data, const Batch& batch);
+  const void* data;
+};
+
 }  // namespace larmor

@@ -25,13 +25,7 @@ struct Contract {
   /// The first rows of a line and of its product, and the distance between the entries of either.
   struct alignas(16) Line {
     int from, to, stride;
-    int run;  ///< It stands for this many: side by side, or end to end if the stride is 1.
   };
-
-  /// Whether a run can be over 1.
-  static constexpr bool takes_runs(int rows, int columns) {
-    return !on_gpu && rows <= largest_unrolled && columns <= largest_unrolled;
-  }
 
   const double* matrix;
   const Line* lines;
@@ -69,17 +63,14 @@ struct Contract {
       const Line line = lines[i];
       const Pack* in = batch.scratch + line.from;
       Pack* out = batch.scratch + line.to;
-      const Offset stride = line.stride;  // NOLINTNEXTLINE(bugprone-branch-clone): a size may be 1
-      const Offset next_in = stride == 1 ? Columns : 1, next_out = stride == 1 ? Rows : 1;
-      for (int left = on_gpu ? 1 : line.run; left > 0; --left, in += next_in, out += next_out) {
-        Pack x[Columns];
-        for (int k = 0; k < Columns; ++k) x[k] = in[k * stride];
-        for (int j = 0; j < Rows; ++j) {
-          Pack sum = entries[j * Columns] * x[0];
-          if constexpr (Adds) sum += out[j * stride];
-          for (int k = 1; k < Columns; ++k) sum += entries[j * Columns + k] * x[k];
-          out[j * stride] = sum;
-        }
+      const Offset stride = line.stride;
+      Pack x[Columns];
+      for (int k = 0; k < Columns; ++k) x[k] = in[k * stride];
+      for (int j = 0; j < Rows; ++j) {
+        Pack sum = entries[j * Columns] * x[0];
+        if constexpr (Adds) sum += out[j * stride];
+        for (int k = 1; k < Columns; ++k) sum += entries[j * Columns + k] * x[k];
+        out[j * stride] = sum;
       }
     });
   }

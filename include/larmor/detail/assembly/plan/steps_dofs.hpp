@@ -60,22 +60,6 @@ struct Gather {
     const FieldIndices indices = locator.indices;
     const double* owned = from.owned + indices.first_owned;
     const double* ghosts = from.at(indices.first_ghost) - indices.owned;
-    if constexpr (!on_gpu) {
-      const double held = takes_dirichlet ? 1 : 0;
-      const double factors[] = {1, -1, held, -held};
-      double* to = numbers(batch.scratch + row);
-      const auto fetch_all = [&](const auto& number_for) {
-        for (int number = 0; number < locator.per_cell; ++number) {
-          for (int lane = 0; lane < lanes; ++lane) {
-            const Dof dof = dofs[lane][number_for(lane, number)];
-            const double* values = dof.index() < indices.owned ? owned : ghosts;
-            *to++ = factors[dof.code & (Dof::negated | Dof::dirichlet)] * values[dof.index()];
-          }
-        }
-      };
-      if (locator.is_own()) return fetch_all([](int, int number) { return number; });
-      return fetch_all([&](int lane, int number) { return order[lane][number]; });
-    }
     const auto coefficient = [&](Dof dof) {
       const double value = (dof.index() < indices.owned ? owned : ghosts)[dof.index()];
       if ((dof.code & (left_out | Dof::negated)) == 0) return value;

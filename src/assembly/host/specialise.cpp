@@ -1,0 +1,108 @@
+#include "assembly/host/specialise.hpp"
+
+#include <set>
+
+#include "assembly/host/fixed_contractions.hpp"
+#include "assembly/host/shared_unknowns.hpp"
+#include "assembly/host/stretch.hpp"
+#include "assembly/plan/footprint.hpp"
+
+namespace larmor {
+namespace {
+
+/// A stretch, or else one step.
+struct Piece {
+  std::size_t first;
+  std::unique_ptr<Stretch> stretch;
+};
+
+/// The numbers of the steps that follow those which may be skipped.
+std::set<std::size_t> ends_of_skips(const Plan& plan) {
+  std::set<std::size_t> ends;
+  for (std::size_t number = 0; number < plan.steps.size(); ++number) {
+    if (const auto* skip = std::get_if<step::SkipCovered>(&plan.steps[number].action))
+      ends.insert(number + 1 + skip->distance);
+  }
+  return ends;
+}
+
+/// Goes forward, with what is known of each row.
+std::vector<Piece> pieces_of(const Plan& plan, const std::set<std::size_t>& ends_of_skips) {
+  ByRow<Foreknown> known(plan);
+  NodeTraces traces;
+  std::vector<Piece> pieces;
+  for (std::size_t first = 0, end = 0; first < plan.steps.size(); first = end) {
+    if (ends_of_skips.count(first) > 0) known.set(0, plan.passing_rows, {std::nullopt, true});
+    const Plan::Step& step = plan.steps[first];
+    auto stretch = std::make_unique<Stretch>(known, traces);
+    const auto goes_on = [&] {
+      return end < plan.steps.size() && (end == first || ends_of_skips.count(end) == 0) &&
+             Stretch::points_of(plan.steps[end].action);
+    };
+    while (goes_on() && stretch->take(plan.steps[end])) ++end;
+    if (end == first) {
+      for (const auto& [kind, row, count] : footprint_of(step, plan.repetitions)) {
+        if (kind == Access::writes || kind == Access::changes)
+          known.set(row, count, {std::nullopt, std::holds_alternative<NodeStep>(step.action)});
+      }
+      pieces.push_back({end++, nullptr});
+      continue;
+    }
+    if (goes_on()) {
+      stretch = std::make_unique<Stretch>(known, traces);
+      for (std::size_t number = first; number < end; ++number) stretch->take(plan.steps[number]);
+    }
+    stretch->update(known);
+    pieces.push_back({first, std::move(stretch)});
+  }
+  return pieces;
+}
+
+std::variant<Plan::Action, OwnedStep> fastest_for(const Plan::Step& step) {
+  if (const auto* gather = std::get_if<step::Gather>(&step.action)) return step_of(*gather);
+  if (const auto* scatter = std::get_if<step::Scatter>(&step.action)) return step_of(*scatter);
+  if (std::holds_alternative<step::Contract>(step.action)) {
+    if (const auto fixed = fixed_contractions(step.contractions)) return *fixed;
+  }
+  return step.action;
+}
+
+}  // namespace
+
+/// Goes backward, with the rows that are still to be read.
+ProgramSteps specialise(const Plan& plan) {
+  const std::set<std::size_t> ends = ends_of_skips(plan);
+  const std::vector<Piece> pieces = pieces_of(plan, ends);
+  ProgramSteps result{{}, plan.passing_rows};
+  ByRow<char> is_live(plan), is_live_after_skip(plan);
+  std::size_t steps_after_skip = 0;
+  for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
+    const Plan::Step& step = plan.steps[piece->first];
+    if (piece->stretch) {
+      const auto [formula, fills, end_of_rows] = piece->stretch->finish(is_live);
+      for (const step::Fill& fill : fills) result.steps.emplace_back(Plan::Action(fill));
+      if (formula) result.steps.emplace_back(*formula);
+      result.passing_rows = std::max(result.passing_rows, end_of_rows);
+    } else if (const auto* skip = std::get_if<step::SkipCovered>(&step.action)) {
+      const int distance = skip->distance == 0 ? 0 : static_cast<int>(result.steps.size() - steps_after_skip);
+      result.steps.emplace_back(Plan::Action(step::SkipCovered{skip->recent, distance}));
+      for (int row = -plan.lasting_rows; row < plan.passing_rows; ++row)
+        *is_live.at(row) |= *is_live_after_skip.at(row);
+    } else {
+      const std::vector<Access> accesses = footprint_of(step, plan.repetitions);
+      for (auto access = accesses.rbegin(); access != accesses.rend(); ++access) {
+        if (access->kind != Access::stored)
+          is_live.set(access->row, access->count, access->kind == Access::writes ? 0 : 1);
+      }
+      result.steps.push_back(fastest_for(step));
+    }
+    if (ends.count(piece->first) > 0) {
+      steps_after_skip = result.steps.size();
+      is_live_after_skip = is_live;
+    }
+  }
+  std::reverse(result.steps.begin(), result.steps.end());
+  return result;
+}
+
+}  // namespace larmor
