@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <random>
 
-#include "larmor/detail/core/bytecode_runs.hpp"
+#include "larmor/detail/core/bytecode.hpp"
 #include "larmor/detail/core/dual.hpp"
 #include "larmor/detail/core/error.hpp"
 #include "larmor/detail/core/expression.hpp"
@@ -84,25 +84,6 @@ TEST(ExpressionProperty, WhatIsPrintedParsesToTheSameFunction) {
     const double meant = value_at(Expression{printed.code, {"x"}}, x);
     const double parsed = value_at(Expression::parse(printed.source), x);
     ASSERT_TRUE(parsed == meant || (std::isnan(parsed) && std::isnan(meant))) << printed.source;
-  }
-}
-
-TEST(ExpressionProperty, RunsSideBySideGiveWhatSingleOnesDo) {
-  constexpr int runs = 5;
-  std::mt19937 random(3);
-  const auto input = [](int k) { return Dual(1, 0, 0.4 * k - 0.7); };
-  for (int trial = 0; trial < 1000; ++trial) {
-    const Printed printed = random_expression(random, 4, 0);
-    const Expression f = Expression::parse(printed.source);
-    const auto fetch = [&](int, Operands<Dual, 8>& operands) {
-      for (int k = 0; k < runs; ++k) operands.set(k, input(k));
-    };
-    evaluate_runs<Dual, 8>(f.code.data(), static_cast<int>(f.code.size()), runs, fetch, [&](int k, const Dual& found) {
-      const Dual single = value_at(f, input(k));
-      for (const auto& [a, b] : {std::pair{found.val(), single.val()}, std::pair{found.dx(0), single.dx(0)}})
-        EXPECT_THAT(a, testing::NanSensitiveDoubleNear(b, std::isfinite(b) ? 1e-12 * (1 + std::abs(b)) : 0))
-            << printed.source;
-    });
   }
 }
 

@@ -50,6 +50,15 @@ TEST(OpenPlasma, LongShearDoesNotGrowOnItsWayFromAnOutflowToAWholeState) {
   EXPECT_LT(final_value(deck, "shear"), 1);
 }
 
+TEST(OpenPlasma, LongCollisionalTenMomentsGetThePushOfAWholeState) {
+  const std::string deck =
+      duct + box(1, 8) + given("in") + outflow("out") + R"(Definitions/M=0; Definitions/Ti=10*e; Definitions/crossings=3
+      Definitions/a=1; Boundary Conditions/in/ion.n=1.5*n; Boundary Conditions/in/ion.p=1.5*n*Ti
+      Boundary Conditions/in/electron.n=1.5*n; Boundary Conditions/in/electron.p=1.5*n*Te; Output/Integrals/flow=ion.u_x/c;)";
+  EXPECT_NEAR(final_value(deck + "Physics/ion/Moments=10; Physics/ion/Isotropisation Rate=1e11", "flow"),
+              final_value(deck, "flow"), 4e-3);
+}
+
 TEST(OpenPlasma, LongItsSoundLeaves) {
   for (const std::string& sides : {outflow("in") + outflow("out"), given("in") + given("out")}) {
     const std::string deck = duct + pulse + "Definitions/M=0;" + sides;

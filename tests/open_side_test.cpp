@@ -88,6 +88,14 @@ TEST(OpenSide, LongNoiseDoesNotGrowWhereGasEntersByAnOutflow) {
   }
 }
 
+TEST(OpenSide, AShockAlongAnOutflowStaysPlane) {
+  const std::string deck = unit_gas + box(2, 6) + side("xmin", "gas=prescribed; gas.n=1.3; gas.u_x=0.4") +
+                           side("xmax", "gas=outflow") + side("ymin", "gas=slip") + side("ymax", "gas=outflow") +
+                           "Physics/gas/Gamma=; Time/Final Time=2; Output/Maxima/bend=abs(gas.u_y);";
+  for (const char* kind : {"Physics/gas/Viscosity=1e-9", "Physics/gas/Moments=10"})
+    EXPECT_LT(final_value(deck + kind, "bend"), 1e-6) << kind;
+}
+
 TEST(OpenSide, AWaveAlongAPairOfOutflowsStaysPlaneInACrossFlow) {
   const std::string deck = unit_gas + box(2, 6) + side("xmin", "gas=outflow") + side("xmax", "gas=outflow") +
                            side("ymin", "gas=prescribed; gas.p=1 + 0.01*t") + side("ymax", "gas=slip") +
@@ -100,7 +108,8 @@ TEST(OpenSide, AWaveAlongAPairOfOutflowsStaysPlaneInACrossFlow) {
 TEST(OpenSide, AWholeStateGivesTheSolutionOfItsRiemannProblemWithoutALayer) {
   const std::string tube = unit_gas + box(1, 12) + side("xmin", "gas=prescribed; gas.n=10; gas.u_x=0; gas.p=100") +
                            side("xmax", "gas=outflow") + "Time/Final Time=6;";
-  for (const char* kind : {"Physics/gas/Gamma=3", "Physics/gas/Gamma=; Physics/gas/Moments=10"}) {
+  for (const char* kind : {"Physics/gas/Gamma=3", "Physics/gas/Gamma=3; Physics/gas/Viscosity=1e-12",
+                           "Physics/gas/Gamma=; Physics/gas/Moments=10"}) {
     const Table line = run(tube + kind).last();
     EXPECT_LT(error_of(line, "gas.n", [](const Place&) { return 5.351; }), 0.05) << kind;
     EXPECT_LT(error_of(line, "gas.u_x", [](const Place&) { return 2.546; }), 0.03) << kind;

@@ -167,6 +167,33 @@ TEST(TenMoments, ACollisionalGasGetsWhatItsInletGives) {
   EXPECT_NEAR(line.at("g.u_x").front(), 0.3, 2e-3);
 }
 
+std::string whole_state(const std::string& n, const std::string& p) {
+  return isotropic + box(1, 12) + inlet_and_outflow +
+         text("Boundary Conditions/a/g.u_x=0; Boundary Conditions/a/g.n=", n, "; Boundary Conditions/a/g.p=", p, ";");
+}
+
+TEST(TenMoments, GasThatEntersKeepsItsTemperatureAlongTheSide) {
+  for (const char* level : {"3", "0.3"}) {  // The second draws gas in by the outflow.
+    const Table line = run(whole_state(level, level) + "Time/Final Time=12").last();
+    for (const std::size_t i : {std::size_t{0}, line.at("g.n").size() - 1})
+      EXPECT_NEAR(line.at("g.p_yy")[i] / line.at("g.n")[i], 1, 5e-3) << level;
+  }
+}
+
+TEST(TenMoments, AWholeStateSendsInHalfItsShearAndLetsThatLeave) {
+  const Table line = run(whole_state("1", "1") + "Boundary Conditions/a/g.u_y=2e-3; Time/Final Time=6").last();
+  for (const char* field : {"g.u_y", "g.p_xy"})
+    EXPECT_LT(error_of(line, field, [](const Place&) { return 1e-3; }), 1e-5) << field;
+}
+
+TEST(TenMoments, ACollisionalGasPassesOpenSidesAsAFiveMomentOne) {
+  const std::string deck = whole_state("5", "5") + "Time/Final Time=6;";
+  const Table expected = run(deck + "Physics/g/Moments=5").last(),
+              found = run(deck + "Physics/g/Isotropisation Rate=1e6").last();
+  for (const char* field : {"g.u_x", "g.p"})
+    EXPECT_NEAR(found.at(field).back(), expected.at(field).back(), 2e-3) << field;
+}
+
 TEST(TenMoments, ASupersonicInletGivesItsTensorWhileThatIsDefinite) {
   std::string deck = isotropic + box(1, 12) + inlet_and_outflow + "Initial Conditions/g.u_x=4; Time/Final Time=1.5;";
   for (const char* value : {"n=1", "u_x=4", "p_xx=1", "p_yy=2", "p_zz=3"})

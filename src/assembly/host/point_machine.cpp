@@ -10,7 +10,7 @@ class PointMachine {
   explicit PointMachine(PointCode code) : code_(std::move(code)) {}
 
   void operator()(const Batch& batch) const {
-    run<1>(code_.once, batch, 0);
+    if (!code_.once.empty()) run<1>(code_.once, batch, 0);
     int first = 0;
     if (code_.points % PointCode::widest == 0) first = run_while<PointCode::widest>(batch, first);
     first = run_while<8>(batch, first);
@@ -58,7 +58,8 @@ class PointMachine {
       place.is_uniform ? each([&, value = *from](int k) { body(k, value); }) : each([&](int k) { body(k, from[k]); });
     };
     const Pack zero{}, one = zero + 1.0;
-    Pack x[Width] = {};
+    Pack x[Width];  // It stays in registers as long as nothing takes the address of a lane.
+    each([&](int k) { x[k] = zero; });
     for (const PointCode::Instruction& next : code) {
       const auto with_a = [&](const auto& result) {
         over(next.a, [&](int k, const Pack& a) { x[k] = result(x[k], a); });
@@ -84,7 +85,7 @@ class PointMachine {
         case Op::equal: with_a([&](Pack own, Pack a) { return own == a ? one : zero; }); break;
         case Op::reciprocal: each([&](int k) { x[k] = 1.0 / x[k]; }); break;
         case Op::absolute: each([&](int k) { x[k] = x[k] < 0.0 ? -x[k] : x[k] + 0.0; }); break;
-        case Op::root: each([&](int k) { x[k] = square_root(x[k]); }); break;
+        case Op::root: each([&](int k) { x[k] = square_root(Pack(x[k])); }); break;
         // clang-format on
         case Op::choose:
           over(next.a, [&, b = address(next.b), stride = next.b.is_uniform ? 0 : 1](int k, const Pack& a) {

@@ -3,77 +3,98 @@
 namespace larmor {
 namespace {
 
-/// The unknowns of a batch's cells, or of their neighbours.
-struct BatchDofs {
-  const Dof* of_lane[lanes];
-  int flags = 0;  ///< That any of them has.
-  bool are_owned;
+/// The unknowns of a batch's cells, if those follow each other and none of them is negated, fixed or a ghost.
+const Dof* plain_dofs(const step::Locator& locator, const Batch& batch) {
+  int flaws = locator.is_own() ? 0 : 1;
+  for (int lane = 1; lane < lanes; ++lane) flaws |= batch.cells[lane] - lane - batch.cells[0];
+  if (flaws != 0) return nullptr;
+  const Dof* dofs = locator.table + std::size_t(batch.cells[0]) * locator.per_cell;
+  const int last_owned = locator.indices.owned - 1;
+  int of_lanes[lanes] = {};
+  for (const Dof* next = dofs; next != dofs + Offset{lanes} * locator.per_cell; next += lanes)
+    for_each(Crew{}, lanes, [&](int k) {
+      of_lanes[k] |= (next[k].code & (Dof::negated | Dof::dirichlet)) | (next[k].index() > last_owned ? 1 : 0);
+    });
+  for (const int flaw : of_lanes) flaws |= flaw;
+  return flaws == 0 ? dofs : nullptr;
+}
 
-  BatchDofs(const step::Locator& locator, const Batch& batch) {
-    for (int lane = 0; lane < lanes; ++lane)
-      of_lane[lane] = locator.table + std::size_t(locator.link(batch.cell(lane)).cell) * locator.per_cell;
-    bool are_consecutive = true;
-    for (int lane = 1; lane < lanes; ++lane) are_consecutive &= of_lane[lane] == of_lane[lane - 1] + locator.per_cell;
-    int any = 0, largest = 0;
-    const auto scan = [&](const Dof* first, int count) {
-      for (int k = 0; k < count; ++k) any |= first[k].code, largest = std::max(largest, first[k].code);
-    };
-    for (int lane = 0; lane < (are_consecutive ? 1 : lanes); ++lane)
-      scan(of_lane[lane], (are_consecutive ? lanes : 1) * locator.per_cell);
-    flags = any;
-    are_owned = Dof{largest}.index() < locator.indices.owned;
+/// It has no branch on an unknown's flags.
+__attribute__((noinline, flatten)) void gather_any(const step::Gather& step, const Batch& batch) {
+  const step::Locator locator = step.locator;
+  const Ghosted from = batch.arguments->inputs[step.input];
+  const double* owned = from.owned + locator.indices.first_owned;
+  const double* ghosts = from.at(locator.indices.first_ghost) - locator.indices.owned;
+  const double held = step.input == state || batch.arguments->instant.parameter != Instant::no_parameter ? 1 : 0;
+  const double factors[] = {1, -1, held, -held};
+  const Dof* dofs[lanes];
+  const int* order[lanes];
+  for (int lane = 0; lane < lanes; ++lane) {
+    const FaceLink link = locator.link(batch.cell(lane));
+    dofs[lane] = locator.table + std::size_t(link.cell) * locator.per_cell;
+    order[lane] = locator.node_orders + std::ptrdiff_t{link.node_order} * locator.per_cell;
   }
+  double* to = numbers(batch.scratch + step.row);
+  const auto fetch_all = [&](const auto& number_for) {
+    for (int number = 0; number < locator.per_cell; ++number) {
+      for (int lane = 0; lane < lanes; ++lane) {
+        const Dof dof = dofs[lane][number_for(lane, number)];
+        *to++ = factors[dof.code & (Dof::negated | Dof::dirichlet)] *
+                (dof.index() < locator.indices.owned ? owned : ghosts)[dof.index()];
+      }
+    }
+  };
+  if (locator.is_own()) return fetch_all([](int, int number) { return number; });
+  fetch_all([&](int lane, int number) { return order[lane][number]; });
+}
 
-  bool are_plain() const { return are_owned && (flags & (Dof::negated | Dof::dirichlet)) == 0; }
-};
-
+/// `PerCell` is 0 for any number.
+template <int PerCell>
 struct HostGather {
   step::Gather step;
 
   void operator()(const Batch& batch) const {
-    const step::Locator locator = step.locator;
-    const BatchDofs dofs(locator, batch);
-    const Ghosted from = batch.arguments->inputs[step.input];
-    const double* owned = from.owned + locator.indices.first_owned;
+    step::Locator locator = step.locator;
+    if constexpr (PerCell > 0) locator.per_cell = PerCell;
+    const Dof* dofs = plain_dofs(locator, batch);
+    if (dofs == nullptr) return gather_any(step, batch);
+    const double* owned = batch.arguments->inputs[step.input].owned + locator.indices.first_owned;
     Pack* to = batch.scratch + step.row;
-    if (locator.is_own() && dofs.are_plain()) {
-      for (int number = 0; number < locator.per_cell; ++number)
-        to[number] = make_pack([&](int lane) { return owned[dofs.of_lane[lane][number].index()]; });
-      return;
-    }
-    const double* ghosts = from.at(locator.indices.first_ghost) - locator.indices.owned;
-    const double held = step.input == state || batch.arguments->instant.parameter != Instant::no_parameter ? 1 : 0;
-    const double factors[] = {1, -1, held, -held};
-    for (int lane = 0; lane < lanes; ++lane) {
-      const int* order =
-          locator.node_orders + std::ptrdiff_t{locator.link(batch.cell(lane)).node_order} * locator.per_cell;
-      for (int number = 0; number < locator.per_cell; ++number) {
-        const Dof dof = dofs.of_lane[lane][locator.is_own() ? number : order[number]];
-        numbers(to + number)[lane] = factors[dof.code & (Dof::negated | Dof::dirichlet)] *
-                                     (dof.index() < locator.indices.owned ? owned : ghosts)[dof.index()];
-      }
-    }
+    for (int number = 0; number < locator.per_cell; ++number)
+      to[number] = make_pack([&](int lane) { return owned[dofs[lane * locator.per_cell + number].index()]; });
   }
 };
 
+template <int PerCell>
 struct HostScatter {
   step::Scatter step;
 
   void operator()(const Batch& batch) const {
-    const BatchDofs dofs(step.locator, batch);
-    if (step.strong || batch.count < lanes || !dofs.are_plain()) return step(batch);
-    double* output = batch.arguments->output + step.locator.indices.first_owned;
+    step::Locator locator = step.locator;
+    if constexpr (PerCell > 0) locator.per_cell = PerCell;
+    const Dof* dofs = step.strong ? nullptr : plain_dofs(locator, batch);
+    if (dofs == nullptr) return step(batch);
+    double* output = batch.arguments->output + locator.indices.first_owned;
     const Pack* from = batch.scratch + step.row;
-    for (int number = 0, count = step.locator.per_cell; number < count; ++number) {
+    for (int number = 0; number < locator.per_cell; ++number) {
       for (int lane = 0; lane < lanes; ++lane)
-        add_shared(output[dofs.of_lane[lane][number].index()], numbers(from + number)[lane]);
+        add_shared(output[dofs[lane * locator.per_cell + number].index()], numbers(from + number)[lane]);
     }
   }
 };
 
+/// A constant size pays where there are few unknowns: for tetrahedra, quadrilaterals and hexahedra of order 1.
+template <template <int> class Sized, class Step>
+OwnedStep sized(const Step& step) {
+  const int size = step.locator.per_cell;
+  return size == 4   ? OwnedStep::of(Sized<4>{step})
+         : size == 8 ? OwnedStep::of(Sized<8>{step})
+                     : OwnedStep::of(Sized<0>{step});
+}
+
 }  // namespace
 
-OwnedStep step_of(const step::Gather& gather) { return OwnedStep::of(HostGather{gather}); }
-OwnedStep step_of(const step::Scatter& scatter) { return OwnedStep::of(HostScatter{scatter}); }
+OwnedStep step_of(const step::Gather& gather) { return sized<HostGather>(gather); }
+OwnedStep step_of(const step::Scatter& scatter) { return sized<HostScatter>(scatter); }
 
 }  // namespace larmor

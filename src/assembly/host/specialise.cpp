@@ -67,6 +67,30 @@ std::variant<Plan::Action, OwnedStep> fastest_for(const Plan::Step& step) {
   return step.action;
 }
 
+/// Of the three steps up to `last`.
+std::optional<OwnedStep> joined_contractions(const Plan& plan, std::size_t last,
+                                             const std::set<std::size_t>& ends_of_skips, const ByRow<char>& is_live) {
+  if (last < 2 || ends_of_skips.count(last) + ends_of_skips.count(last - 1) > 0) return std::nullopt;
+  std::array<const Contraction*, 3> passes{};
+  for (std::size_t k = 0; k < passes.size(); ++k) {
+    const std::vector<Contraction>& contractions = plan.steps[last - 2 + k].contractions;
+    if (contractions.size() != 1) return std::nullopt;
+    const Contraction& c = *(passes.at(k) = contractions.data());
+    const char* live = is_live.at(c.to.first);
+    if (k < 2 && std::any_of(live, live + Offset{c.outer} * c.matrix.rows * c.inner, [](char is) { return is != 0; }))
+      return std::nullopt;
+  }
+  return product_in_registers(passes);
+}
+
+/// Takes the rows that are read after a step to those that are read from it on.
+void go_back_over(const Plan::Step& step, int repetitions, ByRow<char>& is_live) {
+  const std::vector<Access> accesses = footprint_of(step, repetitions);
+  for (auto access = accesses.rbegin(); access != accesses.rend(); ++access) {
+    if (access->kind != Access::stored) is_live.set(access->row, access->count, access->kind == Access::writes ? 0 : 1);
+  }
+}
+
 }  // namespace
 
 /// Goes backward, with the rows that are still to be read.
@@ -89,12 +113,11 @@ ProgramSteps specialise(const Plan& plan) {
       for (int row = -plan.lasting_rows; row < plan.passing_rows; ++row)
         *is_live.at(row) |= *is_live_after_skip.at(row);
     } else {
-      const std::vector<Access> accesses = footprint_of(step, plan.repetitions);
-      for (auto access = accesses.rbegin(); access != accesses.rend(); ++access) {
-        if (access->kind != Access::stored)
-          is_live.set(access->row, access->count, access->kind == Access::writes ? 0 : 1);
-      }
-      result.steps.push_back(fastest_for(step));
+      const std::optional<OwnedStep> joined = joined_contractions(plan, piece->first, ends, is_live);
+      result.steps.push_back(joined ? *joined : fastest_for(step));
+      go_back_over(step, plan.repetitions, is_live);
+      for (int more = joined ? 2 : 0; more > 0; --more)
+        go_back_over(plan.steps[(++piece)->first], plan.repetitions, is_live);
     }
     if (ends.count(piece->first) > 0) {
       steps_after_skip = result.steps.size();

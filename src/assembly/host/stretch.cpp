@@ -37,8 +37,6 @@ std::optional<int> Stretch::points_of(const Plan::Action& action) {
     if constexpr (is_linear_step<Step>) return s.points;
     if constexpr (std::is_same_v<Step, step::Fill>) return 0;
     if constexpr (std::is_same_v<Step, step::GatherMetric>) return s.is_shared ? std::optional(0) : std::nullopt;
-    if constexpr (std::is_same_v<Step, step::ComputeMetric>)
-      return s.metric.mean_row < 0 ? std::optional(s.metric.points) : std::nullopt;
     if constexpr (std::is_same_v<Step, NodeStep>)
       return is_basic(s.node, BasicNodes{}) ? std::optional(s.call.points) : std::nullopt;
     return std::nullopt;
@@ -49,8 +47,11 @@ std::optional<int> Stretch::points_of(const Plan::Action& action) {
 template <class Step>
 void Stretch::trace(const Step& s) {
   const auto of_instant = [&](int number) { return input({Memory::constants, true, number}, true); };
-  if constexpr (is_linear_step<Step> || std::is_same_v<Step, step::ComputeMetric>) {
-    trace_step(s, *this);
+  // The compiled loops keep a point's factors in registers. That pays unless they are constants or are used once.
+  if constexpr (std::is_same_v<Step, step::Scale>) is_spoilt_ |= s.components > 1;
+  if constexpr (std::is_same_v<Step, step::Transform>) is_spoilt_ |= (*this)[s.matrix].tape != nullptr;
+  if constexpr (is_linear_step<Step>) {
+    if (!is_spoilt_) trace_step(s, *this);
   } else if constexpr (std::is_same_v<Step, step::Fill>) {
     write_rows(s.row, s.rows, s.value);
   } else if constexpr (std::is_same_v<Step, step::GatherMetric>) {

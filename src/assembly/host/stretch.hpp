@@ -41,7 +41,8 @@ class Stretch final : PointRows {
   /// The points of a step that can be in a stretch. They are 0 for one that only sets constants.
   static std::optional<int> points_of(const Plan::Action& action);
 
-  /// False if its rows do not line up with those of the steps before. The stretch is then spoilt.
+  /// False if it is better left out, or its rows do not line up with those of the steps before. The stretch is then
+  /// spoilt.
   bool take(const Plan::Step& step);
   void update(ByRow<Foreknown>& rows);
 

@@ -65,7 +65,7 @@ inline std::string met_by(const FluidBlock& fluid) { return "met by " + fluid.na
 /// What a fluid's nodes are built from: its constants, and the prefix of the state outside.
 Settings settings_of(const FluidBlock& fluid);
 /// Whether the initial state may lie beyond an outflow. A plasma's joint sound has a far field of its own, and a side
-/// that keeps an ambient pressure needs none. Another module may give the values "far field rate" and "far field
+/// that keeps an ambient pressure needs none. Another module may give values such as "far field rate" and "far field
 /// gamma".
 bool has_far_field(const FluidBlock& fluid, const FluidCondition& condition);
 /// The keys "Gives u_x" and so on.

@@ -43,21 +43,27 @@ Node given_state(Model& model, const FluidBlock& fluid, const FluidCondition& co
   Settings settings = settings_of(fluid) + given_axes(condition) + state_keys("Given", given) +
                       state_keys("Initial", initial_or(given, model, fluid, condition));
   for (const std::string value : {"n", "u", "p"}) settings["Gives " + value] = condition.gives(value) ? 1.0 : 0.0;
-  // Diffusion takes the whole state as Dirichlet data, and a plasma has a Riemann problem of its own.
-  const bool solves_whole =
-      condition.joint_sides.empty() && (fluid.bears_shear || (fluid.charge == 0 && !fluid.diffuses()));
+  // Charged fluids cannot each have a Riemann problem of their own, but ten moments have no other flux than Rusanov's.
+  const bool solves_whole = condition.joint_sides.empty() && (fluid.bears_shear || fluid.charge == 0);
   settings["Solves Whole"] = solves_whole ? 1.0 : 0.0;
   settings["Far Field Gamma"] = far_value(model, fluid, condition, "gamma", fluid.gamma);
   return make_node<PartlyGiven>(quantity::outside(of(fluid.name, "density")), fluid.name, settings);
 }
 
 /// Stresses that last until an outflow heat the gas there, which under a zero gradient would raise the pressure for
-/// ever. So a fluid that bears any is drawn to the far field within a crossing of the domain by sound.
-Settings far_gas_keys(Model& model, const FluidBlock& fluid, const Condition& condition, double depth) {
+/// ever. So the flow is drawn to the far field at 160 D / L^2 for the diffusivity D, which is four times the rate at
+/// which a wave of the length L decays, and at most at c / L.
+Settings far_gas_keys(Model& model, const FluidBlock& fluid, const FluidCondition& condition, double depth) {
+  const FluidNames is(fluid.name);
+  Names inputs{is.p, is.density, is.n, far_value(model, fluid, condition, "rate", 0)};
+  for (const char* name : {"viscosity", "heat conductivity"})
+    inputs.push_back(fluid.diffuses() ? of(fluid.name, name) : far_value(model, fluid, condition, name, 0));
+  const Expression speed =
+      Expression::over("depth*(d + min(160*(e/b + f/c)/L^2, sqrt(gamma*a/b)/L))", inputs,
+                       {{"depth", depth}, {"L", extent(model.domain->mesh)}, {"gamma", fluid.gamma}});
   return {{"Far Field Gamma", far_value(model, fluid, condition, "gamma", fluid.gamma)},
-          {"Far Field Rate", far_value(model, fluid, condition, "rate", 0)},
-          {"Far Field Pull", fluid.bears_shear || fluid.diffuses() ? depth / extent(model.domain->mesh) : 0},
-          {"Depth", depth}};
+          {"Far Field Speed", model.define(text(condition.name, ": far field speed of ", fluid.name),
+                                           has_far_field(fluid, condition) ? speed : Expression{})}};
 }
 
 /// A steady flow has a pressure at the side that is off by its fall over half a cell, divided by the share that draws
@@ -104,9 +110,11 @@ Node state_outside(Model& model, const FluidBlock& fluid, const FluidCondition& 
 }  // namespace
 
 Settings far_field_keys(const Domain& domain, const FluidBlock& fluid, const FluidCondition& condition) {
-  const Vec<double> normal =
-      has_far_field(fluid, condition) ? mean_normal(domain, sides_of_kind(fluid.conditions, "outflow")) : Vec<double>{};
-  return {{"Net Normal_x", normal.x}, {"Net Normal_y", normal.y}, {"Net Normal_z", normal.z}};
+  const Vec<double> mean = has_far_field(fluid, condition)
+                               ? mean_normal(domain, sides_of_kind(fluid.conditions, "prescribed"))
+                               : Vec<double>{};
+  const Vec<double> away = (length(mean) > 1e-6 ? -1 / length(mean) : 0) * mean;
+  return {{"Far Field_x", away.x}, {"Far Field_y", away.y}, {"Far Field_z", away.z}};
 }
 
 void declare_boundary_states(Model& model, const FluidBlock& fluid) {

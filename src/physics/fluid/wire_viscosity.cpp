@@ -77,7 +77,15 @@ Node viscous_wall(Model& model, const FluidBlock& fluid, const Condition& condit
   const Settings axes = is_open ? given_axes(condition) : all_axes();
   const bool gives_state = condition.kind == "prescribed" && condition.gives("n") && condition.gives("p");
   const double heat = gives_state || condition.gives("T") ? 1 : 0;
-  const FluidNames beyond(quantity::outside(fluid.name));
+  FluidNames beyond(quantity::outside(fluid.name));
+  if (gives_state && condition.gives("u")) {
+    // The state outside has taken in the waves that leave, but diffusion has the given one as Dirichlet data.
+    const std::string held = condition.name + ": held " + fluid.name;
+    beyond.u = model.define(of(held, "u"), condition.vectors.at("u"));
+    beyond.temperature =
+        model.define(of(held, "T"), Expression::over("a/b", {model.define(of(held, "p"), condition.scalars.at("p")),
+                                                             model.define(of(held, "n"), condition.scalars.at("n"))}));
+  }
   const std::string velocity =
       condition.kind == "prescribed" ? beyond.u : define_vector(model, fluid.name, condition, "u");
   const std::string temperature = gives_state ? beyond.temperature : define_scalar(model, fluid.name, condition, "T");

@@ -56,19 +56,35 @@ Settings turn_to_normal(Model& model, const FluidBlock& fluid, Condition& condit
           {"Gives Velocity", condition.gives("u") && !condition.gives("p") ? 1.0 : 0.0}};
 }
 
-/// An outflow's far field is drawn on at the rate of relaxation too, as far as an inlet's anisotropy lasts until there:
-/// by about exp(-nu L / c). As that falls, the gas beyond any open side comes to have gamma = 5/3, and a far field is
-/// isotropic.
-void fit_far_field(Model& model, const TenMomentBlock& block, const FluidBlock& gas, FluidCondition& condition) {
+/// About exp(-nu L / c) of an anisotropy lasts through the domain. As that falls, the gas beyond an open side comes to
+/// have gamma = 5/3 and an isotropic tensor. What lasts relaxes at an outflow, so the far field draws on it that much
+/// faster. Returns the keys of that gas.
+Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBlock& gas, FluidCondition& condition) {
   const std::string first = side_tensor(block.fluid, condition, "initial ");
+  const std::string rate =
+      block.relaxes() ? block.own("rate of relaxation") : model.define(first + ": rate", Expression{});
   const std::string lasting = model.define(
       first + ": lasting part",
-      Expression::over("exp(-a*L/sqrt(3*b/c))", {block.own("rate of relaxation"), block.own("p"), block.own("density")},
-                       {{"L", extent(model.domain->mesh)}}));
-  condition.scalars["far field rate"] = Expression::over("a*b", {block.own("rate of relaxation"), lasting});
+      block.relaxes() ? Expression::over("exp(-a*L/sqrt(3*b/c))", {rate, block.own("p"), block.own("density")},
+                                         {{"L", extent(model.domain->mesh)}})
+                      : Expression::number(1));
+  condition.scalars["far field rate"] = Expression::over("a*b", {rate, lasting});
+  condition.scalars["far field viscosity"] = Expression::over("a/max(b, 1e-30)", {block.own("p"), rate});
   condition.scalars["far field gamma"] = Expression::over("(5 + 4*a)/3", {lasting});
-  if (has_far_field(gas, condition))
+  if (condition.kind == "outflow")
     condition.scalars["initial p"] = Expression::over("a*b + (1 - a)*c", {lasting, of(first, "p_nn"), of(first, "p")});
+
+  const bool is_whole =
+      condition.kind == "prescribed" && condition.gives("n") && condition.gives("u") && condition.gives("p");
+  const bool has_state = is_whole || has_far_field(gas, condition);
+  const std::string which = is_whole ? "" : "initial ";
+  return given_axes(condition) +
+         Settings{
+             {"Lasting", lasting},
+             {"Gives Whole", is_whole ? 1.0 : 0.0},
+             {"Is Joint", condition.joint_sides.empty() ? 0.0 : 1.0},
+             {"Own n", has_state ? model.define(first + ": n", condition.scalars.at(which + "n")) : block.own("n")},
+             {"Own u", is_whole ? model.define(first + ": u", condition.vectors.at("u")) : block.own("u")}};
 }
 
 /// An open side treats the normal gas as it would a five-moment fluid.
@@ -81,9 +97,8 @@ void declare_open_sides(Model& model, const TenMomentBlock& block) {
   gas.gamma = 3;
   for (FluidCondition& condition : gas.conditions) {
     if (!is_open(condition)) continue;
-    const Settings settings =
-        settings_of(gas) + turn_to_normal(model, fluid, condition) + far_field_keys(*model.domain, gas, condition);
-    if (block.relaxes()) fit_far_field(model, block, gas, condition);
+    Settings settings = settings_of(gas) + turn_to_normal(model, fluid, condition);
+    settings = settings + fit_gas_beyond(model, block, gas, condition) + far_field_keys(*model.domain, gas, condition);
     replace_outside(model, fluid, condition,
                     make_node<OpenSideImage>(of(fluid.name, condition.kind), gas.name, settings));
   }

@@ -91,8 +91,10 @@ Term initial_anisotropy(const TenMomentBlock& block) {
 
 Term stress_at_sides(const FluidBlock& fluid) {
   Term term{of(fluid.name, "stress at sides")};
-  term.boundary = {{sides_where(fluid.conditions, [](const Condition&) { return true; }),
-                    make_node<StressAtSide>(term.name, fluid.name)}};
+  for (const FluidCondition& condition : fluid.conditions) {
+    for (const auto& [other, sides] : sides_by_state(fluid, condition))
+      term.boundary.push_back({sides, make_node<StressAtSide>(term.name, fluid.name, {{"Outside", other}})});
+  }
   term.reads_boundary_states = true;
   return term;
 }

@@ -58,17 +58,18 @@ struct GivenState {
       : number(keys.field(which + " n")), velocity(keys.field(which + " u")), pressure(keys.field(which + " p")) {}
 };
 
-/// Where an outflow has the initial state as its far field: at normals that no other outflow faces away from.
+/// An outflow has the initial state as its far field where it lies across from the fluid's prescribed sides. One that
+/// lies alongside has not: a plane wave from those passes along it, and changes the gas beyond too.
 struct FarField {
-  Vec<double> net_normal;  ///< The mean over all the fluid's outflows, or 0 if they have no far field.
+  Vec<double> direction;  ///< Against the mean normal of those sides: a unit vector, or 0 if there is no far field.
 
   explicit FarField(const Keys& keys)
-      : net_normal{keys.number("Net Normal_x"), keys.number("Net Normal_y"), keys.number("Net Normal_z")} {}
+      : direction{keys.number("Far Field_x"), keys.number("Far Field_y"), keys.number("Far Field_z")} {}
 
   /// 1 or 0.
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION double lies_along(const Vec<Real>& n) const {
-    return net_normal.x * n.x + net_normal.y * n.y + net_normal.z * n.z > 1e-6 ? 1 : 0;
+    return direction.x * n.x + direction.y * n.y + direction.z * n.z > 0.6 ? 1 : 0;
   }
 };
 
@@ -85,9 +86,7 @@ struct Outflow {
   double keeps_shocks;  ///< 1 or 0.
   FarField far_field;
   In<Scalar> far_gamma;
-  /// A flow that leaves is drawn to the far field by the share `far_pull` + `far_rate` `depth` / c.
-  In<Scalar> far_rate;
-  double far_pull, depth;
+  In<Scalar> far_speed;  ///< A flow that leaves is drawn to the far field by this over the speed of sound.
   GivenState initial;
   Conserved<Out> outside;
 
@@ -101,11 +100,14 @@ struct Outflow {
         keeps_shocks(keys.number("Keeps Shocks")),
         far_field(keys),
         far_gamma(keys.field("Far Field Gamma")),
-        far_rate(keys.field("Far Field Rate")),
-        far_pull(keys.number("Far Field Pull")),
-        depth(keys.number("Depth")),
+        far_speed(keys.field("Far Field Speed")),
         initial(keys, "Initial"),
         outside(keys, keys.name("Outside")) {}
+
+  template <class Point, class Real = typename Point::Real>
+  KOKKOS_FORCEINLINE_FUNCTION GasAtSide<Real, Real> first(Point& at) const {
+    return {at[far_gamma], mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
+  }
 
   /// A captured shock that leaves sends back a rarefaction, on any mesh, unless the gas ahead of it is known. So gas
   /// that is near the Hugoniot curve of the initial state gets the share of pressure that puts it on that curve.
@@ -114,7 +116,7 @@ struct Outflow {
     using std::sqrt;
     constexpr double weakest = 1.1, ramp = 5, widest_miss = 0.4, blend = 0.15;
     const auto n = at[side.normal];
-    const GasAtSide<Real> ahead{side.gamma, mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
+    const GasAtSide<Real, Real> ahead = first(at);
     const Real strength = gas.pressure / ahead.pressure;
     if (!(keeps_shocks * strength > weakest)) return Real(0.0);
     const Vec<Real> behind = ahead.behind(strength, Real(-1.0) * n).velocity, miss = gas.velocity - behind;
@@ -138,10 +140,8 @@ struct Outflow {
     GasAtSide<Real> beyond = gas.behind(larger<Real>(ratio, gas.choking_ratio(n)), n);
     if (far_field.lies_along(n) > 0) {
       constexpr double ramp = 10;  // All comes from the far field once the inward Mach number is 1 / ramp.
-      const GasAtSide<Real, Real> first{at[far_gamma], mass * at[initial.number], at[initial.velocity],
-                                        at[initial.pressure]};
-      const Real speed = depth * at[far_rate] + ramp * larger<Real>(-dot(gas.velocity, n), Real(0.0));
-      beyond = beyond.towards(gas.meeting(first, n), within_0_and_1<Real>(far_pull + speed / gas.sound()));
+      const Real speed = at[far_speed] + ramp * larger<Real>(-dot(gas.velocity, n), Real(0.0));
+      beyond = beyond.towards(gas.meeting(first(at), n), within_0_and_1<Real>(speed / gas.sound()));
     }
     beyond.put(at, outside);
   }

@@ -124,7 +124,7 @@ struct StressAtSide {
   explicit StressAtSide(const Keys& keys)
       : normal(keys.named(quantity::normal)),
         inside(keys, keys.block()),
-        outside(keys, quantity::outside(keys.block())),
+        outside(keys, keys.name("Outside"), quantity::outside(keys.block())),
         force(keys.own("momentum")),
         power(keys.own("energy")) {}
 

@@ -111,12 +111,16 @@ struct TensorAtSide {
 ///
 /// Shear waves carry P_nn b +- sqrt(rho P_nn) u along the side, at u.n +- sqrt(P_nn / rho). The one that leaves is
 /// taken from inside. Where the side `gives_velocity`, it is reflected whole: an inlet that held u.n but absorbed shear
-/// would fail Kreiss's condition, with a mode along it that grows as its wavenumber.
+/// would fail Kreiss's condition, with a mode along it that grows as its wavenumber. A whole state sends in its own.
 struct OpenSideImage {
-  double feeds, gives_velocity;  ///< 1 or 0.
-  FarField far_field;            ///< It feeds too.
-  FreeState side;                ///< Of the normal gas.
-  FluidState beyond;             ///< Likewise.
+  double feeds, gives_velocity, gives_whole, is_joint;  ///< 1 or 0.
+  Vec<double> given_axes;
+  double mass;
+  In<Scalar> lasting, own_number;
+  In<Vector> own_velocity;
+  FarField far_field;  ///< It feeds too.
+  FreeState side;      ///< Of the normal gas.
+  FluidState beyond;   ///< Likewise.
   TenMomentState inside;
   Conserved<In> mean;
   Anisotropy<In> mean_anisotropy;
@@ -128,6 +132,13 @@ struct OpenSideImage {
   explicit OpenSideImage(const Keys& keys)
       : feeds(keys.number("Feeds")),
         gives_velocity(keys.number("Gives Velocity")),
+        gives_whole(keys.number("Gives Whole")),
+        is_joint(keys.number("Is Joint")),
+        given_axes(given_axes_in(keys)),
+        mass(keys.number("Mass")),
+        lasting(keys.field("Lasting")),
+        own_number(keys.field("Own n")),
+        own_velocity(keys.field("Own u")),
         far_field(keys),
         side(keys),
         beyond(keys, quantity::outside(keys.block())),
@@ -146,28 +157,41 @@ struct OpenSideImage {
     const Vec<Real> n = at[side.normal];
     const Real density = at[beyond.density], normal_pressure = at[beyond.pressure];
     const Real of_mean = side.share_of_mean(at);
-    const Real of_side = (feeds + far_field.lies_along(n)) *
-                         GasAtSide<Real>{3, density, at[beyond.velocity], normal_pressure}.is_entering(n);
+    const double whole = gives_whole * crosses(given_axes, n), far = far_field.lies_along(n);
+    Real of_side = (feeds + far) * GasAtSide<Real>{3, density, at[beyond.velocity], normal_pressure}.is_entering(n);
+    // A plasma's joint sound has yet to take in the waves that leave. It reads p, which must be the given one.
+    if (whole * is_joint > 0) {
+      const GasAtSide<Real> within{3, density, at[inside.velocity], normal_pressure};
+      of_side = larger<Real>(larger(of_side, within.is_entering(n)), 1.0 - at[lasting]);
+    }
+    const Real frozen = (whole + far) * at[lasting];
+    const Real multiple =
+        frozen * density / (mass * at[own_number]) + (1.0 - frozen) * normal_pressure / at[own_normal_pressure];
     const Vec<Real> mean_velocity = at[mean.momentum] / at[mean.density];
     const Real mean_spread = (2.0 * at[mean.energy] / at[mean.density] - dot(mean_velocity, mean_velocity)) / 3.0;
     const Tensor3<Real> within = Real((1.0 - of_mean) / at[inside.density]) * inside.read(at).pressure +
                                  Real(of_mean * mean_spread) * mean_anisotropy.shape(at);
-    const Tensor3<Real> upwind = Real((1.0 - of_side) * density) * within +
-                                 Real(of_side * normal_pressure / at[own_normal_pressure]) * own_tensor.read(at);
+    const Tensor3<Real> upwind =
+        Real((1.0 - of_side) * density) * within + Real(of_side * multiple) * own_tensor.read(at);
     const Real upwind_pressure = dot(n, apply(upwind, n));
     const Vec<Real> b = apply(upwind, n) / upwind_pressure;
 
     const TenMomentGas<Real> gas = inside.read(at);
     const Real impedance = sqrt(density * normal_pressure);
-    const Vec<Real> lag = gas.velocity - at[beyond.velocity], traction = apply(gas.pressure, n);
-    // The part of the lag that is sound moves the gas along b.
+    const Real shear_mach = density * dot(at[beyond.velocity], n) / impedance;
+    const Real sends = whole * within_0_and_1<Real>(10.0 * (1.0 - shear_mach));
+    // Sound moves a gas along its b.
+    const Vec<Real> own_b = apply(own_tensor.read(at), n) / at[own_normal_pressure];
+    const Vec<Real> slip = at[own_velocity] - at[beyond.velocity];
+    const Vec<Real> outer_b = b + sends * (own_b - b);
+    const Vec<Real> outer_velocity = at[beyond.velocity] + sends * (slip - dot(slip, n) * own_b);
+    const Vec<Real> lag = gas.velocity - outer_velocity, traction = apply(gas.pressure, n);
     const Vec<Real> unmatched =
-        normal_pressure * (traction / dot(traction, n) - b) + impedance * (lag - dot(lag, n) * b);
-    const Real leaves = within_0_and_1<Real>(10.0 * (1.0 + density * dot(at[beyond.velocity], n) / impedance));
-    const Real reflected =
-        gives_velocity * within_0_and_1<Real>(10.0 * (1.0 - density * dot(at[beyond.velocity], n) / impedance));
-    const Vec<Real> tilted = b + Real(0.5 * leaves * (1.0 + reflected) / normal_pressure) * unmatched;
-    const Vec<Real> velocity = at[beyond.velocity] + Real(0.5 * leaves * (1.0 - reflected) / impedance) * unmatched;
+        normal_pressure * (traction / dot(traction, n) - outer_b) + impedance * (lag - dot(lag, n) * outer_b);
+    const Real leaves = within_0_and_1<Real>(10.0 * (1.0 + shear_mach));
+    const Real reflected = gives_velocity * within_0_and_1<Real>(10.0 * (1.0 - shear_mach));
+    const Vec<Real> tilted = outer_b + Real(0.5 * leaves * (1.0 + reflected) / normal_pressure) * unmatched;
+    const Vec<Real> velocity = outer_velocity + Real(0.5 * leaves * (1.0 - reflected) / impedance) * unmatched;
 
     const Tensor3<Real> pressure = upwind - upwind_pressure * outer(b, b) + normal_pressure * outer(tilted, tilted);
     at[outside.density] = density;
