@@ -111,6 +111,12 @@ TEST(GeneratedKernels, AgreeOnRootsOfNumbersOfAnySize) {
                                   false);
 }
 
+TEST(GeneratedKernels, FuseNoProductOfAnExpressionWithItsSum) {
+  expect_agreement_of_operators(diffusing("c", "1") + periodic_box(1, 5) +
+                                    "Initial Conditions/c.u=2; Physics/c/s/Source=c.u + sqrt(x*c.u - c.u*x);",
+                                false, true);
+}
+
 TEST(GeneratedKernels, TakeOverOnceCompiledAndServeOtherValues) {
   const GeneratedKernels kernels;
   for (const std::string factor : {"3.7", "4.9"}) {

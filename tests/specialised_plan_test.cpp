@@ -10,6 +10,8 @@ namespace {
 
 /// The residual, J v, and the product with a matrix that has been assembled twice.
 std::vector<ArrayPtr> products_with(const char* kernels, const Equations& equations, const Array& u, bool with_matrix) {
+  const char* given = getenv("LARMOR_KERNELS");
+  const std::string before = given != nullptr ? given : "";
   setenv("LARMOR_KERNELS", kernels, 1);
   const LayoutPtr& layout = equations.layout;
   std::vector<Term> terms = equations.model.terms;
@@ -29,7 +31,7 @@ std::vector<ArrayPtr> products_with(const char* kernels, const Equations& equati
     assembled.update();
     multiply(*assembled.matrix(), *v, *results.emplace_back(zeros_like(u)));
   }
-  unsetenv("LARMOR_KERNELS");
+  setenv("LARMOR_KERNELS", before.c_str(), 1);
   return results;
 }
 
@@ -108,6 +110,13 @@ TEST(SpecialisedPlans, AgreeOnRandomFormulas) {
       deck += text("Physics/c/random/", key, "=", random_formula(random, 4, parts), ";");
     expect_same_products(deck);
   }
+}
+
+TEST(SpecialisedPlans, RoundAsTheExpressionSays) {
+  for (const char* source : {"x >= y ? sqrt(x^2 - y^2)^2 : 0", "x >= y ? sqrt(0.1*x - 0.1*y)^2 : 0", "sqrt(x*y - y*x)",
+                             "atan2(zero - (y - y), -1 - x)"})
+    expect_same_products(warming + periodic_box(2, 4) +
+                         text("Definitions/zero=0; Physics/c/heat/Source=", source, ";"));
 }
 
 TEST(SpecialisedPlans, GiveNoSlopeToAnInfinityThatDoesNotVary) {

@@ -96,6 +96,12 @@ Halo::Halo(const MapPtr& owned, const MapPtr& copies) {
   int any_kept = 0;
   Teuchos::reduceAll(*owned->getComm(), Teuchos::REDUCE_MAX, kept, Teuchos::outArg(any_kept));
   if (any_kept != 0) return;
+  // A CPU works while its messages are under way, and Tpetra's default is a send that blocks.
+  if (!on_gpu) {
+    const auto options = Teuchos::parameterList();
+    options->set("Send type", "Isend");
+    import_->getDistributor().setParameterList(options);
+  }
   messages_ = std::make_shared<Messages>(
       Messages{to_device("places of what is copied", Teuchos::createVector(import_->getExportLIDs())),
                to_device("places of copies", Teuchos::createVector(import_->getRemoteLIDs()))});

@@ -18,6 +18,7 @@ constexpr const char* cuda_on_the_host = R"(
 #define __global__
 #define __device__
 #define __shared__
+#define __dadd_rn(a, b) ((a) + (b))
 #define __launch_bounds__(...)
 extern "C" {
 double fabs(double), sqrt(double), cbrt(double), exp(double), log(double), log10(double), erf(double), sin(double),

@@ -59,7 +59,10 @@ class DeviceTables {
   DeviceArray<unsigned char> bytes_;
 };
 
-bool specialises() { return !on_gpu && choice_of_environment() != KernelChoice::interpreted; }
+bool specialises() {
+  const KernelStore* store = KernelStore::current().get();
+  return !on_gpu && (store != nullptr ? store->choice : choice_of_environment()) != KernelChoice::interpreted;
+}
 
 ProgramSteps steps_of(const Plan& plan) {
   if (specialises()) return specialise(plan);

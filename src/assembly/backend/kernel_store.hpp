@@ -15,9 +15,9 @@
 namespace larmor {
 
 enum class KernelChoice {
-  automatic,  ///< The interpreter runs a plan until its kernel has been compiled in the background.
-  generated,  ///< Each waits for its kernel, and it is an error if there can be none.
-  interpreted,
+  automatic,    ///< The interpreter runs a plan until its kernel has been compiled in the background.
+  generated,    ///< Each waits for its kernel, and it is an error if there can be none.
+  interpreted,  ///< The steps of a plan run as they are, on a CPU too.
 };
 
 /// By LARMOR_KERNELS.

@@ -8,8 +8,9 @@ namespace larmor {
 namespace {
 
 void require_of_cuda(cudaError_t result) {
-  if (result != cudaSuccess)
-    throw std::runtime_error(std::string("a generated kernel failed: ") + cudaGetErrorString(result));
+  if (result == cudaSuccess) return;
+  cudaGetLastError();  // The run may go on, and the next library to ask would take the error for its own.
+  throw std::runtime_error(std::string("a generated kernel failed: ") + cudaGetErrorString(result));
 }
 
 class CudaToolchain final : public Toolchain {
@@ -29,14 +30,13 @@ class CudaToolchain final : public Toolchain {
 
   /// A library stays loaded to the program's end. Its kernel runs in Kokkos's own stream.
   Launcher load(const std::string& binary, const std::string& name, int shared_bytes) const override {
-    const auto code = std::make_shared<const std::string>(binary);  // CUDA may load it lazily.
     cudaLibrary_t library = nullptr;
     cudaKernel_t kernel = nullptr;
-    require_of_cuda(cudaLibraryLoadData(&library, code->data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+    require_of_cuda(cudaLibraryLoadData(&library, binary.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
     require_of_cuda(cudaLibraryGetKernel(&kernel, library, name.c_str()));
     require_of_cuda(
         cudaKernelSetAttributeForDevice(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes, device_));
-    return [code, kernel, stream = Kokkos::Cuda().cuda_stream()](const Grid& grid, std::vector<void*>& parameters) {
+    return [kernel, stream = Kokkos::Cuda().cuda_stream()](const Grid& grid, std::vector<void*>& parameters) {
       require_of_cuda(cudaLaunchKernel(static_cast<const void*>(kernel), dim3(grid.blocks, grid.repetitions),
                                        dim3(grid.threads), parameters.data(), grid.shared_bytes, stream));
     };

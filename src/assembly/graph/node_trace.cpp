@@ -143,8 +143,10 @@ TracedDual differentiated(Operation operation, const TracedDual& a, const Traced
   if (is_number(a.tangent, 0) && is_number(b.tangent, 0) && is_number(c.tangent, 0)) return {y, 0};
   switch (operation) {
     case Operation::add:
+    case Operation::strict_add:
       return {y, a.tangent + b.tangent};
     case Operation::multiply:
+    case Operation::strict_multiply:
       return {y, a.tangent * b.value + a.value * b.tangent};
     case Operation::divide:
       return {y, (a.tangent - y * b.tangent) / b.value};

@@ -17,6 +17,8 @@ const OperationRule& rule_of(Operation operation) {
       {Operation::negate, {1, "-$0", [](double a, double, double) { return -a; }}},
       {Operation::add, {2, "$0 + $1", [](double a, double b, double) { return a + b; }}},
       {Operation::multiply, {2, "$0 * $1", [](double a, double b, double) { return a * b; }}},
+      {Operation::strict_add, {2, "__dadd_rn($0, $1)", [](double a, double b, double) { return a + b; }}},
+      {Operation::strict_multiply, {2, "$0 * $1", [](double a, double b, double) { return a * b; }}},
       {Operation::divide, {2, "$0 / $1", [](double a, double b, double) { return a / b; }}},
       {Operation::reciprocal, {1, "reciprocal($0)", [](double a, double, double) { return 1 / a; }}},
       {Operation::less, {2, "$0 < $1", [](double a, double b, double) { return a < b ? 1.0 : 0.0; }}},

@@ -9,20 +9,32 @@ namespace {
 
 /// As `operate` does.
 Traced traced_result(Op op, const Traced& a, const Traced& b, const Traced& c) {
-  static const std::map<Op, Operation> alike{
-      {Op::negate, Operation::negate}, {Op::sin, Operation::sin},           {Op::cos, Operation::cos},
-      {Op::tan, Operation::tan},       {Op::asin, Operation::asin},         {Op::acos, Operation::acos},
-      {Op::atan, Operation::atan},     {Op::sinh, Operation::sinh},         {Op::cosh, Operation::cosh},
-      {Op::tanh, Operation::tanh},     {Op::exp, Operation::exp},           {Op::log, Operation::log},
-      {Op::sqrt, Operation::sqrt},     {Op::abs, Operation::abs},           {Op::erf, Operation::erf},
-      {Op::add, Operation::add},       {Op::multiply, Operation::multiply}, {Op::divide, Operation::divide},
-      {Op::atan2, Operation::atan2},   {Op::power, Operation::pow}};
+  static const std::map<Op, Operation> alike{{Op::negate, Operation::negate},
+                                             {Op::sin, Operation::sin},
+                                             {Op::cos, Operation::cos},
+                                             {Op::tan, Operation::tan},
+                                             {Op::asin, Operation::asin},
+                                             {Op::acos, Operation::acos},
+                                             {Op::atan, Operation::atan},
+                                             {Op::sinh, Operation::sinh},
+                                             {Op::cosh, Operation::cosh},
+                                             {Op::tanh, Operation::tanh},
+                                             {Op::exp, Operation::exp},
+                                             {Op::log, Operation::log},
+                                             {Op::sqrt, Operation::sqrt},
+                                             {Op::abs, Operation::abs},
+                                             {Op::erf, Operation::erf},
+                                             {Op::add, Operation::strict_add},
+                                             {Op::multiply, Operation::strict_multiply},
+                                             {Op::divide, Operation::divide},
+                                             {Op::atan2, Operation::atan2},
+                                             {Op::power, Operation::pow}};
   const auto truth = [](const Traced& condition) { return choose(condition, 1, 0); };
   // clang-format off
   switch (op) {
     case Op::square: return a * a;
     case Op::cube: return a * a * a;
-    case Op::subtract: return a - b;
+    case Op::subtract: return record(Operation::strict_add, a, -b);
     case Op::min: return choose(is_less(b, a), b, a);
     case Op::max: return choose(is_less(a, b), b, a);
     case Op::less: return truth(is_less(a, b));

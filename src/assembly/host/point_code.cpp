@@ -48,7 +48,11 @@ class CodeWriter {
   };
 
   bool is_leaf(int e) const { return tape_[e].operation < Operation::negate; }
-  bool is(int e, Operation operation) const { return tape_[e].operation == operation; }
+  /// Once a product is on the tape, it no longer matters that it was strict.
+  Operation kind(int e) const {
+    return tape_[e].operation == Operation::strict_multiply ? Operation::multiply : tape_[e].operation;
+  }
+  bool is(int e, Operation operation) const { return kind(e) == operation; }
   bool can_inline(int e, int user) const {
     return values_[e].uses == 1 && !is_leaf(e) && tape_[e].varies == tape_[user].varies;
   }
@@ -69,7 +73,7 @@ class CodeWriter {
     const std::vector<int>& operands = tape_[e].operands;
     if (values_[e].chained == part_of_summand) return;
     const auto length = [&](int k) { return can_inline(operands[k], e) ? is_summand(operands[k]) ? 1 : 2 : 0; };
-    const bool commutes = is(e, Operation::add) || is(e, Operation::multiply);
+    const bool commutes = is(e, Operation::add) || is(e, Operation::strict_add) || is(e, Operation::multiply);
     const int k = values_[e].chained = commutes && length(1) > length(0) ? 1 : 0;
     values_[operands[k]].is_inlined = length(k) > 0;
     if (!is(e, Operation::add)) return;
@@ -120,20 +124,24 @@ class CodeWriter {
   }
 
   void write_operation(int e) {
-    static const std::map<Operation, Op> direct{
-        {Operation::negate, Op::negate}, {Operation::multiply, Op::multiply},           {Operation::divide, Op::divide},
-        {Operation::less, Op::less},     {Operation::less_or_equal, Op::less_or_equal}, {Operation::equal, Op::equal},
-        {Operation::choose, Op::choose}, {Operation::reciprocal, Op::reciprocal},       {Operation::abs, Op::absolute},
-        {Operation::sqrt, Op::root}};
+    static const std::map<Operation, Op> direct{{Operation::negate, Op::negate},
+                                                {Operation::strict_add, Op::add},
+                                                {Operation::multiply, Op::multiply},
+                                                {Operation::divide, Op::divide},
+                                                {Operation::less, Op::less},
+                                                {Operation::less_or_equal, Op::less_or_equal},
+                                                {Operation::equal, Op::equal},
+                                                {Operation::choose, Op::choose},
+                                                {Operation::reciprocal, Op::reciprocal},
+                                                {Operation::abs, Op::absolute},
+                                                {Operation::sqrt, Op::root}};
     std::vector<int> others = tape_[e].operands;
     others.erase(others.begin() + values_[e].chained);
     if (is(e, Operation::add)) return write_summand(others[0]);
     const Place a = others.empty() ? Place{} : use(others[0]);
-    if (const auto found = direct.find(tape_[e].operation); found != direct.end())
+    if (const auto found = direct.find(kind(e)); found != direct.end())
       return code_->push_back({found->second, a, others.size() > 1 ? use(others[1]) : Place{}});
-    std::vector<Arithmetic>& functions = result_.code.functions;
-    code_->push_back({Op::function, a, {Memory::constants, true, static_cast<int>(functions.size())}});
-    functions.push_back(arithmetic_of(tape_[e].operation));
+    code_->push_back({Op::function, a, {}, arithmetic_of(kind(e))});
   }
 
   void write_summand(int e) {

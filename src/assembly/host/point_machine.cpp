@@ -95,7 +95,7 @@ class PointMachine {
         case Op::function: {
           Pack results[Width], others[Width];
           over(next.a, [&](int k, const Pack& a) { results[k] = x[k], others[k] = a; });
-          apply(code_.functions[next.b.row], results, others, Width);
+          apply(next.function, results, others, Width);
           each([&](int k) { x[k] = results[k]; });
         }
       }

@@ -41,7 +41,7 @@ struct PointCode {
     reciprocal,
     absolute,
     root,
-    function,  ///< functions[b.row](x, a)
+    function,  ///< function(x, a)
   };
   /// The weights follow, by Weighing.
   enum InstantNumber : int { time, varied_parameter, first_weight };
@@ -49,13 +49,13 @@ struct PointCode {
   struct Instruction {
     Op op;
     Place a{}, b{};
+    Arithmetic function = nullptr;
   };
 
   int points = 0;
   std::vector<Instruction> once{};  ///< What is the same at all points comes first.
   std::vector<Instruction> at_points{};
   std::vector<Pack> table{}, constants{};
-  std::vector<Arithmetic> functions{};
   std::vector<int> stored_lines{};  ///< The first rows of those that it uses.
 };
 

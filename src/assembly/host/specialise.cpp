@@ -27,9 +27,8 @@ std::set<std::size_t> ends_of_skips(const Plan& plan) {
 }
 
 /// Goes forward, with what is known of each row.
-std::vector<Piece> pieces_of(const Plan& plan, const std::set<std::size_t>& ends_of_skips) {
-  ByRow<Foreknown> known(plan);
-  NodeTraces traces;
+std::vector<Piece> pieces_of(const Plan& plan, const std::set<std::size_t>& ends_of_skips, ByRow<Foreknown>& known,
+                             NodeTraces& traces) {
   std::vector<Piece> pieces;
   for (std::size_t first = 0, end = 0; first < plan.steps.size(); first = end) {
     if (ends_of_skips.count(first) > 0) known.set(0, plan.passing_rows, {std::nullopt, true});
@@ -96,7 +95,9 @@ void go_back_over(const Plan::Step& step, int repetitions, ByRow<char>& is_live)
 /// Goes backward, with the rows that are still to be read.
 ProgramSteps specialise(const Plan& plan) {
   const std::set<std::size_t> ends = ends_of_skips(plan);
-  const std::vector<Piece> pieces = pieces_of(plan, ends);
+  ByRow<Foreknown> known(plan);
+  NodeTraces traces;
+  const std::vector<Piece> pieces = pieces_of(plan, ends, known, traces);
   ProgramSteps result{{}, plan.passing_rows};
   ByRow<char> is_live(plan), is_live_after_skip(plan);
   std::size_t steps_after_skip = 0;

@@ -1,5 +1,7 @@
 #include "assembly/host/stretch.hpp"
 
+#include <set>
+
 #include "larmor/detail/assembly/graph/basic_nodes.hpp"
 
 namespace larmor {
@@ -131,12 +133,14 @@ void Stretch::write_rows(int row, int count, const Traced& value) {
 
 /// Polynomials of finite numbers are taken to be so.
 bool Stretch::is_finite(const Traced& x) {
+  static const std::set<Operation> polynomial{Operation::negate, Operation::add, Operation::multiply,
+                                              Operation::strict_add, Operation::strict_multiply};
   for (int e = static_cast<int>(is_entry_finite_.size()); e < tape_.size(); ++e) {
     const Tape::Entry& entry = tape_[e];
     const Operation op = entry.operation;
-    const bool is_polynomial = (op == Operation::negate || op == Operation::add || op == Operation::multiply) &&
-                               std::all_of(entry.operands.begin(), entry.operands.end(),
-                                           [&](int operand) { return is_entry_finite_[operand]; });
+    const bool is_polynomial =
+        polynomial.count(op) > 0 && std::all_of(entry.operands.begin(), entry.operands.end(),
+                                                [&](int operand) { return is_entry_finite_[operand]; });
     is_entry_finite_.push_back(op == Operation::constant ? std::isfinite(entry.number())
                                : op == Operation::input  ? bool(is_input_finite_[entry.bits])
                                                          : is_polynomial);

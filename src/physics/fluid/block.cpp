@@ -9,7 +9,7 @@ Settings settings_of(const FluidBlock& fluid) {
           {"Outside", quantity::outside(fluid.name)}};
 }
 
-bool has_far_field(const FluidBlock& fluid, const FluidCondition& condition) {
+bool may_have_far_field(const FluidBlock& fluid, const FluidCondition& condition) {
   return condition.kind == "outflow" && condition.gives("initial n") && !condition.gives("p") &&
          condition.joint_sides.empty() && !sides_of_kind(fluid.conditions, "prescribed").empty();
 }

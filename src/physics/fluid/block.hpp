@@ -67,7 +67,7 @@ Settings settings_of(const FluidBlock& fluid);
 /// Whether the initial state may lie beyond an outflow. A plasma's joint sound has a far field of its own, and a side
 /// that keeps an ambient pressure needs none. Another module may give values such as "far field rate" and "far field
 /// gamma".
-bool has_far_field(const FluidBlock& fluid, const FluidCondition& condition);
+bool may_have_far_field(const FluidBlock& fluid, const FluidCondition& condition);
 /// The keys "Gives u_x" and so on.
 Settings given_axes(const Condition& condition);
 inline Settings all_axes() { return {{"Gives u_x", 1.0}, {"Gives u_y", 1.0}, {"Gives u_z", 1.0}}; }

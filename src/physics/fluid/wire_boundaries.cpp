@@ -55,15 +55,19 @@ Node given_state(Model& model, const FluidBlock& fluid, const FluidCondition& co
 /// which a wave of the length L decays, and at most at c / L.
 Settings far_gas_keys(Model& model, const FluidBlock& fluid, const FluidCondition& condition, double depth) {
   const FluidNames is(fluid.name);
-  Names inputs{is.p, is.density, is.n, far_value(model, fluid, condition, "rate", 0)};
-  for (const char* name : {"viscosity", "heat conductivity"})
-    inputs.push_back(fluid.diffuses() ? of(fluid.name, name) : far_value(model, fluid, condition, name, 0));
+  const auto coefficient = [&](const std::string& name) {
+    return fluid.diffuses() ? of(fluid.name, name) : far_value(model, fluid, condition, name, 0);
+  };
+  const std::string diffusivity = model.define(
+      text(condition.name, ": diffusivity of ", fluid.name),
+      Expression::over("a/b + c/d", {coefficient("viscosity"), is.density, coefficient("heat conductivity"), is.n}));
   const Expression speed =
-      Expression::over("depth*(d + min(160*(e/b + f/c)/L^2, sqrt(gamma*a/b)/L))", inputs,
+      Expression::over("depth*(min(160*a/L^2, sqrt(gamma*b/c)/L) + d)",
+                       {diffusivity, is.p, is.density, far_value(model, fluid, condition, "rate", 0)},
                        {{"depth", depth}, {"L", extent(model.domain->mesh)}, {"gamma", fluid.gamma}});
   return {{"Far Field Gamma", far_value(model, fluid, condition, "gamma", fluid.gamma)},
           {"Far Field Speed", model.define(text(condition.name, ": far field speed of ", fluid.name),
-                                           has_far_field(fluid, condition) ? speed : Expression{})}};
+                                           may_have_far_field(fluid, condition) ? speed : Expression{})}};
 }
 
 /// A steady flow has a pressure at the side that is off by its fall over half a cell, divided by the share that draws
@@ -87,7 +91,7 @@ Node outflow(Model& model, const FluidBlock& fluid, const FluidCondition& condit
   const bool keeps_shocks =
       fluid.charge == 0 && condition.gives("initial n") && !condition.gives("p") && condition.joint_sides.empty();
   const FluidNames first =
-      keeps_shocks || has_far_field(fluid, condition) ? initial_or(is, model, fluid, condition) : is;
+      keeps_shocks || may_have_far_field(fluid, condition) ? initial_or(is, model, fluid, condition) : is;
   const Settings settings{{"Pull", pull},
                           {"Friction", friction},
                           {"Viscosity", viscosity},
@@ -110,10 +114,10 @@ Node state_outside(Model& model, const FluidBlock& fluid, const FluidCondition& 
 }  // namespace
 
 Settings far_field_keys(const Domain& domain, const FluidBlock& fluid, const FluidCondition& condition) {
-  const Vec<double> mean = has_far_field(fluid, condition)
+  const Vec<double> mean = may_have_far_field(fluid, condition)
                                ? mean_normal(domain, sides_of_kind(fluid.conditions, "prescribed"))
                                : Vec<double>{};
-  const Vec<double> away = (length(mean) > 1e-6 ? -1 / length(mean) : 0) * mean;
+  const Vec<double> away = (length(mean) > 1e-3 ? -1 / length(mean) : 0) * mean;
   return {{"Far Field_x", away.x}, {"Far Field_y", away.y}, {"Far Field_z", away.z}};
 }
 

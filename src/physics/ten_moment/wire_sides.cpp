@@ -69,6 +69,7 @@ Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBl
                                          {{"L", extent(model.domain->mesh)}})
                       : Expression::number(1));
   condition.scalars["far field rate"] = Expression::over("a*b", {rate, lasting});
+  // Stresses that never relax last as under an endless viscosity.
   condition.scalars["far field viscosity"] = Expression::over("a/max(b, 1e-30)", {block.own("p"), rate});
   condition.scalars["far field gamma"] = Expression::over("(5 + 4*a)/3", {lasting});
   if (condition.kind == "outflow")
@@ -76,7 +77,7 @@ Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBl
 
   const bool is_whole =
       condition.kind == "prescribed" && condition.gives("n") && condition.gives("u") && condition.gives("p");
-  const bool has_state = is_whole || has_far_field(gas, condition);
+  const bool has_state = is_whole || may_have_far_field(gas, condition);
   const std::string which = is_whole ? "" : "initial ";
   return given_axes(condition) +
          Settings{
@@ -111,7 +112,7 @@ void declare_open_sides(Model& model, const TenMomentBlock& block) {
         make_node<VelocityAndPressure>(outside(of(gas.name, "u, p")), outside(gas.name), settings_of(gas)),
         formula_node(of(gas.name, "n"), Expression::over("a", {of(fluid.name, "n")}))})
     model.boundary_states.push_back({sides, node});
-  // Relaxation at the rate nu gives a viscosity of p / nu.
+  // For wall friction: relaxation at the rate nu gives a viscosity of p / nu, and without it no laminar flow develops.
   model.define(of(gas.name, "viscosity"),
                block.relaxes()
                    ? Expression::over("b > 0 ? a/b : 0", {of(fluid.name, "p"), block.own("rate of relaxation")})

@@ -68,7 +68,7 @@ struct FarField {
 
   /// 1 or 0.
   template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION double lies_along(const Vec<Real>& n) const {
+  KOKKOS_FORCEINLINE_FUNCTION double is_beyond(const Vec<Real>& n) const {
     return direction.x * n.x + direction.y * n.y + direction.z * n.z > 0.6 ? 1 : 0;
   }
 };
@@ -77,7 +77,7 @@ struct FarField {
 /// `pull` + `friction` mu |u| / p, and at most all.
 ///
 /// Gas that enters with a zero normal gradient reflects oblique sound with a gain, so that any side which sends some
-/// back makes it grow. Another outflow undoes just that gain. Without one, the gas enters from the far field.
+/// back makes it grow. A prescribed side does, so across from one the gas enters from the far field.
 struct Outflow {
   FreeState side;
   double pull, friction;
@@ -138,7 +138,7 @@ struct Outflow {
         1.0 + within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * (drawn + lacking_behind_shock(at, gas));
     const auto n = at[side.normal];
     GasAtSide<Real> beyond = gas.behind(larger<Real>(ratio, gas.choking_ratio(n)), n);
-    if (far_field.lies_along(n) > 0) {
+    if (far_field.is_beyond(n) > 0) {
       constexpr double ramp = 10;  // All comes from the far field once the inward Mach number is 1 / ramp.
       const Real speed = at[far_speed] + ramp * larger<Real>(-dot(gas.velocity, n), Real(0.0));
       beyond = beyond.towards(gas.meeting(first(at), n), within_0_and_1<Real>(speed / gas.sound()));

@@ -157,7 +157,7 @@ struct OpenSideImage {
     const Vec<Real> n = at[side.normal];
     const Real density = at[beyond.density], normal_pressure = at[beyond.pressure];
     const Real of_mean = side.share_of_mean(at);
-    const double whole = gives_whole * crosses(given_axes, n), far = far_field.lies_along(n);
+    const double whole = gives_whole * crosses(given_axes, n), far = far_field.is_beyond(n);
     Real of_side = (feeds + far) * GasAtSide<Real>{3, density, at[beyond.velocity], normal_pressure}.is_entering(n);
     // A plasma's joint sound has yet to take in the waves that leave. It reads p, which must be the given one.
     if (whole * is_joint > 0) {

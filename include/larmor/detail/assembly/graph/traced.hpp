@@ -20,6 +20,8 @@ enum class Operation : int {
   code,       // Text in the kernel's language. It has no derivative.
   exchange,   // Each thread takes one of the operands from some other thread.
   negate, add, multiply, divide, reciprocal,
+  // As IEEE 754 has them: no 0 is folded away, and no product is fused with the sum. So x^2 - y^2 is 0 where x = y.
+  strict_add, strict_multiply,
   less, less_or_equal, equal, choose,
   guard,      // The first operand, whose derivative is 0 wherever those of the others are.
   pow, atan2,
