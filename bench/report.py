@@ -30,7 +30,7 @@ def speedups(cpu: Any, gpu: Any) -> dict[str, float]:
     for peer, work, timing, label in PEER_COMPARISONS:
         for run in cpu["peers"]:
             seconds = run["Larmor"][f"diffusion {work}"]["seconds"]
-            result[f"{label}, order {run['order']}"] = run[peer][timing] / seconds
+            result[f"{label}, order {run['order']}{', bent' if run['is_bent'] else ''}"] = run[peer][timing] / seconds
     return result
 
 
@@ -51,7 +51,7 @@ def print_figures(cpu: Any, gpu: Any) -> None:
 
 def draw_speedups(bars: dict[str, float]) -> Figure:
     """The axis is linear from 0, so that lengths are in proportion. A dashed line marks equal speed."""
-    figure = Figure(figsize=(9, 4.2), layout="constrained")
+    figure = Figure(figsize=(9, 6), layout="constrained")
     axes = figure.subplots()
     axes.bar_label(axes.barh(list(bars), list(bars.values())), fmt=" %.1f")
     axes.axvline(1, color="k", linestyle="--", linewidth=1)

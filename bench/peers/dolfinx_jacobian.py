@@ -1,4 +1,7 @@
-"""DOLFINx's time to assemble the Jacobian of `larmor bench --only diffusion`. Arguments: cells along an edge, order."""
+"""DOLFINx's time to assemble the Jacobian of `larmor bench --only diffusion`.
+
+Arguments: cells along an edge, order, and how far the mesh is bent, as in measure.py.
+"""
 
 import json
 import statistics
@@ -6,15 +9,17 @@ import sys
 import time
 
 import dolfinx
+import numpy as np
 import ufl
 from mpi4py import MPI
 
 
-def measure(cells: int, order: int) -> dict[str, object]:
+def measure(cells: int, order: int, bend: float) -> dict[str, object]:
     mesh = dolfinx.mesh.create_unit_cube(MPI.COMM_SELF, cells, cells, cells, dolfinx.mesh.CellType.hexahedron)
+    mesh.geometry.x[:, 0] += bend * np.sin(2 * np.pi * mesh.geometry.x).prod(axis=1)
     space = dolfinx.fem.functionspace(mesh, ("Lagrange", order))
     u = dolfinx.fem.Function(space)
-    u.interpolate(lambda x: 0.5 + x[0] - x[1] + 2 * x[0] * x[1] * x[2])
+    u.interpolate(lambda x: 0.5 + x[0] - x[1] + 2 * (1 if bend else x[0]) * x[1] * x[2])
     v = ufl.TestFunction(space)
     dx = ufl.dx(metadata={"quadrature_degree": 2 * order + 1})  # order + 1 Gauss points along each axis
     residual = (-(1 + u**2) * ufl.dot(ufl.grad(u), ufl.grad(v)) + (1 - u**3) * v) * dx
@@ -37,4 +42,4 @@ def measure(cells: int, order: int) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(int(sys.argv[1]), int(sys.argv[2]))))
+    print(json.dumps(measure(int(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3]))))

@@ -1,5 +1,5 @@
 // MFEM's time to apply the Jacobian of `larmor bench --only diffusion` by partial assembly.
-// Arguments: cells along an edge, order.
+// Arguments: cells along an edge, order, and how far the mesh is bent, as in measure.py.
 
 #include <algorithm>
 #include <iomanip>
@@ -7,8 +7,6 @@
 #include <mfem.hpp>
 
 namespace {
-
-double state(const mfem::Vector& x) { return 0.5 + x[0] - x[1] + 2 * x[0] * x[1] * x[2]; }
 
 template <class Task>
 double median_seconds(const Task& task) {
@@ -25,10 +23,18 @@ double median_seconds(const Task& task) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
+  if (argc != 4) return 2;
   const int cells = std::atoi(argv[1]);
   const int order = std::atoi(argv[2]);
+  const double bend = std::atof(argv[3]);
+  const auto state = [bend](const mfem::Vector& x) {
+    return 0.5 + x[0] - x[1] + 2 * (bend != 0 ? 1 : x[0]) * x[1] * x[2];
+  };
   mfem::Mesh mesh = mfem::Mesh::MakeCartesian3D(cells, cells, cells, mfem::Element::HEXAHEDRON);
+  for (int vertex = 0; vertex < mesh.GetNV(); ++vertex) {
+    double* x = mesh.GetVertex(vertex);
+    x[0] += bend * std::sin(2 * M_PI * x[0]) * std::sin(2 * M_PI * x[1]) * std::sin(2 * M_PI * x[2]);
+  }
   const mfem::H1_FECollection elements(order, 3);
   mfem::FiniteElementSpace space(&mesh, &elements);
   mfem::FunctionCoefficient exact(state);
@@ -36,8 +42,8 @@ int main(int argc, char** argv) {
   u.ProjectCoefficient(exact);
 
   // J v = -((1 + u^2) grad v + 2 u v grad u, grad w) - (3 u^2 v, w)
-  mfem::FunctionCoefficient diffusivity([](const mfem::Vector& x) { return -1 - std::pow(state(x), 2); });
-  mfem::FunctionCoefficient reaction([](const mfem::Vector& x) { return -3 * std::pow(state(x), 2); });
+  mfem::FunctionCoefficient diffusivity([&](const mfem::Vector& x) { return -1 - std::pow(state(x), 2); });
+  mfem::FunctionCoefficient reaction([&](const mfem::Vector& x) { return -3 * std::pow(state(x), 2); });
   mfem::GradientGridFunctionCoefficient gradient(&u);
   mfem::ScalarVectorProductCoefficient velocity(exact, gradient);
   const mfem::IntegrationRule& rule = mfem::IntRules.Get(mfem::Geometry::CUBE, 2 * order + 1);
