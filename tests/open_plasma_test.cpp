@@ -59,6 +59,15 @@ TEST(OpenPlasma, LongCollisionalTenMomentsGetThePushOfAWholeState) {
               final_value(deck, "flow"), 4e-3);
 }
 
+// A linear wave has half the jump of the velocity, whatever its speed.
+TEST(OpenPlasma, LongCollisionlessTenMomentsLetTheirSoundLeave) {
+  const std::string deck =
+      duct + box(1, 6) + given("in") + outflow("out") + R"(Definitions/M=0; Definitions/Ti=10*e; Definitions/crossings=3
+      Definitions/a=1e-3; Boundary Conditions/in/ion.u_x=a*c; Boundary Conditions/in/electron.u_x=a*c; Physics/ion/Moments=10;)";
+  for (const char* moments : {"5", "10"})
+    EXPECT_NEAR(final_value(deck + "Physics/electron/Moments=" + moments, "speed"), 0.5, 0.01) << moments;
+}
+
 TEST(OpenPlasma, LongItsSoundLeaves) {
   for (const std::string& sides : {outflow("in") + outflow("out"), given("in") + given("out")}) {
     const std::string deck = duct + pulse + "Definitions/M=0;" + sides;

@@ -93,7 +93,8 @@ std::string random_formula(std::mt19937& random, int depth, Names& parts) {
                            "(2 + tanh(A))^sin(B)",
                            "(A >= 1 && B != 0)"};
   if (depth == 0) return parts[random() % parts.size()];
-  const std::string a = random_formula(random, depth - 1, parts), b = random_formula(random, random() % depth, parts);
+  const std::string a = random_formula(random, depth - 1, parts),
+                    b = random_formula(random, static_cast<int>(random() % depth), parts);
   std::string formula;
   for (const char letter : forms[random() % forms.size()])
     formula += letter == 'A' ? a : letter == 'B' ? b : std::string{letter};

@@ -181,9 +181,22 @@ TEST(TenMoments, GasThatEntersKeepsItsTemperatureAlongTheSide) {
 }
 
 TEST(TenMoments, AWholeStateSendsInHalfItsShearAndLetsThatLeave) {
-  const Table line = run(whole_state("1", "1") + "Boundary Conditions/a/g.u_y=2e-3; Time/Final Time=6").last();
-  for (const char* field : {"g.u_y", "g.p_xy"})
-    EXPECT_LT(error_of(line, field, [](const Place&) { return 1e-3; }), 1e-5) << field;
+  for (const char* flow : {"0", "-1e-4", "-0.01", "-0.2"}) {  // Gas then enters by the outflow.
+    const Table line = run(whole_state("1", "1") +
+                           text("Boundary Conditions/a/g.u_y=2e-3; Time/Final Time=6; Initial Conditions/g.u_x=", flow,
+                                "; Boundary Conditions/a/g.u_x=", flow))
+                           .last();
+    for (const char* field : {"g.u_y", "g.p_xy"})
+      EXPECT_LT(error_of(line, field, [](const Place&) { return 1e-3; }), 1e-5) << field << flow;
+  }
+}
+
+TEST(TenMoments, SuctionOfAStressedGasIsAsInALongerTube) {
+  const std::string deck =
+      whole_state("0.3", "0.3") + R"(Initial Conditions/g.p_xy=x < 0 ? 0 : 0.7; Initial Conditions/g.n=x < 0 ? 0.3 : 1
+      Initial Conditions/g.p=g.n; Time/Final Time=2.5; Output/Integrals/slip=x > 0 && x < 1 ? g.u_y : 0;)";
+  EXPECT_NEAR(final_value(deck, "slip"),
+              final_value(deck + "Mesh/Lower={-6}; Mesh/Upper={6}; Mesh/Cells={144}", "slip"), 5e-3);
 }
 
 TEST(TenMoments, ACollisionalGasPassesOpenSidesAsAFiveMomentOne) {

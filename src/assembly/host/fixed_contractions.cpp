@@ -33,8 +33,8 @@ struct FixedContraction {
     for (const auto [from, to, stride, count] : runs) {
       const Pack* in = batch.scratch + from;
       Pack* out = batch.scratch + to;
-      const Offset next_in = stride == 1 ? Columns : 1,
-                   next_out = stride == 1 ? Rows : 1;  // NOLINT(bugprone-branch-clone)
+      // NOLINTNEXTLINE(bugprone-branch-clone): a size may be 1
+      const Offset next_in = stride == 1 ? Columns : 1, next_out = stride == 1 ? Rows : 1;
       for (Offset left = count; left > 0; --left, in += next_in, out += next_out)
         multiply_line<Rows, Columns, Adds>(entries, in, out, stride);
     }

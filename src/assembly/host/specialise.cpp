@@ -112,7 +112,7 @@ ProgramSteps specialise(const Plan& plan) {
       const int distance = skip->distance == 0 ? 0 : static_cast<int>(result.steps.size() - steps_after_skip);
       result.steps.emplace_back(Plan::Action(step::SkipCovered{skip->recent, distance}));
       for (int row = -plan.lasting_rows; row < plan.passing_rows; ++row)
-        *is_live.at(row) |= *is_live_after_skip.at(row);
+        *is_live.at(row) = std::max(*is_live.at(row), *is_live_after_skip.at(row));
     } else {
       const std::optional<OwnedStep> joined = joined_contractions(plan, piece->first, ends, is_live);
       result.steps.push_back(joined ? *joined : fastest_for(step));

@@ -2,6 +2,14 @@
 
 namespace larmor {
 
+FluidBlock gas_at_sides(const FluidBlock& fluid) {
+  FluidBlock gas = fluid;
+  if (!fluid.normal_gas) return gas;
+  gas.name = *fluid.normal_gas;
+  gas.gamma = 3;
+  return gas;
+}
+
 Settings settings_of(const FluidBlock& fluid) {
   return {{"Mass", fluid.mass},
           {"Gamma", fluid.gamma},

@@ -35,6 +35,9 @@ struct FluidBlock {
   bool reacts = false;                       ///< Whether the deck has reactions, which can use a fluid up.
   bool bears_shear = false;                  ///< Without a viscosity.
   std::optional<std::string> free_energy{};  ///< A further energy density that can set off flows, as a quantity.
+  /// The prefix of the gas whose waves cross an open side, if that is not the fluid itself. Its Gamma is 3, and another
+  /// module defines its state, "initial p" and the "gamma" of its sound.
+  std::optional<std::string> normal_gas{};
 
   bool has_floors() const { return least_number > 0 || least_pressure > 0; }
   bool diffuses() const { return viscosity || heat_conductivity; }
@@ -58,6 +61,9 @@ struct FluidNames {
 
   std::string density, momentum, energy, n, u, p, temperature;
 };
+
+/// The fluid as its open sides see it.
+FluidBlock gas_at_sides(const FluidBlock& fluid);
 
 /// The prefix of the state that a fluid meets at its joint sides.
 inline std::string met_by(const FluidBlock& fluid) { return "met by " + fluid.name; }

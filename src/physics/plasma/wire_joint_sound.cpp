@@ -72,8 +72,10 @@ class Roles {
 /// What the nodes of one fluid are built from.
 Settings part_of(const FluidBlock& fluid, const Roles& roles) {
   const bool is_light = roles.is_light(fluid);
-  return settings_of(fluid) +
-         Settings{{"Is Light", is_light ? 1.0 : 0.0}, {"Z", joint(is_light ? "light Z" : "Z of " + fluid.name)}};
+  const FluidBlock gas = gas_at_sides(fluid);
+  return settings_of(gas) + Settings{{"Gamma of Sound", of(gas.name, "gamma")},
+                                     {"Is Light", is_light ? 1.0 : 0.0},
+                                     {"Z", joint(is_light ? "light Z" : "Z of " + fluid.name)}};
 }
 
 std::vector<Node> heavy_polarisation(const Plasma& plasma, const Roles& roles, const FluidBlock& fluid) {
@@ -86,16 +88,17 @@ std::vector<Node> heavy_polarisation(const Plasma& plasma, const Roles& roles, c
     nodes.push_back(formula_node(friction, Expression::over("a + b*c", inputs)));
   }
   const Settings settings{{"q/m of Ions", roles.ion_ratio()}, {"Friction", friction}};
-  nodes.push_back(
-      make_node<HeavyPolarisation>(joint("Z of " + fluid.name), fluid.name, part_of(fluid, roles) + settings));
+  nodes.push_back(make_node<HeavyPolarisation>(joint("Z of " + fluid.name), gas_at_sides(fluid).name,
+                                               part_of(fluid, roles) + settings));
   return nodes;
 }
 
 Node add_to_ambient_sums(Model& model, const FluidBlock& fluid, const Settings& part, const Condition& condition) {
   const Settings ambient{{"Ambient n", define_scalar(model, fluid.name, condition, "initial n")},
                          {"Ambient u", define_vector(model, fluid.name, condition, "initial u")},
-                         {"Ambient p", define_scalar(model, fluid.name, condition, "initial p")}};
-  return make_node<AddToAmbientSums>(joint("ambient " + fluid.name), fluid.name, part + ambient);
+                         {"Ambient p", fluid.normal_gas ? of(*fluid.normal_gas, "initial p")
+                                                        : define_scalar(model, fluid.name, condition, "initial p")}};
+  return make_node<AddToAmbientSums>(joint("ambient " + fluid.name), gas_at_sides(fluid).name, part + ambient);
 }
 
 Node lacking_pressure(bool has_ambient) {
@@ -104,9 +107,10 @@ Node lacking_pressure(bool has_ambient) {
 }
 
 std::vector<Node> met_state(const FluidBlock& fluid, const Settings& part, const Condition& condition) {
-  const std::string met = met_by(fluid);
+  const FluidBlock gas = gas_at_sides(fluid);
+  const std::string met = met_by(gas);
   const Settings axes = condition.kind == "outflow" ? all_axes() : given_axes(condition);
-  return {make_node<BehindJointSound>(of(met, "density"), fluid.name, part + axes + Settings{{"Met", met}}),
+  return {make_node<BehindJointSound>(of(met, "density"), gas.name, part + axes + Settings{{"Met", met}}),
           make_node<VelocityAndPressure>(of(met, "p"), met, part)};
 }
 
@@ -144,10 +148,11 @@ void declare_joint_sound(const Builder& builder, const Plasma& plasma) {
   for (const FluidBlock& fluid : plasma.fluids) {
     if (!roles.takes_part(fluid)) continue;
     const Settings part = part_of(fluid, roles);
+    if (!fluid.normal_gas) model.define(of(fluid.name, "gamma"), Expression::number(fluid.gamma));
     if (fluid.charge != 0)
-      define_on(sides, {make_node<AddToChargeSums>(joint("charge of " + fluid.name), fluid.name, part)});
+      define_on(sides, {make_node<AddToChargeSums>(joint("charge of " + fluid.name), gas_at_sides(fluid).name, part)});
     if (!roles.is_light(fluid)) define_on(sides, heavy_polarisation(plasma, roles, fluid));
-    define_on(sides, {make_node<AddToJointSums>(joint("wave in " + fluid.name), fluid.name, part)});
+    define_on(sides, {make_node<AddToJointSums>(joint("wave in " + fluid.name), gas_at_sides(fluid).name, part)});
     for (const FluidCondition& condition : fluid.conditions) {
       define_on(condition.joint_sides, met_state(fluid, part, condition));
       if (has_ambient_state(condition))

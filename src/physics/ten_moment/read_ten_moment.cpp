@@ -62,6 +62,7 @@ void read_ten_moment(const DeckReader& deck, TenMomentBlock& block) {
   }
   fluid.gamma = 5.0 / 3;
   fluid.bears_shear = true;
+  fluid.normal_gas = "normal gas of " + fluid.name;
   fluid.free_energy = block.own("free energy");
   block.closure_wavenumber =
       deck.coefficient_if_given(list, "Closure Wavenumber", Dependence::state, Bound::not_negative);

@@ -56,22 +56,27 @@ Settings turn_to_normal(Model& model, const FluidBlock& fluid, Condition& condit
           {"Gives Velocity", condition.gives("u") && !condition.gives("p") ? 1.0 : 0.0}};
 }
 
-/// About exp(-nu L / c) of an anisotropy lasts through the domain. As that falls, the gas beyond an open side comes to
-/// have gamma = 5/3 and an isotropic tensor. What lasts relaxes at an outflow, so the far field draws on it that much
-/// faster. Returns the keys of that gas.
-Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBlock& gas, FluidCondition& condition) {
-  const std::string first = side_tensor(block.fluid, condition, "initial ");
-  const std::string rate =
-      block.relaxes() ? block.own("rate of relaxation") : model.define(first + ": rate", Expression{});
+/// About exp(-nu L / c) of an anisotropy lasts through the domain. As that falls, sound comes to have gamma = 5/3.
+void declare_lasting_part(Model& model, const TenMomentBlock& block) {
+  const std::string rate = block.own("rate of relaxation");
+  if (!block.relaxes()) model.define(rate, Expression{});
   const std::string lasting = model.define(
-      first + ": lasting part",
+      block.own("lasting part"),
       block.relaxes() ? Expression::over("exp(-a*L/sqrt(3*b/c))", {rate, block.own("p"), block.own("density")},
                                          {{"L", extent(model.domain->mesh)}})
                       : Expression::number(1));
+  model.define(of(block.fluid.normal_gas.value(), "gamma"), Expression::over("(5 + 4*a)/3", {lasting}));
+}
+
+/// The gas beyond an open side has that gamma, and is isotropic but for the lasting part. That part relaxes at an
+/// outflow, so the far field draws on it that much faster. Returns the keys of that gas.
+Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBlock& gas, FluidCondition& condition) {
+  const std::string first = side_tensor(block.fluid, condition, "initial ");
+  const std::string rate = block.own("rate of relaxation"), lasting = block.own("lasting part");
   condition.scalars["far field rate"] = Expression::over("a*b", {rate, lasting});
   // Stresses that never relax last as under an endless viscosity.
   condition.scalars["far field viscosity"] = Expression::over("a/max(b, 1e-30)", {block.own("p"), rate});
-  condition.scalars["far field gamma"] = Expression::over("(5 + 4*a)/3", {lasting});
+  condition.scalars["far field gamma"] = Expression::over("a", {of(gas.name, "gamma")});
   if (condition.kind == "outflow")
     condition.scalars["initial p"] = Expression::over("a*b + (1 - a)*c", {lasting, of(first, "p_nn"), of(first, "p")});
 
@@ -83,9 +88,8 @@ Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBl
          Settings{
              {"Lasting", lasting},
              {"Gives Whole", is_whole ? 1.0 : 0.0},
-             {"Is Joint", condition.joint_sides.empty() ? 0.0 : 1.0},
              {"Own n", has_state ? model.define(first + ": n", condition.scalars.at(which + "n")) : block.own("n")},
-             {"Own u", is_whole ? model.define(first + ": u", condition.vectors.at("u")) : block.own("u")}};
+             {"Own u", has_state ? model.define(first + ": u", condition.vectors.at(which + "u")) : block.own("u")}};
 }
 
 /// An open side treats the normal gas as it would a five-moment fluid.
@@ -93,15 +97,22 @@ void declare_open_sides(Model& model, const TenMomentBlock& block) {
   const FluidBlock& fluid = block.fluid;
   const std::vector<int> sides = sides_where(fluid.conditions, is_open);
   if (sides.empty()) return;
-  FluidBlock gas = fluid;
-  gas.name = "normal gas of " + fluid.name;
-  gas.gamma = 3;
+  FluidBlock gas = gas_at_sides(fluid);
+  declare_lasting_part(model, block);
   for (FluidCondition& condition : gas.conditions) {
     if (!is_open(condition)) continue;
     Settings settings = settings_of(gas) + turn_to_normal(model, fluid, condition);
     settings = settings + fit_gas_beyond(model, block, gas, condition) + far_field_keys(*model.domain, gas, condition);
-    replace_outside(model, fluid, condition,
-                    make_node<OpenSideImage>(of(fluid.name, condition.kind), gas.name, settings));
+    const auto image = [&](const std::string& of_gas, const std::string& name) {
+      return make_node<OpenSideImage>(of(name, "density"), gas.name,
+                                      settings + Settings{{"Beyond", of_gas}, {"Image", name}});
+    };
+    replace_outside(model, fluid, condition, image(outside(gas.name), outside(fluid.name)));
+    if (condition.joint_sides.empty()) continue;
+    for (const Node& node : {image(met_by(gas), met_by(fluid)),
+                             make_node<VelocityAndPressure>(of(met_by(fluid), "p"), met_by(fluid), settings_of(fluid)),
+                             formula_node(of(gas.name, "initial p"), condition.scalars.at("initial p"))})
+      model.boundary_states.push_back({condition.joint_sides, node});
   }
   declare_boundary_states(model, gas);
   const std::string mean = quantity::inward_mean(gas.name);

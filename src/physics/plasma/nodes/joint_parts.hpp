@@ -30,13 +30,14 @@ struct ChargeSums {
 };
 
 struct AddToChargeSums {
-  double gamma, charge_to_mass;
+  In<Scalar> gamma;
+  double charge_to_mass;
   double is_light;  ///< 1 or 0.
   FluidState inside, outside;
   ChargeSums<Sum> sums;
 
   explicit AddToChargeSums(const Keys& keys)
-      : gamma(keys.number("Gamma")),
+      : gamma(keys.field("Gamma of Sound")),
         charge_to_mass(keys.number("q/m")),
         is_light(keys.number("Is Light")),
         inside(keys, keys.block()),
@@ -47,7 +48,7 @@ struct AddToChargeSums {
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
     const Real density = 0.5 * (at[inside.density] + at[outside.density]);
-    const Real stiffness = 0.5 * gamma * (at[inside.pressure] + at[outside.pressure]);
+    const Real stiffness = 0.5 * at[gamma] * (at[inside.pressure] + at[outside.pressure]);
     at[sums.light_charge] += is_light * charge_to_mass * density;
     at[sums.light_stiffness] += is_light * stiffness;
     at[sums.light_momentum_flux] += is_light * dot(at[inside.momentum], at[inside.velocity]);
@@ -60,7 +61,8 @@ struct AddToChargeSums {
 /// Free heavy fluids move as their q / m, and locked ones alike. One counts as locked by nu tau / (1 + nu tau), where
 /// tau is the time in which sound crosses a cell.
 struct HeavyPolarisation {
-  double gamma, charge_to_mass;
+  In<Scalar> gamma;
+  double charge_to_mass;
   double ion_ratio;     ///< The q / m whose Z is 1.
   In<Scalar> friction;  ///< nu rho, with the other heavy fluids.
   In<Scalar> inverse_width;
@@ -70,7 +72,7 @@ struct HeavyPolarisation {
   Sum<Scalar> moved_charge;  ///< Z q n.
 
   explicit HeavyPolarisation(const Keys& keys)
-      : gamma(keys.number("Gamma")),
+      : gamma(keys.field("Gamma of Sound")),
         charge_to_mass(keys.number("q/m")),
         ion_ratio(keys.number("q/m of Ions")),
         friction(keys.field("Friction")),
@@ -85,8 +87,8 @@ struct HeavyPolarisation {
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
     using std::sqrt;
-    const Real squared_sound =
-        gamma * at[inside.pressure] / at[inside.density] - ion_ratio * at[sums.light_stiffness] / at[sums.light_charge];
+    const Real squared_sound = at[gamma] * at[inside.pressure] / at[inside.density] -
+                               ion_ratio * at[sums.light_stiffness] / at[sums.light_charge];
     const Real inertia = at[inside.density] * at[inverse_width] * sqrt(squared_sound);
     // A frequency need not be finite on the side itself.
     const Real locked = at[friction] < 1e12 * inertia ? Real(at[friction] / (at[friction] + inertia)) : Real(1.0);

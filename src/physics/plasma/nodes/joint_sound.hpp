@@ -37,14 +37,15 @@ struct JointSums {
 };
 
 struct AddToJointSums {
-  double gamma, charge_to_mass, is_light;
+  In<Scalar> gamma;
+  double charge_to_mass, is_light;
   In<Vector> normal;
   In<Scalar> polarisation, charged_jump;
   FluidState inside, outside;
   JointSums<Sum> sums;
 
   explicit AddToJointSums(const Keys& keys)
-      : gamma(keys.number("Gamma")),
+      : gamma(keys.field("Gamma of Sound")),
         charge_to_mass(keys.number("q/m")),
         is_light(keys.number("Is Light")),
         normal(keys.named(quantity::normal)),
@@ -58,7 +59,7 @@ struct AddToJointSums {
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
     const Real z = at[polarisation];
-    const Real stiffness = 0.5 * gamma * (at[inside.pressure] + at[outside.pressure]);
+    const Real stiffness = 0.5 * at[gamma] * (at[inside.pressure] + at[outside.pressure]);
     const Real density = 0.5 * (at[inside.density] + at[outside.density]);
     const Real pressure_jump = at[inside.pressure] - at[outside.pressure];
     const Real u_in = dot(at[inside.velocity], at[normal]), u_out = dot(at[outside.velocity], at[normal]);
@@ -68,7 +69,7 @@ struct AddToJointSums {
     at[sums.velocity_jump] += z * density * (u_in - u_out);
     at[sums.mean_flow] += 0.5 * z * z * (at[inside.density] * u_in + at[outside.density] * u_out);
     at[sums.outer_flow] += z * z * density * u_out;
-    at[sums.outer_stiffness] += z * z * gamma * at[outside.pressure];
+    at[sums.outer_stiffness] += z * z * at[gamma] * at[outside.pressure];
     at[sums.outer_inertia] += z * z * at[outside.density];
     const Real charge = charge_to_mass * density;
     at[sums.entropy_jump] +=
@@ -91,7 +92,8 @@ struct AmbientSums {
 };
 
 struct AddToAmbientSums {
-  double gamma, mass;
+  In<Scalar> gamma;
+  double mass;
   In<Vector> normal;
   In<Scalar> polarisation;
   FluidState outside;
@@ -99,7 +101,7 @@ struct AddToAmbientSums {
   AmbientSums<Sum> sums;
 
   explicit AddToAmbientSums(const Keys& keys)
-      : gamma(keys.number("Gamma")),
+      : gamma(keys.field("Gamma of Sound")),
         mass(keys.number("Mass")),
         normal(keys.named(quantity::normal)),
         polarisation(keys.field("Z")),
@@ -111,7 +113,7 @@ struct AddToAmbientSums {
   KOKKOS_FUNCTION void operator()(Point& at) const {
     const typename Point::Real z = at[polarisation], density = mass * at[ambient.number];
     at[sums.pressure] += z * z * at[ambient.pressure];
-    at[sums.stiffness] += z * z * gamma * at[ambient.pressure];
+    at[sums.stiffness] += z * z * at[gamma] * at[ambient.pressure];
     at[sums.inertia] += z * z * density;
     at[sums.pressure_excess] += z * (at[outside.pressure] - at[ambient.pressure]);
     at[sums.velocity_excess] += z * density * dot(at[outside.velocity] - at[ambient.velocity], at[normal]);
@@ -139,7 +141,8 @@ struct LackingPressure {
 /// What a fluid meets at the side: the state outside, once all that leaves has passed into it. That is the joint wave,
 /// and unless the flow enters, the potential and the entropy. A flow that outruns the wave meets its own state.
 struct BehindJointSound {
-  double gamma, charge_to_mass;
+  In<Scalar> gamma;
+  double gamma_of_energy, charge_to_mass;
   Vec<double> given_axes;  ///< A side that leaves the normal velocity free holds the pressure instead.
   In<Vector> normal;
   In<Scalar> polarisation, tied;
@@ -149,7 +152,8 @@ struct BehindJointSound {
   Conserved<Out> met;
 
   explicit BehindJointSound(const Keys& keys)
-      : gamma(keys.number("Gamma")),
+      : gamma(keys.field("Gamma of Sound")),
+        gamma_of_energy(keys.number("Gamma")),
         charge_to_mass(keys.number("q/m")),
         given_axes(given_axes_in(keys)),
         normal(keys.named(quantity::normal)),
@@ -212,8 +216,8 @@ struct BehindJointSound {
     // A wave that turns round fades over one part in so many of its speed, so that Newton's method meets no jump.
     constexpr double joint_ramp = 20, own_ramp = 10;
     const auto n = at[normal];
-    const GasAtSide<Real> within{gamma, at[inside.density], at[inside.velocity], at[inside.pressure]};
-    const GasAtSide<Real> beyond{gamma, at[outside.density], at[outside.velocity], at[outside.pressure]};
+    const GasAtSide<Real> within{gamma_of_energy, at[inside.density], at[inside.velocity], at[inside.pressure]};
+    const GasAtSide<Real> beyond{gamma_of_energy, at[outside.density], at[outside.velocity], at[outside.pressure]};
     const Real sound = sqrt(at[sums.stiffness] / at[sums.inertia]);
     const Real impedance = sound * at[sums.inertia];
     const Real mach = at[sums.mean_flow] / impedance;
@@ -224,15 +228,16 @@ struct BehindJointSound {
         outer_speed + outer_sound < 0.0 ? shock(at, outer_sound, outer_speed) : weak_wave(at, sound, impedance);
     const Real a = wave.compression;
     const Real b = 0.5 * within_one(Real(at[polarisation] * at[lacking_pressure] / at[sums.stiffness]));
-    GasAtSide<Real> gas{gamma, beyond.density * exp(a + b), beyond.velocity + Real(wave.speeding - sound * b) * n,
-                        beyond.pressure * exp(gamma * (a + b)) + beyond.density * wave.heating};
+    GasAtSide<Real> gas{gamma_of_energy, beyond.density * exp(a + b),
+                        beyond.velocity + Real(wave.speeding - sound * b) * n,
+                        beyond.pressure * exp(at[gamma] * (a + b)) + beyond.density * wave.heating};
 
     const Real potential = within_0_and_1<Real>(1.0 + joint_ramp * mach) * at[sums.entropy_jump] / at[sums.screening];
     const Real charge = charge_to_mass * 0.5 * (within.density + beyond.density);
     gas.pressure = larger<Real>(gas.pressure + charge * potential, 0.1 * smaller<Real>(within.pressure, gas.pressure));
 
     const Real leaves = within_0_and_1<Real>(1.0 + own_ramp * dot(within.velocity, n) / within.sound());
-    const Real misfit = within.density * pow(gas.pressure / within.pressure, 1 / gamma) / gas.density - 1.0;
+    const Real misfit = within.density * pow(gas.pressure / within.pressure, 1.0 / at[gamma]) / gas.density - 1.0;
     // Electrons count as slow in any stream. A small change of their entropy may pass up it, which keeps the side
     // quiet, but with a large one they would feed on a shock's heat.
     constexpr double small_misfit = 0.01;

@@ -63,8 +63,7 @@ struct TenMomentRusanov {
   TenMomentFace face;
   TenMomentState outside;
 
-  explicit TenMomentRusanov(const Keys& keys)
-      : face(keys), outside(keys, keys.name("Outside"), quantity::outside(keys.block())) {}
+  explicit TenMomentRusanov(const Keys& keys) : face(keys), outside(keys, keys.name("Outside")) {}
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
@@ -124,7 +123,7 @@ struct StressAtSide {
   explicit StressAtSide(const Keys& keys)
       : normal(keys.named(quantity::normal)),
         inside(keys, keys.block()),
-        outside(keys, keys.name("Outside"), quantity::outside(keys.block())),
+        outside(keys, keys.name("Outside")),
         force(keys.own("momentum")),
         power(keys.own("energy")) {}
 

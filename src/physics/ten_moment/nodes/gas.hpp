@@ -70,13 +70,11 @@ struct TenMomentState {
   In<Scalar> pressure;
   Anisotropy<In> anisotropy;
 
-  /// The prefix of the first three, and that of the last.
-  TenMomentState(const Keys& keys, const std::string& state, const std::string& of_anisotropy)
+  TenMomentState(const Keys& keys, const std::string& state)
       : density(keys.named(quantity::of(state, "density"))),
         velocity(keys.named(quantity::of(state, "u"))),
         pressure(keys.named(quantity::of(state, "p"))),
-        anisotropy(keys, of_anisotropy) {}
-  TenMomentState(const Keys& keys, const std::string& state) : TenMomentState(keys, state, state) {}
+        anisotropy(keys, state) {}
 
   template <class Point>
   KOKKOS_FORCEINLINE_FUNCTION TenMomentGas<typename Point::Real> read(Point& at) const {

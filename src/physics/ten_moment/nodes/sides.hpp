@@ -113,7 +113,7 @@ struct TensorAtSide {
 /// taken from inside. Where the side `gives_velocity`, it is reflected whole: an inlet that held u.n but absorbed shear
 /// would fail Kreiss's condition, with a mode along it that grows as its wavenumber. A whole state sends in its own.
 struct OpenSideImage {
-  double feeds, gives_velocity, gives_whole, is_joint;  ///< 1 or 0.
+  double feeds, gives_velocity, gives_whole;  ///< 1 or 0.
   Vec<double> given_axes;
   double mass;
   In<Scalar> lasting, own_number;
@@ -133,7 +133,6 @@ struct OpenSideImage {
       : feeds(keys.number("Feeds")),
         gives_velocity(keys.number("Gives Velocity")),
         gives_whole(keys.number("Gives Whole")),
-        is_joint(keys.number("Is Joint")),
         given_axes(given_axes_in(keys)),
         mass(keys.number("Mass")),
         lasting(keys.field("Lasting")),
@@ -141,29 +140,25 @@ struct OpenSideImage {
         own_velocity(keys.field("Own u")),
         far_field(keys),
         side(keys),
-        beyond(keys, quantity::outside(keys.block())),
+        beyond(keys, keys.name("Beyond")),
         inside(keys, keys.name("Fluid")),
         mean(keys, quantity::inward_mean(keys.name("Fluid"))),
         mean_anisotropy(keys, quantity::inward_mean(keys.name("Fluid"))),
         own_tensor(keys, [&](const char* name) { return quantity::of(keys.name("Tensor"), name); }),
         own_normal_pressure(keys.named(quantity::of(keys.name("Tensor"), "p_nn"))),
-        outside(keys, quantity::outside(keys.name("Fluid"))),
-        outside_anisotropy(keys, quantity::outside(keys.name("Fluid"))) {}
+        outside(keys, keys.name("Image")),
+        outside_anisotropy(keys, keys.name("Image")) {}
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
-    using std::sqrt;
+    using std::pow, std::sqrt;
     const Vec<Real> n = at[side.normal];
     const Real density = at[beyond.density], normal_pressure = at[beyond.pressure];
     const Real of_mean = side.share_of_mean(at);
     const double whole = gives_whole * crosses(given_axes, n), far = far_field.is_beyond(n);
-    Real of_side = (feeds + far) * GasAtSide<Real>{3, density, at[beyond.velocity], normal_pressure}.is_entering(n);
-    // A plasma's joint sound has yet to take in the waves that leave. It reads p, which must be the given one.
-    if (whole * is_joint > 0) {
-      const GasAtSide<Real> within{3, density, at[inside.velocity], normal_pressure};
-      of_side = larger<Real>(larger(of_side, within.is_entering(n)), 1.0 - at[lasting]);
-    }
+    const Real enters = GasAtSide<Real>{3, density, at[beyond.velocity], normal_pressure}.is_entering(n);
+    const Real of_side = (feeds + far) * enters;
     const Real frozen = (whole + far) * at[lasting];
     const Real multiple =
         frozen * density / (mass * at[own_number]) + (1.0 - frozen) * normal_pressure / at[own_normal_pressure];
@@ -179,19 +174,27 @@ struct OpenSideImage {
     const TenMomentGas<Real> gas = inside.read(at);
     const Real impedance = sqrt(density * normal_pressure);
     const Real shear_mach = density * dot(at[beyond.velocity], n) / impedance;
-    const Real sends = whole * within_0_and_1<Real>(10.0 * (1.0 - shear_mach));
-    // Sound moves a gas along its b.
+    // The shear wave that comes in is the side's own as far as it `sends`. Both its b and its velocity must then be.
+    const Real sends = whole * within_0_and_1<Real>(10.0 * (1.0 - shear_mach)) + far * enters;
     const Vec<Real> own_b = apply(own_tensor.read(at), n) / at[own_normal_pressure];
-    const Vec<Real> slip = at[own_velocity] - at[beyond.velocity];
-    const Vec<Real> outer_b = b + sends * (own_b - b);
-    const Vec<Real> outer_velocity = at[beyond.velocity] + sends * (slip - dot(slip, n) * own_b);
+    const Vec<Real> other_b = far > 0 ? Vec<Real>(apply(within, n) / dot(n, apply(within, n))) : b;
+    const Vec<Real> drift = side.with_mean(at, of_mean).velocity - at[beyond.velocity];
+    const Vec<Real> other_velocity = at[beyond.velocity] + Real(far) * (drift - dot(drift, n) * n);
+    const Vec<Real> slip = at[own_velocity] - other_velocity;
+    const Vec<Real> outer_b = other_b + sends * (own_b - other_b);
+    // Sound moves a gas along its b.
+    const Vec<Real> outer_velocity = other_velocity + sends * (slip - dot(slip, n) * own_b);
     const Vec<Real> lag = gas.velocity - outer_velocity, traction = apply(gas.pressure, n);
     const Vec<Real> unmatched =
         normal_pressure * (traction / dot(traction, n) - outer_b) + impedance * (lag - dot(lag, n) * outer_b);
     const Real leaves = within_0_and_1<Real>(10.0 * (1.0 + shear_mach));
     const Real reflected = gives_velocity * within_0_and_1<Real>(10.0 * (1.0 - shear_mach));
-    const Vec<Real> tilted = outer_b + Real(0.5 * leaves * (1.0 + reflected) / normal_pressure) * unmatched;
-    const Vec<Real> velocity = outer_velocity + Real(0.5 * leaves * (1.0 - reflected) / impedance) * unmatched;
+    // Beyond a contact that leaves, the side's own gas has about the density of its adiabat.
+    const Real own_density = mass * at[own_number] * pow(normal_pressure / at[own_normal_pressure], 1.0 / 3);
+    const Real outer_impedance = impedance * sqrt(1.0 + whole * (1.0 - enters) * (own_density / density - 1.0));
+    const Vec<Real> moved = Real(leaves / (impedance + outer_impedance)) * unmatched;
+    const Vec<Real> tilted = outer_b + Real(outer_impedance * (1.0 + reflected) / normal_pressure) * moved;
+    const Vec<Real> velocity = outer_velocity + Real(1.0 - reflected) * moved;
 
     const Tensor3<Real> pressure = upwind - upwind_pressure * outer(b, b) + normal_pressure * outer(tilted, tilted);
     at[outside.density] = density;
