@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "assembly/host/cell_nodes.hpp"
 #include "assembly/host/fixed_contractions.hpp"
 #include "assembly/host/shared_unknowns.hpp"
 #include "assembly/host/stretch.hpp"
@@ -60,6 +61,9 @@ std::vector<Piece> pieces_of(const Plan& plan, const std::set<std::size_t>& ends
 std::variant<Plan::Action, OwnedStep> fastest_for(const Plan::Step& step) {
   if (const auto* gather = std::get_if<step::Gather>(&step.action)) return step_of(*gather);
   if (const auto* scatter = std::get_if<step::Scatter>(&step.action)) return step_of(*scatter);
+  if (const auto* gather = std::get_if<step::GatherCoordinates>(&step.action)) {
+    if (const auto transposed = transposed_coordinates(*gather)) return *transposed;
+  }
   if (std::holds_alternative<step::Contract>(step.action)) {
     if (const auto fixed = fixed_contractions(step.contractions)) return *fixed;
   }
