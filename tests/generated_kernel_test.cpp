@@ -72,7 +72,11 @@ TEST(GeneratedKernels, LongTransportAndOpenSidesAgree) {
 
 TEST(GeneratedKernels, LongADecksEquationsAgreeOnBentCells) {
   expect_agreement_of_operators(terms_of_a_deck() + box(2, 3) + bent(2) + all_sides(2), false);
-  expect_agreement_of_operators(stirred_plasma + periodic_box(2, 3) + bent(2) + order(1), true);
+}
+
+/// Its kernel has too many additions to inline them.
+TEST(GeneratedKernels, LongAPlasmasMatrixAgreesOnBentCells) {
+  expect_agreement_of_operators(stirred_plasma + periodic_box(2, 3) + bent(2) + order(1), true, true);
 }
 
 /// These take in initial data, monitors, samples, and the forms of faces.

@@ -18,6 +18,7 @@ constexpr const char* cuda_on_the_host = R"(
 #define __global__
 #define __device__
 #define __shared__
+#define __noinline__
 #define __dadd_rn(a, b) ((a) + (b))
 #define __launch_bounds__(...)
 extern "C" {

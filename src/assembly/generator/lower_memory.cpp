@@ -181,7 +181,9 @@ void Lowering::lower(const step::Insert& s) {
         repetitions == 1
             ? program_.load(places, numbers.front())
             : tape_.code("place_of_entry($0, " + program_.tables.integer_by_repetition(numbers) + ")", {places}, true);
-    program_.add_effect(wave, "insert($0, output, $1)", value, {place});
+    // Idle threads take part, with no place, so that the only branch is that in `insert`.
+    program_.add_effect(PerThread::wave(program_.crew, program_.crew, 0),
+                        "insert($0, output, " + ThreadTables::is_active(wave) + " ? $1 : nowhere)", value, {place});
   }
 }
 

@@ -2,7 +2,7 @@
 
 namespace larmor {
 
-/// What every generated kernel starts with, after the constants of its layout.
+/// What every generated kernel starts with, after the constants of its layout and INSERT_INLINING.
 inline constexpr const char* kernel_prelude = R"cuda(
 using Size = long long;
 
@@ -36,7 +36,7 @@ __device__ inline unsigned place_of_entry(const unsigned* places, int entry) {
   return entry < 0 ? nowhere : load(places + entry);
 }
 
-__device__ inline void insert(double value, double* matrix, unsigned place) {
+__device__ INSERT_INLINING void insert(double value, double* matrix, unsigned place) {
   if (place != nowhere) add(matrix + place / 2, place % 2 != 0 ? -value : value);
 }
 

@@ -29,6 +29,13 @@ constexpr const char* start_of_body = R"(
   double* const stored = all_stored + (Size(slot / lanes) * stored_rows * lanes + slot % lanes);
 )";
 
+/// Each atomic addition to a matrix has a branch around it, and NVRTC's time grows about as the cube of their number:
+/// 800 take a minute if they are inlined, and two seconds as calls.
+const char* inlining_of_insert(const CrewProgram& program) {
+  constexpr std::size_t most_inlined = 256;
+  return program.effects.size() <= most_inlined ? "inline" : "__noinline__";
+}
+
 /// Numbers become parameters, which cost a GPU no more. So one compiled kernel serves a whole scan of a deck's values.
 class Printer {
  public:
@@ -113,7 +120,8 @@ void print(CrewProgram& program, const Schedule& schedule, const SharedMemory& s
                        ", shared_per_cell = ", shared.numbers_per_cell, ", lanes = ", lanes,
                        ";\nconstexpr int flag_bits = ", Dof::flag_bits, ", negated = ", Dof::negated,
                        ", dirichlet = ", Dof::dirichlet, ", home = ", Dof::home,
-                       ";\nconstexpr unsigned nowhere = ", step::MatrixPlace::nowhere, "U;\n", kernel_prelude,
+                       ";\nconstexpr unsigned nowhere = ", step::MatrixPlace::nowhere, "U;\n#define INSERT_INLINING ",
+                       inlining_of_insert(program), "\n", kernel_prelude,
                        "\nextern \"C\" __global__ void __launch_bounds__(", kernel.block_threads, ") ", kernel.name,
                        "(", launch_parameters, printer.parameters(), ") {", start_of_body, body, "}\n");
   kernel.integers = program.tables.integers();
