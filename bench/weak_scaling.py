@@ -44,8 +44,9 @@ def counts(deck: Path, settings: list[str], ranks: int) -> list[float]:
         for file in Path(folder).glob("traffic.*"):
             rows = [line.split() for line in file.read_text().splitlines() if line]
             sent = [row for row in rows if row[0] == "E"]
-            traffic.append([sum(int(row[3]) for row in sent), sum(int(row[5]) for row in sent),
-                            sum(int(row[4]) for row in rows if row[0] == "A2A")])
+            # The run's own communicator is the busiest. Those of the coarse levels have one rank, and send nothing.
+            reductions = max(int(row[4]) for row in rows if row[0] == "A2A")
+            traffic.append([sum(int(row[3]) for row in sent), sum(int(row[5]) for row in sent), reductions])
     return [summary["nonlinear_iterations"], summary["linear_iterations"], *(max(column) for column in zip(*traffic))]
 
 
