@@ -68,6 +68,13 @@ TEST(OpenPlasma, LongCollisionlessTenMomentsLetTheirSoundLeave) {
     EXPECT_NEAR(final_value(deck + "Physics/electron/Moments=" + moments, "speed"), 0.5, 0.01) << moments;
 }
 
+TEST(OpenPlasma, LongAStepOfSoundLeavesDiffusingIons) {
+  const std::string deck = duct + pulse + outflow("in") + outflow("out") + R"(Definitions/M=0; Definitions/Ti=10*e
+      Definitions/s=a*(1 - tanh(10*x - 5))/2; Definitions/crossings=2;)";
+  for (const char* kind : {"Viscosity=0.01*m*n*c", "Moments=10; Physics/ion/Isotropisation Rate=100*c"})
+    EXPECT_NEAR(final_value(deck + "Physics/ion/" + kind, "speed"), 1, 0.01) << kind;
+}
+
 TEST(OpenPlasma, LongItsSoundLeaves) {
   for (const std::string& sides : {outflow("in") + outflow("out"), given("in") + given("out")}) {
     const std::string deck = duct + pulse + "Definitions/M=0;" + sides;

@@ -128,6 +128,69 @@ TEST(OpenSide, LongStressesThatLastUntilAnOutflowDoNotRaiseThePressureForEver) {
   }
 }
 
+/// Each has gamma = 5/3 and a diffusivity of about 0.01, which is over c h on 128 cells.
+const Names diffusing_gases{"Physics/gas/Viscosity=0.01", "Physics/gas/Heat Conductivity=0.02",
+                            "Physics/gas/Moments=10; Physics/gas/Isotropisation Rate=100"};
+const std::string monatomic_gas = unit_gas + "Physics/gas/Gamma=;";
+
+TEST(OpenSide, LongSoundLeavesADiffusingGasOnAnyMesh) {
+  const std::string tube = monatomic_gas + side("xmin", "gas=prescribed; gas.u_x=1e-3*min(5*t, 1)") +
+                           side("xmax", "gas=outflow") + "Time/Final Time=2.2;";
+  const double rise = std::sqrt(5.0 / 3) * 1e-3;  // rho c u
+  for (const std::string& kind : diffusing_gases) {
+    for (const int cells : {16, 128}) {
+      EXPECT_LT(error_of(run(tube + box(1, cells) + kind).last(), "gas.p", [&](const Place&) { return 1 + rise; }),
+                0.01 * rise)
+          << kind << ", " << cells;
+    }
+  }
+}
+
+TEST(OpenSide, LongASupersonicStreamSweepsItsShocksOutOfADiffusingGas) {
+  const std::string tube = monatomic_gas + box(1, 24) + side("xmin", "gas=prescribed; gas.n=1; gas.p=1; gas.u_x=4") +
+                           side("xmax", "gas=outflow") + "Time/Final Time=4;";
+  for (const std::string& kind : diffusing_gases)
+    EXPECT_NEAR(run(tube + kind).last().at("gas.u_x").back(), 4, 1e-3) << kind;
+}
+
+TEST(OpenSide, LongNoiseDoesNotGrowInADiffusingGasAmongOutflows) {
+  const std::string square = monatomic_gas + box(2, 4) + all_sides(2) + simplices + preconditioned_by("LU") +
+                             steps(100, 10) + "Initial Conditions/gas.p=1 + 1e-7*" + rough + R"(
+      Boundary Conditions/all/gas=outflow; Initial Conditions/gas.u_x=0.4; Initial Conditions/gas.u_y=0.3
+      Physics/gas/Viscosity=mu; Physics/gas/Heat Conductivity=3.75*mu; Terms/*=implicit; Time/CFL=; Output/Fields=false
+      Output/Maxima/noise=abs(gas.p - 1) + abs(gas.u_x - 0.4) + abs(gas.u_y - 0.3); Definitions/mu=)";
+  for (const char* viscosity : {"0.01", "0.3", "10"})
+    EXPECT_LT(final_value(square + viscosity, "noise"), 2e-7) << viscosity;
+}
+
+TEST(OpenSide, AGasThatIsHeatedOrCooledStaysUniform) {
+  for (const auto& [speed, power] : {std::pair{0.2, 0.3}, {0.0, -0.15}}) {
+    const std::string duct = monatomic_gas + box(1, 8) +
+                             side("xmin", text("gas=prescribed; gas.n=1; gas.u_x=", speed)) +
+                             side("xmax", "gas=outflow") +
+                             text("Time/Final Time=6; Initial Conditions/gas.u_x=", speed,
+                                  "; Physics/gas/Sources/heater/Energy=", power, ";");
+    const double pressure = 1 + 6 * power / 1.5;
+    for (const std::string& kind : diffusing_gases)
+      EXPECT_LT(error_of(run(duct + kind).last(), "gas.p", [&](const Place&) { return pressure; }), 1e-8)
+          << kind << power;
+  }
+}
+
+TEST(OpenSide, ASlowChannelFlowKeepsItsParabolaBetweenOutflows) {
+  const std::string channel = gas + box(2, 2) + side("ymin", "gas=no-slip; gas.T=1") +
+                              side("ymax", "gas=no-slip; gas.T=1") + side("xmin", "gas=outflow") +
+                              side("xmax", "gas=outflow") + R"(
+      Physics/gas/Viscosity=0.01; Physics/gas/Heat Conductivity=0.04; Physics/gas/Sources/push/Momentum_x=1e-3
+      Initial Conditions/gas.n=1; Initial Conditions/gas.p=1;)";
+  for (const std::string& cells : {std::string(), simplices}) {
+    EXPECT_LT(
+        error_of(run(channel + cells).last(), "gas.u_x", [](const Place& at) { return 0.05 * at.y * (1 - at.y); }),
+        2e-5)
+        << cells;
+  }
+}
+
 TEST(OpenSide, AVelocityAlongTheSideLeavesThatAcrossItFree) {
   const Table sample = run(unit_gas + box(1, 4) + side("xmin", "gas=prescribed; gas.n=1; gas.p=1; gas.u_y=0.2") +
                            side("xmax", "gas=outflow") +

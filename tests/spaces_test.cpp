@@ -35,6 +35,28 @@ double left_by_both(const Layout& a, Derivative first, const Layout& b, Derivati
   return left / gain();
 }
 
+/// The gradient of x (x + y + z) is linear, so its mean is its value halfway in.
+TEST(Spaces, TheInwardMeanOfAGradientIsExactForAQuadratic) {
+  for (const bool simplex : {false, true}) {
+    const DomainPtr domain = make_domain({1, 1, 1}, 2, false, simplex);
+    const ElementPtr element = make_element(Family::l2, 2, domain->mesh.shape);
+    Table values = Table::zeros(element->size(), 1);
+    for (int k = 0; k < element->size(); ++k) {
+      const auto [x, y, z] = element->nodes()[k].position;
+      values(k, 0) = x * (x + y + z);
+    }
+    for (const Quadrature& face : domain->faces) {
+      const Table means = element->dense(Derivative::inward_mean_gradient, face) * values;
+      const Quadrature halfway = face.halfway_in(domain->mesh.shape);
+      for (int q = 0; q < face.size(); ++q) {
+        const auto [x, y, z] = halfway.points.at(q);
+        for (int axis = 0; axis < 3; ++axis)
+          EXPECT_NEAR(means(axis * face.size() + q, 0), axis == 0 ? 2 * x + y + z : x, 1e-12) << simplex;
+      }
+    }
+  }
+}
+
 TEST(Spaces, CurlOfGradientAndDivergenceOfCurlVanish) {
   for (const std::vector<int>& cells : {std::vector{5}, {4, 1}, {3, 2}, {3, 2, 1}}) {
     for (int order = 1; order <= 4; ++order) {

@@ -207,6 +207,29 @@ TEST(TenMoments, ACollisionalGasPassesOpenSidesAsAFiveMomentOne) {
     EXPECT_NEAR(found.at(field).back(), expected.at(field).back(), 2e-3) << field;
 }
 
+TEST(TenMoments, AUniformGasRelaxesBesideAnOutflowAsAnywhere) {
+  const std::string partner =
+      R"(Physics/b/Type=Fluid; Physics/b/Mass=1; Initial Conditions/b.n=1; Initial Conditions/b.p=1
+      Physics/gb/Type=Collisions; Physics/gb/Species={g, b}; Physics/gb/Frequency=2;)";
+  const std::string open = box(1, 8) + inlet_and_outflow + "Boundary Conditions/a/g.u_x=0; Time/CFL=;";
+  for (const std::string& cause :
+       {std::string("Physics/g/Isotropisation Rate=2;"), std::string("Physics/g/Isotropisation Rate=4*t;"), partner}) {
+    const std::string deck = prolate + steps(200, 1) + cause;
+    const std::string sides = cause == partner ? "Boundary Conditions/a/b=slip; Boundary Conditions/b/b=outflow" : "";
+    EXPECT_LT(difference(run(deck + open + sides).last(), run(deck + periodic_box(1, 8)).last()), 1e-5) << cause;
+  }
+}
+
+TEST(TenMoments, ASteadyOutflowHoldsThePressureOfTheRelaxedGuess) {
+  const std::string guess = R"(Initial Conditions/g.u_x=0.3; Initial Conditions/g.p_xx=1 + x/2
+      Initial Conditions/g.p_yy=1 - x/4; Initial Conditions/g.p_zz=1 - x/4;)";
+  const std::string inlet = "Boundary Conditions/a/g.n=1; Boundary Conditions/a/g.u_x=0.3;";
+  const Table line =
+      run(tensor_gas + box(1, 8) + inlet_and_outflow + guess + inlet + "Time/CFL=; Physics/g/Isotropisation Rate=20")
+          .last();
+  EXPECT_LT(error_of(line, "g.p_xx", [](const Place&) { return 1; }), 1e-6);
+}
+
 TEST(TenMoments, ASupersonicInletGivesItsTensorWhileThatIsDefinite) {
   std::string deck = isotropic + box(1, 12) + inlet_and_outflow + "Initial Conditions/g.u_x=4; Time/Final Time=1.5;";
   for (const char* value : {"n=1", "u_x=4", "p_xx=1", "p_yy=2", "p_zz=3"})

@@ -33,6 +33,14 @@ TEST(Conduction, LongAHeatFrontEntersAGasAThousandTimesAsColdAsItsWall) {
     EXPECT_NEAR(final_value(deck + order(degree), "heat") / (0.7051 / 2), 1, 0.03) << degree;
 }
 
+TEST(Conduction, LongAHeatFrontMeetsAnOutflowInAsFewStepsAsAWall) {
+  const std::string deck = heavy_gas + box(1, 12) + order(3) + R"(Time/CFL=; Time/Time Step=0.02; Time/Final Time=4
+      Physics/gas/Heat Conductivity=gas.T^2.5; Initial Conditions/gas.p=1e-3; Terms/gas.viscous=implicit
+      Boundary Conditions/hot/Sides={xmin}; Boundary Conditions/hot/gas=slip; Boundary Conditions/hot/gas.T=1
+      Boundary Conditions/end/Sides={xmax}; Boundary Conditions/end/gas=)";
+  EXPECT_LT(run(deck + "outflow").count("steps"), 1.1 * run(deck + "slip").count("steps"));
+}
+
 TEST(Conduction, LongAHotWallActsHoweverTheConductivityIsWritten) {
   const std::string deck =
       heavy_gas + box(1, 20) + ends("gas=slip; gas.T=x < 0.5 ? 1 : 1e-3") +

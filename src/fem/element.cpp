@@ -47,18 +47,18 @@ Table Element::at_nodes(const Table& values) const {
 int Element::width(Derivative derivative) const {
   if (derivative == Derivative::value) return is_vector(family_) ? 3 : 1;
   if (derivative == Derivative::gradient && is_vector(family_)) return 9;
-  return derivative == Derivative::gradient || derivative == Derivative::curl ? 3 : 1;
+  return pointwise(derivative) == Derivative::gradient || derivative == Derivative::curl ? 3 : 1;
 }
 
 Mapping Element::mapping(Derivative derivative) const {
-  const bool value = derivative == Derivative::value || derivative == Derivative::inward_mean;
+  const bool value = pointwise(derivative) == Derivative::value;
   if (family_ == Family::hcurl && (value || derivative == Derivative::curl)) {
     return value ? Mapping::covariant : Mapping::contravariant;
   }
   if (family_ == Family::hdiv && (value || derivative == Derivative::divergence)) {
     return value ? Mapping::contravariant : Mapping::density;
   }
-  if (!is_vector(family_) && (value || derivative == Derivative::gradient)) {
+  if (!is_vector(family_) && (value || pointwise(derivative) == Derivative::gradient)) {
     return value ? Mapping::identity : Mapping::covariant;
   }
   throw std::logic_error("this space does not have that derivative");

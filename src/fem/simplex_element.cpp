@@ -126,13 +126,15 @@ Table SimplexElement::polynomials(Derivative derivative, const std::vector<Posit
 }
 
 std::vector<TensorTerm> SimplexElement::tabulate(Derivative derivative, const Quadrature& quadrature) const {
-  if (derivative != Derivative::inward_mean)
-    return terms_of(polynomials(derivative, quadrature.points) * to_nodal_, quadrature.size());
-  const std::vector<double> weights = Quadrature::nodes(shape(), degree()).weights;
-  Table means = Table::zeros(quadrature.size(), size());
-  for (int i = 0; i < quadrature.size() * size(); ++i)
-    means.values[i] = weights[i % size()] * std::tgamma(shape().dimension + 1);
-  return terms_of(means, quadrature.size());
+  const int points = quadrature.size();
+  if (!is_inward_mean(derivative)) return terms_of(polynomials(derivative, quadrature.points) * to_nodal_, points);
+  const Quadrature nodes = Quadrature::nodes(shape(), degree());
+  Table means = Table::zeros(width(derivative) * points, width(derivative) * size());
+  for (int row = 0; row < means.rows; ++row) {
+    for (int k = 0; k < size(); ++k)
+      means(row, row / points * size() + k) = nodes.weights[k] * std::tgamma(shape().dimension + 1);
+  }
+  return terms_of(means * dense(pointwise(derivative), nodes), points);
 }
 
 /// Moment by [component][point].

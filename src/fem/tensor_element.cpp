@@ -35,6 +35,13 @@ Table row_by_row(const std::array<Table, 3>& factors) {
   return product;
 }
 
+/// One row, which takes values at the nodes to their mean over [-1, 1].
+Table mean_of_nodes(const LineBasis& basis) {
+  Table row{1, basis.size(), basis.weights()};
+  for (double& weight : row.values) weight /= 2;
+  return row;
+}
+
 }  // namespace
 
 Quadrature TensorElement::Component::nodes() const {
@@ -91,23 +98,19 @@ std::vector<TensorTerm> TensorElement::terms_of(const std::vector<Component>& co
     term.component = to;
     for (int d = 0; d < 3; ++d) {
       const LineBasis& basis = components[from].bases[d];
-      const std::vector<double> points = coordinates_along(quadrature, d);
+      const bool is_averaged = is_inward_mean(derivative) && d == quadrature.face / 2;
+      const std::vector<double> points = is_averaged ? basis.nodes() : coordinates_along(quadrature, d);
       term.factors[d] = d == along ? basis.derivatives(points) : basis.values(points);
+      if (is_averaged) term.factors[d] = mean_of_nodes(basis) * term.factors[d];
     }
     for (double& value : term.factors[std::max(along, 0)].values) value *= sign;
     if (quadrature.axes) return;
     term.factors[0] = row_by_row(term.factors);
     term.factors[1] = term.factors[2] = Table();
   };
-  if (derivative == Derivative::inward_mean) {
-    add_term(0, 0, no_axis, 1);
-    std::vector<double>& shares = terms.front().factors.at(quadrature.face / 2).values;
-    shares = components.front().bases.at(quadrature.face / 2).weights();
-    for (double& share : shares) share /= 2;
-  }
   for (int c = 0; c < 3; ++c) {
-    if (derivative == Derivative::value && c < width(derivative)) add_term(c, c, no_axis, 1);
-    if (derivative == Derivative::gradient) add_term(0, c, c, 1);
+    if (pointwise(derivative) == Derivative::value && c < width(derivative)) add_term(c, c, no_axis, 1);
+    if (pointwise(derivative) == Derivative::gradient) add_term(0, c, c, 1);
     if (derivative == Derivative::divergence) add_term(c, 0, c, 1);
     if (derivative == Derivative::curl) {
       add_term((c + 2) % 3, c, (c + 1) % 3, 1);

@@ -125,6 +125,9 @@ class Catalogue {
   void add_interpolant(const FieldPtr& field, int number, Place place) {
     add(Block::input, {field, Derivative::value, false, number}, quantity::interpolant);
     add(Block::input, {field, Derivative::gradient, false, number}, quantity::gradient);
+    if (place == Place::boundary_face)
+      add(Block::input, {field, Derivative::inward_mean_gradient, false, number},
+          [](const std::string& name) { return quantity::inward_mean(quantity::gradient(name)); });
     if (place != Place::interior_face) return;
     add(Block::input, {field, Derivative::value, true, number},
         [](const std::string& name) { return quantity::outside(quantity::interpolant(name)); });

@@ -227,7 +227,7 @@ void Planner::transform(int row, int vectors, const Frame& frame, Mapping by, bo
 
 std::vector<TensorTerm> Planner::tabulate(const Operand& operand, const Frame& frame, bool as_test) const {
   const std::optional<Table>& stand_in = as_test ? frame.l2_tests : frame.l2_values;
-  if (stand_in && operand.field->is_l2() && operand.derivative != Derivative::gradient) {
+  if (stand_in && operand.field->is_l2() && pointwise(operand.derivative) != Derivative::gradient) {
     std::vector<TensorTerm> terms(1);
     terms.front().factors[0] = *stand_in;
     return terms;

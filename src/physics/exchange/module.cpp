@@ -28,6 +28,7 @@ void ExchangeModule::read(const DeckReader& deck) {
   for (FluidBlock& fluid : fluids) {
     fluid.may_be_driven |= !solids.empty();
     fluid.reacts = !reactions.empty();
+    fluid.may_evolve |= fluid.reacts || !collisions.empty();
   }
 }
 

@@ -65,6 +65,7 @@ void keep_ambient_state(Problem& problem, std::vector<FluidBlock>& fluids) {
   for (std::size_t s = 0; s < fluids.size(); ++s) is_plasma_fed |= fluids[s].charge != 0 && drives[s].is_fed;
   for (std::size_t s = 0; s < fluids.size(); ++s) {
     FluidBlock& fluid = fluids[s];
+    fluid.may_evolve |= !fluid.sources.empty() || !problem.physics.compiled.empty();
     const Drive& drive = drives[s];
     // A side that lets sound out holds back a good part of what friction takes. That slows a flow which no inlet holds.
     const bool is_held = problem.time.is_steady || (drive.has_friction && drive.is_pushed && !drive.has_inlet);

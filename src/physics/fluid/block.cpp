@@ -22,6 +22,11 @@ bool may_have_far_field(const FluidBlock& fluid, const FluidCondition& condition
          condition.joint_sides.empty() && !sides_of_kind(fluid.conditions, "prescribed").empty();
 }
 
+bool lets_sound_out(const FluidCondition& condition) {
+  if (condition.kind == "outflow") return condition.crossings_to_ambient >= 1;
+  return condition.kind == "prescribed" && !condition.gives("p") && condition.given_components.size() < 3;
+}
+
 Settings given_axes(const Condition& condition) {
   Settings settings;
   for (int axis = 0; axis < 3; ++axis) {

@@ -31,9 +31,10 @@ struct FluidBlock {
   std::optional<Expression> viscosity{}, heat_conductivity{};
   std::vector<FluidSource> sources{};
   std::vector<FluidCondition> conditions{};
-  bool may_be_driven = false;                ///< Whether another block can keep its flow going.
-  bool reacts = false;                       ///< Whether the deck has reactions, which can use a fluid up.
-  bool bears_shear = false;                  ///< Without a viscosity.
+  bool may_be_driven = false;  ///< Whether another block can keep its flow going.
+  bool may_evolve = false;     ///< Whether a source, an exchange or a C++ term can change its uniform state.
+  bool reacts = false;         ///< Whether the deck has reactions, which can use a fluid up.
+  bool bears_shear = false;    ///< Without a viscosity.
   std::optional<std::string> free_energy{};  ///< A further energy density that can set off flows, as a quantity.
   /// The prefix of the gas whose waves cross an open side, if that is not the fluid itself. Its Gamma is 3, and another
   /// module defines its state, "initial p" and the "gamma" of its sound.
@@ -71,9 +72,12 @@ inline std::string met_by(const FluidBlock& fluid) { return "met by " + fluid.na
 /// What a fluid's nodes are built from: its constants, and the prefix of the state outside.
 Settings settings_of(const FluidBlock& fluid);
 /// Whether the initial state may lie beyond an outflow. A plasma's joint sound has a far field of its own, and a side
-/// that keeps an ambient pressure needs none. Another module may give values such as "far field rate" and "far field
-/// gamma".
+/// that keeps an ambient pressure needs none. Another module may give the values "far field gamma", "far field
+/// viscosity", "far field rate", which adds to that of diffusion, "far field reach", a factor on both, and "far field
+/// equilibrium", the weight with which shocks are kept.
 bool may_have_far_field(const FluidBlock& fluid, const FluidCondition& condition);
+/// Whether the side may leave both p and u.n free, for as long as sound takes to cross the domain.
+bool lets_sound_out(const FluidCondition& condition);
 /// The keys "Gives u_x" and so on.
 Settings given_axes(const Condition& condition);
 inline Settings all_axes() { return {{"Gives u_x", 1.0}, {"Gives u_y", 1.0}, {"Gives u_z", 1.0}}; }

@@ -15,7 +15,7 @@ struct FluidDescription {
   using Nodes = TypeList<VelocityAndPressure, AddKineticEnergy, EulerFlux, RusanovFlux, HllcFlux, NumberAndTemperature,
                          SlipWall, Outflow, PartlyGiven, FluxAtGivenSide, FanIntoVacuum, OutsideFlux, FromPrimitives,
                          BoundaryJump, Acceleration, VelocityAndTemperature, ViscousFlux, ViscousFace, ViscousWall,
-                         CrossingRate, FluidEnergy, FluidSizes>;
+                         StressAtOutflow, CrossingRate, FluidEnergy, FluidSizes>;
   static std::shared_ptr<Module> make();
 };
 

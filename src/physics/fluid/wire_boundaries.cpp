@@ -52,7 +52,8 @@ Node given_state(Model& model, const FluidBlock& fluid, const FluidCondition& co
 
 /// Stresses that last until an outflow heat the gas there, which under a zero gradient would raise the pressure for
 /// ever. So the flow is drawn to the far field at 160 D / L^2 for the diffusivity D, which is four times the rate at
-/// which a wave of the length L decays, and at most at c / L.
+/// which a wave of the length L decays, and at most at c / L. A gas that may evolve is not, since the gas beyond would
+/// evolve with it. Nor does it enter from there unless it flows in briskly, or a gas that cools at rest would start to.
 Settings far_gas_keys(Model& model, const FluidBlock& fluid, const FluidCondition& condition, double depth) {
   const FluidNames is(fluid.name);
   const auto coefficient = [&](const std::string& name) {
@@ -62,12 +63,15 @@ Settings far_gas_keys(Model& model, const FluidBlock& fluid, const FluidConditio
       text(condition.name, ": diffusivity of ", fluid.name),
       Expression::over("a/b + c/d", {coefficient("viscosity"), is.density, coefficient("heat conductivity"), is.n}));
   const Expression speed =
-      Expression::over("depth*(min(160*a/L^2, sqrt(gamma*b/c)/L) + d)",
-                       {diffusivity, is.p, is.density, far_value(model, fluid, condition, "rate", 0)},
+      Expression::over("e*depth*(min(160*a/L^2, sqrt(gamma*b/c)/L) + d)",
+                       {diffusivity, is.p, is.density, far_value(model, fluid, condition, "rate", 0),
+                        far_value(model, fluid, condition, "reach", 1)},
                        {{"depth", depth}, {"L", extent(model.domain->mesh)}, {"gamma", fluid.gamma}});
-  return {{"Far Field Gamma", far_value(model, fluid, condition, "gamma", fluid.gamma)},
-          {"Far Field Speed", model.define(text(condition.name, ": far field speed of ", fluid.name),
-                                           may_have_far_field(fluid, condition) ? speed : Expression{})}};
+  const bool is_drawn = may_have_far_field(fluid, condition) && !fluid.may_evolve;
+  return {{"Least Inward Mach", fluid.may_evolve ? 0.05 : 0.0},
+          {"Far Field Gamma", far_value(model, fluid, condition, "gamma", fluid.gamma)},
+          {"Far Field Speed",
+           model.define(text(condition.name, ": far field speed of ", fluid.name), is_drawn ? speed : Expression{})}};
 }
 
 /// A steady flow has a pressure at the side that is off by its fall over half a cell, divided by the share that draws
@@ -92,11 +96,15 @@ Node outflow(Model& model, const FluidBlock& fluid, const FluidCondition& condit
       fluid.charge == 0 && condition.gives("initial n") && !condition.gives("p") && condition.joint_sides.empty();
   const FluidNames first =
       keeps_shocks || may_have_far_field(fluid, condition) ? initial_or(is, model, fluid, condition) : is;
-  const Settings settings{{"Pull", pull},
-                          {"Friction", friction},
-                          {"Viscosity", viscosity},
-                          {"Ambient p", ambient},
-                          {"Keeps Shocks", keeps_shocks ? 1.0 : 0.0}};
+  const Settings settings{
+      {"Pull", pull},
+      {"Friction", friction},
+      {"Viscosity", viscosity},
+      {"Ambient p", ambient},
+      {"Has Own Sound", condition.joint_sides.empty() ? 1.0 : 0.0},
+      {"Keeps Shocks", keeps_shocks
+                           ? far_value(model, fluid, condition, "equilibrium", 1)
+                           : model.define(text(condition.name, ": ", fluid.name, " keeps shocks"), Expression{})}};
   return make_node<Outflow>(of(fluid.name, condition.kind), fluid.name,
                             settings_of(fluid) + state_keys("Initial", first) +
                                 far_field_keys(domain, fluid, condition) +

@@ -18,8 +18,12 @@ Node chosen_face_flux(const FluidBlock& fluid) {
   return fluid.hllc ? flux_of<HllcFlux>(fluid) : flux_of<RusanovFlux>(fluid);
 }
 
-Node flux_at_side(const FluidBlock& fluid, const Condition& condition) {
+Node flux_at_side(const FluidBlock& fluid, const FluidCondition& condition) {
   if (condition.kind == "absorbing") return flux_of<OutsideFlux>(fluid);
+  // StressAtOutflow balances the upwind flux of the incoming wave. Rusanov's is off by a factor of order the Mach
+  // number.
+  if (condition.kind == "outflow" && lets_sound_out(condition) && fluid.diffuses() && fluid.charge == 0)
+    return flux_of<HllcFlux>(fluid);
   if (condition.kind != "prescribed") return chosen_face_flux(fluid);
   if (fluid.hllc || fluid.charge == 0 || !condition.gives("n") || !condition.gives("p"))
     return flux_of<HllcFlux>(fluid);
@@ -27,7 +31,7 @@ Node flux_at_side(const FluidBlock& fluid, const Condition& condition) {
 }
 
 /// Under HLLC, a flow of cold ions between two such sides would be unstable.
-Node flux_at_joint_side(const FluidBlock& fluid, const Condition& condition) {
+Node flux_at_joint_side(const FluidBlock& fluid, const FluidCondition& condition) {
   const Settings met{{"Outside", met_by(fluid)}};
   return condition.kind == "outflow" ? flux_of<RusanovFlux>(fluid, met)
                                      : flux_of<FluxAtGivenSide>(fluid, met + given_axes(condition));

@@ -1,3 +1,4 @@
+#include "mesh/cell_map.hpp"
 #include "physics/fluid/nodes/viscosity.hpp"
 #include "physics/fluid/wiring.hpp"
 
@@ -109,9 +110,19 @@ Term viscous_term(Model& model, const FluidBlock& fluid) {
   term.cell = {make_node<ViscousFlux>(term.name, fluid.name)};
   term.interior_face = {
       make_node<ViscousFace>(term.name, fluid.name, of_penalty.settings() + Settings{{"Penalty", penalty}})};
-  for (const Condition& condition : fluid.conditions) {
+  for (const FluidCondition& condition : fluid.conditions) {
     if (condition.kind == "absorbing") continue;
     term.boundary.push_back({condition.sides, viscous_wall(model, fluid, condition, penalty, of_penalty)});
+    if (!lets_sound_out(condition)) continue;
+    const std::string freedom =
+        condition.kind == "outflow"
+            ? of(fluid.name, "freedom of outflow")
+            : model.define(condition.name + ": freedom of " + fluid.name, Expression::number(1));
+    const Settings settings{
+        {"Balances Heat", fluid.charge == 0 ? 1.0 : 0.0}, {"Freedom", freedom}, {"Extent", extent(model.domain->mesh)}};
+    term.boundary.push_back(
+        {condition.sides, make_node<StressAtOutflow>(term.name + " (outflow)", fluid.name,
+                                                     settings_of(fluid) + given_axes(condition) + settings)});
   }
   return term;
 }

@@ -12,6 +12,7 @@ inline const Names pressure_components{"p_xx", "p_xy", "p_xz", "p_yy", "p_yz", "
 struct TenMomentBlock {
   FluidBlock& fluid;
   std::optional<Expression> closure_wavenumber{}, isotropisation_rate{};
+  bool relaxes_exponentially = false;  ///< Whether a uniform gas does, in time and at a constant rate.
 
   bool relaxes() const { return closure_wavenumber || isotropisation_rate; }
   std::string own(const std::string& name) const { return quantity::of(fluid.name, name); }

@@ -86,7 +86,12 @@ class TenMomentModule final : public Module {
   }
 
   void complete(const DeckReader& deck) override {
-    for (const TenMomentBlock& block : blocks_) keep_ambient_tensor(deck.problem, block);
+    for (TenMomentBlock& block : blocks_) {
+      const auto is_constant = [](const std::optional<Expression>& value) { return !value || value->constant(); };
+      block.relaxes_exponentially = !deck.problem.time.is_steady && !block.fluid.may_evolve &&
+                                    is_constant(block.closure_wavenumber) && is_constant(block.isotropisation_rate);
+      keep_ambient_tensor(deck.problem, block);
+    }
   }
 
   void declare(const Builder& builder) const override {

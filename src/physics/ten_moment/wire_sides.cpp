@@ -68,8 +68,41 @@ void declare_lasting_part(Model& model, const TenMomentBlock& block) {
   model.define(of(block.fluid.normal_gas.value(), "gamma"), Expression::over("(5 + 4*a)/3", {lasting}));
 }
 
-/// The gas beyond an open side has that gamma, and is isotropic but for the lasting part. That part relaxes at an
-/// outflow, so the far field draws on it that much faster. Returns the keys of that gas.
+/// Defines (A : A0) / (A0 : A0), held between 0 and 1, for the anisotropies A = P / p - I inside and A0 at the start.
+std::string define_projection(Model& model, const TenMomentBlock& block, const std::string& start) {
+  const auto contraction = [&](const std::string& name, const std::string& tensor) {
+    Names inputs;
+    for (const std::string& prefix : {start, tensor}) {
+      for (const std::string& component : pressure_components) inputs.push_back(of(prefix, component));
+    }
+    const std::string formula = "9*(a*g + d*j + f*l + 2*(b*h + c*i + e*k))/((a + d + f)*(g + j + l)) - 3";
+    return model.define(of(start, name), Expression::over(formula, inputs));
+  };
+  return model.define(of(start, "projection"),
+                      Expression::over("max(0, min(1, a/max(b, 1e-12)))",
+                                       {contraction("A : A0", block.fluid.name), contraction("A0 : A0", start)}));
+}
+
+/// Beyond an outflow, P - p I of the initial tensor falls as in a uniform gas. Unless that is known to be as exp(-nu
+/// t), it is read off the gas inside, which costs a little reflection while the anisotropy lasts.
+void relax_initial_tensor(Model& model, const TenMomentBlock& block, Condition& condition) {
+  const std::string start = side_tensor(block.fluid, condition, "unrelaxed ");
+  for (const std::string& name : pressure_components)
+    model.define(of(start, name), condition.scalars.at("initial " + name));
+  const std::string left =
+      block.relaxes_exponentially
+          ? model.define(of(start, "decay"), Expression::over("exp(-a*b)", {block.own("rate of relaxation"), "t"}))
+          : define_projection(model, block, start);
+  for (const std::string& name : pressure_components) {
+    condition.scalars.at("initial " + name) = Expression::over(
+        "e*a + (1 - e)*k*(b + c + d)", {of(start, name), of(start, "p_xx"), of(start, "p_yy"), of(start, "p_zz"), left},
+        {{"k", contains(normal_pressures, name) ? 1.0 / 3 : 0}});
+  }
+}
+
+/// The gas beyond an open side has that gamma. Its lasting part relaxes at an outflow, so the far field draws on it
+/// that much faster. Within a shock's relaxation zone a gas is off the Hugoniot curve, and were it put on that curve, a
+/// shock that is being swept out would stall. Returns the keys of that gas.
 Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBlock& gas, FluidCondition& condition) {
   const std::string first = side_tensor(block.fluid, condition, "initial ");
   const std::string rate = block.own("rate of relaxation"), lasting = block.own("lasting part");
@@ -77,8 +110,12 @@ Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBl
   // Stresses that never relax last as under an endless viscosity.
   condition.scalars["far field viscosity"] = Expression::over("a/max(b, 1e-30)", {block.own("p"), rate});
   condition.scalars["far field gamma"] = Expression::over("a", {of(gas.name, "gamma")});
-  if (condition.kind == "outflow")
-    condition.scalars["initial p"] = Expression::over("a*b + (1 - a)*c", {lasting, of(first, "p_nn"), of(first, "p")});
+  // A flow that outruns the sound of the relaxed gas feels no far field, although frozen sound is faster still.
+  const std::string mach = block.own("relaxed Mach number");
+  condition.scalars["far field reach"] =
+      Expression::over("1 - min(1, 3*(1 - a))*max(0, min(1, 10*b - 9))", {lasting, mach});
+  condition.scalars["far field equilibrium"] =
+      Expression::over("max(0, min(1, 1.5 - 10*(1 - a)*abs(b/c - 1)))", {lasting, of(gas.name, "p"), block.own("p")});
 
   const bool is_whole =
       condition.kind == "prescribed" && condition.gives("n") && condition.gives("u") && condition.gives("p");
@@ -92,6 +129,14 @@ Settings fit_gas_beyond(Model& model, const TenMomentBlock& block, const FluidBl
              {"Own u", has_state ? model.define(first + ": u", condition.vectors.at(which + "u")) : block.own("u")}};
 }
 
+/// u.n over the speed of sound of the isotropic gas.
+Expression relaxed_mach_number(const TenMomentBlock& block) {
+  Names inputs{block.own("density"), block.own("p")};
+  for (int axis = 0; axis < 3; ++axis)
+    inputs.insert(inputs.end(), {component_name(block.own("u"), axis), component_name(quantity::normal, axis)});
+  return Expression::over("(c*d + e*f + g*h)*sqrt(0.6*a/b)", inputs);
+}
+
 /// An open side treats the normal gas as it would a five-moment fluid.
 void declare_open_sides(Model& model, const TenMomentBlock& block) {
   const FluidBlock& fluid = block.fluid;
@@ -101,6 +146,8 @@ void declare_open_sides(Model& model, const TenMomentBlock& block) {
   declare_lasting_part(model, block);
   for (FluidCondition& condition : gas.conditions) {
     if (!is_open(condition)) continue;
+    if (condition.kind == "outflow" && (block.relaxes() || block.fluid.may_evolve))
+      relax_initial_tensor(model, block, condition);
     Settings settings = settings_of(gas) + turn_to_normal(model, fluid, condition);
     settings = settings + fit_gas_beyond(model, block, gas, condition) + far_field_keys(*model.domain, gas, condition);
     const auto image = [&](const std::string& of_gas, const std::string& name) {
@@ -121,6 +168,7 @@ void declare_open_sides(Model& model, const TenMomentBlock& block) {
         make_node<NormalGas>(mean, mean, {{"State", quantity::inward_mean(fluid.name)}}),
         make_node<VelocityAndPressure>(of(gas.name, "u, p"), gas.name, settings_of(gas)),
         make_node<VelocityAndPressure>(outside(of(gas.name, "u, p")), outside(gas.name), settings_of(gas)),
+        formula_node(block.own("relaxed Mach number"), relaxed_mach_number(block)),
         formula_node(of(gas.name, "n"), Expression::over("a", {of(fluid.name, "n")}))})
     model.boundary_states.push_back({sides, node});
   // For wall friction: relaxation at the rate nu gives a viscosity of p / nu, and without it no laminar flow develops.

@@ -9,8 +9,18 @@ namespace larmor {
 
 enum class Family { hgrad, hcurl, hdiv, l2 };
 /// `inward_mean` is for L2 on a face: the mean along the line from each point through a tensor cell, or that of a whole
-/// simplex.
-enum class Derivative { value, gradient, curl, divergence, inward_mean };
+/// simplex. `inward_mean_gradient` is that mean of the reference gradient, mapped as on the face.
+enum class Derivative { value, gradient, curl, divergence, inward_mean, inward_mean_gradient };
+
+inline bool is_inward_mean(Derivative derivative) {
+  return derivative == Derivative::inward_mean || derivative == Derivative::inward_mean_gradient;
+}
+
+/// What an inward mean is taken of. Any other derivative is itself.
+inline Derivative pointwise(Derivative derivative) {
+  if (!is_inward_mean(derivative)) return derivative;
+  return derivative == Derivative::inward_mean ? Derivative::value : Derivative::gradient;
+}
 
 /// How values on the reference cell become physical ones: as they are, by J^-T, by J / det J, or by 1 / det J.
 enum class Mapping { identity, covariant, contravariant, density };

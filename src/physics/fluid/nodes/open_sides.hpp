@@ -26,10 +26,14 @@ struct FreeState {
         inside(keys, keys.block()),
         mean(keys, quantity::inward_mean(keys.block())) {}
 
+  /// 0 where the trace has no pressure, as in an iterate of Newton's method at a heat front. The mean still has one.
   template <class Point>
   KOKKOS_FORCEINLINE_FUNCTION typename Point::Real mach(Point& at) const {
+    using Real = typename Point::Real;
     using std::sqrt;
-    return dot(at[inside.velocity], at[normal]) * sqrt(at[inside.density] / (gamma * at[inside.pressure]));
+    const Real pressure = at[inside.pressure];
+    return if_less<Real>(0.0, pressure,
+                         dot(at[inside.velocity], at[normal]) * sqrt(at[inside.density] / (gamma * pressure)), 0.0);
   }
 
   template <class Point>
@@ -83,12 +87,15 @@ struct Outflow {
   double pull, friction;
   In<Scalar> viscosity, ambient_pressure;
   double mass;
-  double keeps_shocks;  ///< 1 or 0.
+  In<Scalar> keeps_shocks;  ///< From 0 to 1.
+  double has_own_sound;     ///< 1, or 0 if the fluid takes part in a plasma's joint sound.
   FarField far_field;
   In<Scalar> far_gamma;
-  In<Scalar> far_speed;  ///< A flow that leaves is drawn to the far field by this over the speed of sound.
+  In<Scalar> far_speed;      ///< A flow that leaves is drawn to the far field by this over the speed of sound.
+  double least_inward_mach;  ///< From which gas comes in from the far field.
   GivenState initial;
   Conserved<Out> outside;
+  Out<Scalar> freedom;  ///< How far the incoming wave is the last cell's own, from 0 to 1.
 
   explicit Outflow(const Keys& keys)
       : side(keys),
@@ -97,52 +104,97 @@ struct Outflow {
         viscosity(keys.field("Viscosity")),
         ambient_pressure(keys.field("Ambient p")),
         mass(keys.number("Mass")),
-        keeps_shocks(keys.number("Keeps Shocks")),
+        keeps_shocks(keys.field("Keeps Shocks")),
+        has_own_sound(keys.number("Has Own Sound")),
         far_field(keys),
         far_gamma(keys.field("Far Field Gamma")),
         far_speed(keys.field("Far Field Speed")),
+        least_inward_mach(keys.number("Least Inward Mach")),
         initial(keys, "Initial"),
-        outside(keys, keys.name("Outside")) {}
+        outside(keys, keys.name("Outside")),
+        freedom(keys.own("freedom of outflow")) {}
 
   template <class Point, class Real = typename Point::Real>
   KOKKOS_FORCEINLINE_FUNCTION GasAtSide<Real, Real> first(Point& at) const {
     return {at[far_gamma], mass * at[initial.number], at[initial.velocity], at[initial.pressure]};
   }
 
+  /// The fraction of its pressure that a gas lacks, and the weight, from 0 to 1, with which that is made up.
+  template <class Real>
+  struct Lack {
+    Real fraction, weight;
+  };
+
   /// A captured shock that leaves sends back a rarefaction, on any mesh, unless the gas ahead of it is known. So gas
-  /// that is near the Hugoniot curve of the initial state gets the share of pressure that puts it on that curve.
+  /// that is near the Hugoniot curve of the initial state gets the pressure that puts it on that curve.
   template <class Point, class Real>
-  KOKKOS_FORCEINLINE_FUNCTION Real lacking_behind_shock(Point& at, const GasAtSide<Real>& gas) const {
+  KOKKOS_FORCEINLINE_FUNCTION Lack<Real> behind_shock(Point& at, const GasAtSide<Real>& gas) const {
     using std::sqrt;
     constexpr double weakest = 1.1, ramp = 5, widest_miss = 0.4, blend = 0.15;
     const auto n = at[side.normal];
     const GasAtSide<Real, Real> ahead = first(at);
     const Real strength = gas.pressure / ahead.pressure;
-    if (!(keeps_shocks * strength > weakest)) return Real(0.0);
+    if (!(at[keeps_shocks] > 0.0 && strength > weakest)) return {0.0, 0.0};
     const Vec<Real> behind = ahead.behind(strength, Real(-1.0) * n).velocity, miss = gas.velocity - behind;
     const Real jump = dot(behind - ahead.velocity, n), off = sqrt(dot(miss, miss) / (jump * jump) + 1e-12);
-    if (!(off < widest_miss)) return Real(0.0);
+    if (!(off < widest_miss)) return {0.0, 0.0};
     const Real mobility = 1.0 / (gas.density * gas.sound()) + jump / (gas.pressure - ahead.pressure);
-    return within_0_and_1<Real>(ramp * (strength - weakest)) * within_0_and_1<Real>((widest_miss - off) / blend) *
-           dot(miss, n) / (mobility * gas.pressure);
+    return {dot(miss, n) / (mobility * gas.pressure), at[keeps_shocks] *
+                                                          within_0_and_1<Real>(ramp * (strength - weakest)) *
+                                                          within_0_and_1<Real>((widest_miss - off) / blend)};
+  }
+
+  /// A gas that relaxes has slower sound than its face flux knows of. That flux would take a part of it for an incoming
+  /// wave, so the state outside takes in the sound that leaves, as a wave with the far field's gamma.
+  template <class Point, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION GasAtSide<Real> with_relaxed_sound(Point& at, const GasAtSide<Real>& mean) const {
+    constexpr double least_ratio = 0.5, most_ratio = 2;  // Of pressures, since the amplitude is that of a weak wave.
+    const Vec<Real> n = at[side.normal];
+    const GasAtSide<Real, Real> relaxed{at[far_gamma], mean.density, mean.velocity, mean.pressure};
+    const Real rise = 0.5 * (at[side.inside.pressure] - mean.pressure +
+                             mean.density * relaxed.sound() * dot(at[side.inside.velocity] - mean.velocity, n));
+    const Real ratio =
+        smaller<Real>(larger<Real>(1.0 + rise / mean.pressure, Real(double{least_ratio})), Real(double{most_ratio}));
+    const Real relaxes = within_0_and_1<Real>(2.0 * (side.gamma - at[far_gamma]));
+    const Real leaves = within_0_and_1<Real>(2.0 + 2.0 * dot(mean.velocity, n) / relaxed.sound());
+    return mean.towards(relaxed.behind(ratio, Real(-1.0) * n), has_own_sound * relaxes * leaves);
+  }
+
+  /// Where the pressure is held, the wave that leaves is the trace's. The mean of a simplex differs from that in a
+  /// shear layer, and rho c times the difference would act as a pressure, which at a low Mach number outweighs
+  /// friction.
+  template <class Point, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION GasAtSide<Real> with_sound_of_trace(Point& at, GasAtSide<Real> gas) const {
+    using std::pow;
+    const Vec<Real> n = at[side.normal];
+    gas.density *= pow(at[side.inside.pressure] / gas.pressure, 1.0 / at[far_gamma]);
+    gas.pressure = at[side.inside.pressure];
+    gas.velocity = gas.velocity + Real(dot(at[side.inside.velocity] - gas.velocity, n)) * n;
+    return gas;
   }
 
   template <class Point>
   KOKKOS_FUNCTION void operator()(Point& at) const {
     using Real = typename Point::Real;
-    const GasAtSide<Real> gas = side.with_mean(at, side.share_of_mean(at));
+    const GasAtSide<Real> mean = side.with_mean(at, side.share_of_mean(at));
+    const GasAtSide<Real> gas = pull >= 1 ? with_sound_of_trace(at, mean) : with_relaxed_sound(at, mean);
     const Real drag =
         at[viscosity] * larger<Real>(dot(gas.velocity, at[side.normal]), Real(0.0)) / at[ambient_pressure];
     const Real drawn = within_0_and_1<Real>(pull + friction * drag) * (at[ambient_pressure] / gas.pressure - 1.0);
-    const Real ratio =
-        1.0 + within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * (drawn + lacking_behind_shock(at, gas));
+    const Lack<Real> lack = behind_shock(at, gas);
+    const Real ratio = 1.0 + within_0_and_1<Real>(20.0 * (1.0 - side.mach(at))) * (drawn + lack.weight * lack.fraction);
+    Real unheld = (1.0 - lack.weight) * (1.0 - within_0_and_1<Real>(pull + friction * drag));
     const auto n = at[side.normal];
     GasAtSide<Real> beyond = gas.behind(larger<Real>(ratio, gas.choking_ratio(n)), n);
     if (far_field.is_beyond(n) > 0) {
-      constexpr double ramp = 10;  // All comes from the far field once the inward Mach number is 1 / ramp.
-      const Real speed = at[far_speed] + ramp * larger<Real>(-dot(gas.velocity, n), Real(0.0));
-      beyond = beyond.towards(gas.meeting(first(at), n), within_0_and_1<Real>(speed / gas.sound()));
+      constexpr double ramp = 10;  // All comes from the far field once the inward Mach number is 1 / ramp over that.
+      const Real speed =
+          at[far_speed] + ramp * larger<Real>(-dot(gas.velocity, n) - least_inward_mach * gas.sound(), Real(0.0));
+      const Real of_far_field = within_0_and_1<Real>(speed / gas.sound());
+      beyond = beyond.towards(gas.meeting(first(at), n), of_far_field);
+      unheld *= 1.0 - of_far_field;
     }
+    at[freedom] = unheld;
     beyond.put(at, outside);
   }
 };

@@ -121,7 +121,7 @@ struct ViscousFace {
 
 /// The same where a boundary holds the velocity along it, across it, or the temperature; each switch is 0 or 1.
 /// What is not held has no flux at a wall. At an open side it has the stress of a flow that does not vary along the
-/// normal, so that a channel's flow passes as it is.
+/// normal, so that a channel's flow passes as it is. StressAtOutflow adds to that.
 struct ViscousWall {
   double penalty;
   double is_open, gives_along, gives_temperature;
@@ -172,6 +172,59 @@ struct ViscousWall {
     at[force] += traction + passing;
     at[power] += dot(traction, at[wall_velocity]) + dot(passing, at[fluid.velocity]) + gives_temperature * heat;
     fluxes.add(at, fluid, -1, velocity_jump, temperature_jump);
+  }
+};
+
+/// The last cell stands for the gas beyond an outflow, so diffusion may not change the mean of its incoming
+/// characteristic p - rho c u.n. The diffusive flux of that is c tau_nn + (gamma - 1) q.n, and must be the same at the
+/// side as in the mean over the cell's depth. No heat passes, so the normal stress bears both parts. With a zero normal
+/// gradient instead, the side would hold p once the cells are narrower than mu / (rho c), and reflect sound.
+struct StressAtOutflow {
+  FreeState side;
+  double balances_heat;  ///< 1 or 0.
+  double mass, extent;
+  Vec<double> given_axes;
+  In<Scalar> freedom;
+  Diffusing fluid;
+  In<Tensor> mean_velocity_gradient;
+  In<Vector> mean_temperature_gradient;
+  Source<Vector> force;
+  Source<Scalar> power;
+
+  explicit StressAtOutflow(const Keys& keys)
+      : side(keys),
+        balances_heat(keys.number("Balances Heat")),
+        mass(keys.number("Mass")),
+        extent(keys.number("Extent")),
+        given_axes(given_axes_in(keys)),
+        freedom(keys.field("Freedom")),
+        fluid(keys),
+        mean_velocity_gradient(keys.named(quantity::inward_mean(quantity::gradient(quantity::of(keys.block(), "u"))))),
+        mean_temperature_gradient(
+            keys.named(quantity::inward_mean(quantity::gradient(quantity::of(keys.block(), "T"))))),
+        force(keys.own("momentum")),
+        power(keys.own("energy")) {}
+
+  template <class Point>
+  KOKKOS_FUNCTION void operator()(Point& at) const {
+    using Real = typename Point::Real;
+    const Vec<Real> n = at[side.normal];
+    const Real stretching = dot(n, apply(at[mean_velocity_gradient], n));
+    const Real heat_flux = -at[fluid.conductivity] * dot(at[mean_temperature_gradient], n);
+    const GasAtSide<Real> gas = side.with_mean(at, Real(1.0));
+    // Heat that outruns sound would warm the gas beyond too, and so does change the incoming wave.
+    const Real inverse_peclet = at[fluid.conductivity] * mass / (gas.density * gas.sound() * extent);
+    const Real of_heat = balances_heat / (1.0 + inverse_peclet * inverse_peclet);
+    const Real balancing =
+        4.0 / 3 * at[fluid.viscosity] * stretching + of_heat * (side.gamma - 1) * heat_flux / gas.sound();
+    // A stress near the pressure is that within a shock. To bear it would keep the shock from being swept out.
+    constexpr double most_stress = 0.1;
+    const Real strength = balancing / (most_stress * gas.pressure);
+    const Real is_subsonic = within_0_and_1<Real>(5.0 * (1.0 - side.mach(at)));
+    const Real normal_stress =
+        (1 - crosses(given_axes, n)) * at[freedom] * is_subsonic * balancing / (1.0 + strength * strength);
+    at[force] += normal_stress * n;
+    at[power] += normal_stress * dot(n, at[fluid.velocity]);
   }
 };
 

@@ -106,8 +106,9 @@ struct TensorAtSide {
 };
 
 /// The state outside an open side, from that of the normal gas. Sound leaves P - P_nn b b^T, for b = P n / P_nn, in
-/// proportion to the density. That part comes from upwind: from a multiple of the side's own tensor where gas enters
-/// that `feeds`, and otherwise from inside, as its mean over the cell's depth unless the flow is supersonic.
+/// proportion to the density, or to P_nn as far as the gas relaxes. That part comes from upwind: from a multiple of the
+/// side's own tensor where gas enters that `feeds`, and otherwise from inside, as its mean over the cell's depth unless
+/// the flow is supersonic.
 ///
 /// Shear waves carry P_nn b +- sqrt(rho P_nn) u along the side, at u.n +- sqrt(P_nn / rho). The one that leaves is
 /// taken from inside. Where the side `gives_velocity`, it is reflected whole: an inlet that held u.n but absorbed shear
@@ -166,8 +167,9 @@ struct OpenSideImage {
     const Real mean_spread = (2.0 * at[mean.energy] / at[mean.density] - dot(mean_velocity, mean_velocity)) / 3.0;
     const Tensor3<Real> within = Real((1.0 - of_mean) / at[inside.density]) * inside.read(at).pressure +
                                  Real(of_mean * mean_spread) * mean_anisotropy.shape(at);
+    const Real of_within = at[lasting] * density + (1.0 - at[lasting]) * normal_pressure / dot(n, apply(within, n));
     const Tensor3<Real> upwind =
-        Real((1.0 - of_side) * density) * within + Real(of_side * multiple) * own_tensor.read(at);
+        Real((1.0 - of_side) * of_within) * within + Real(of_side * multiple) * own_tensor.read(at);
     const Real upwind_pressure = dot(n, apply(upwind, n));
     const Vec<Real> b = apply(upwind, n) / upwind_pressure;
 
