@@ -165,7 +165,7 @@ TEST(OpenSide, LongNoiseDoesNotGrowInADiffusingGasAmongOutflows) {
 
 TEST(OpenSide, AGasThatIsHeatedOrCooledStaysUniform) {
   for (const auto& [speed, power] : {std::pair{0.2, 0.3}, {0.0, -0.15}}) {
-    const std::string duct = monatomic_gas + box(1, 8) +
+    const std::string duct = monatomic_gas + tight + box(1, 8) +
                              side("xmin", text("gas=prescribed; gas.n=1; gas.u_x=", speed)) +
                              side("xmax", "gas=outflow") +
                              text("Time/Final Time=6; Initial Conditions/gas.u_x=", speed,
@@ -189,6 +189,16 @@ TEST(OpenSide, ASlowChannelFlowKeepsItsParabolaBetweenOutflows) {
         2e-5)
         << cells;
   }
+}
+
+TEST(OpenSide, LongNoiseGrowsNoFasterThanItsPushWhereGasEntersAtAHeldPressure) {
+  const std::string wall = "gas=no-slip; gas.u_x=0.4";
+  const std::string channel = monatomic_gas + box(2, 4) + simplices + side("ymin", wall) + side("ymax", wall) +
+                              side("xmin", "gas=outflow") + side("xmax", "gas=outflow") +
+                              "Initial Conditions/gas.p=1 + 1e-7*" + rough + R"(
+      Physics/gas/Viscosity=1e-5; Physics/gas/Sources/idle/Momentum_x=0*t; Initial Conditions/gas.u_x=0.4
+      Time/Final Time=20; Output/Fields=false; Output/Maxima/noise=abs(gas.u_x - 0.4) + abs(gas.u_y))";
+  EXPECT_LT(final_value(channel, "noise"), 10 * 1e-7 * 20);  // The noise in p pushes for the whole run.
 }
 
 TEST(OpenSide, AVelocityAlongTheSideLeavesThatAcrossItFree) {

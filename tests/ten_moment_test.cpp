@@ -220,6 +220,13 @@ TEST(TenMoments, AUniformGasRelaxesBesideAnOutflowAsAnywhere) {
   }
 }
 
+TEST(TenMoments, LongNoiseDoesNotGrowWhereARelaxingGasEntersByAnOutflow) {
+  const std::string deck = prolate + box(2, 4) + inlet_and_outflow + "Initial Conditions/g.p_xx=2 + 1e-7*" + rough + R"(
+      Mesh/Periodic={y}; Physics/g/Isotropisation Rate=0.2 + 1e-9*t; Initial Conditions/g.u_x=-0.3; Time/Final Time=40
+      Boundary Conditions/a/g.u_x=-0.3; Output/Fields=false; Output/Maxima/noise=abs(g.u_x + 0.3) + abs(g.u_y))";
+  EXPECT_LT(final_value(deck, "noise"), 1e-7);
+}
+
 TEST(TenMoments, ASteadyOutflowHoldsThePressureOfTheRelaxedGuess) {
   const std::string guess = R"(Initial Conditions/g.u_x=0.3; Initial Conditions/g.p_xx=1 + x/2
       Initial Conditions/g.p_yy=1 - x/4; Initial Conditions/g.p_zz=1 - x/4;)";

@@ -91,12 +91,15 @@ Node outflow(Model& model, const FluidBlock& fluid, const FluidCondition& condit
   const double friction =
       depth / 2 * 3 * std::pow(layer_along(domain, walls).area / volume_of(domain), 2) / most_offset;
   const std::string ambient = condition.gives("p") ? define_scalar(model, fluid.name, condition, "p") : is.p;
-  const std::string viscosity = walls.empty() ? is.p : of(fluid.name, "viscosity");
+  const std::string viscosity =
+      walls.empty() ? model.define(text(condition.name, ": wall viscosity of ", fluid.name), Expression{})
+                    : of(fluid.name, "viscosity");
   const bool keeps_shocks =
       fluid.charge == 0 && condition.gives("initial n") && !condition.gives("p") && condition.joint_sides.empty();
   const FluidNames first =
       keeps_shocks || may_have_far_field(fluid, condition) ? initial_or(is, model, fluid, condition) : is;
   const Settings settings{
+      {"Depth", depth},
       {"Pull", pull},
       {"Friction", friction},
       {"Viscosity", viscosity},

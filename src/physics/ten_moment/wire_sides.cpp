@@ -68,19 +68,23 @@ void declare_lasting_part(Model& model, const TenMomentBlock& block) {
   model.define(of(block.fluid.normal_gas.value(), "gamma"), Expression::over("(5 + 4*a)/3", {lasting}));
 }
 
-/// Defines (A : A0) / (A0 : A0), held between 0 and 1, for the anisotropies A = P / p - I inside and A0 at the start.
+/// Defines (A : A0) / (A0 : A0), held between 0 and 1, for the anisotropies A = P / p - I inside and A0 at the start. A
+/// is the inward mean, since gas that enters would feed on the trace.
 std::string define_projection(Model& model, const TenMomentBlock& block, const std::string& start) {
-  const auto contraction = [&](const std::string& name, const std::string& tensor) {
-    Names inputs;
-    for (const std::string& prefix : {start, tensor}) {
-      for (const std::string& component : pressure_components) inputs.push_back(of(prefix, component));
-    }
-    const std::string formula = "9*(a*g + d*j + f*l + 2*(b*h + c*i + e*k))/((a + d + f)*(g + j + l)) - 3";
-    return model.define(of(start, name), Expression::over(formula, inputs));
-  };
-  return model.define(of(start, "projection"),
-                      Expression::over("max(0, min(1, a/max(b, 1e-12)))",
-                                       {contraction("A : A0", block.fluid.name), contraction("A0 : A0", start)}));
+  Names inputs;
+  for (const Names& components : {normal_pressures, shear_stresses}) {
+    for (const std::string& component : components) inputs.push_back(of(start, component));
+  }
+  const std::string square = model.define(
+      of(start, "A0 : A0"), Expression::over("9*(a^2 + b^2 + c^2 + 2*(d^2 + e^2 + f^2))/(a + b + c)^2 - 3", inputs));
+  const std::string mean = quantity::inward_mean(block.fluid.name);
+  for (const std::string& part : {normal_anisotropy(mean), shear_anisotropy(mean)}) {
+    for (int axis = 0; axis < 3; ++axis) inputs.push_back(component_name(part, axis));
+  }
+  const std::string product =
+      model.define(of(start, "A : A0"),
+                   Expression::over("3*(a*g + b*h + c*i + 2*(d*j + e*k + f*l))/(a + b + c) - (g + h + i)", inputs));
+  return model.define(of(start, "projection"), Expression::over("max(0, min(1, a/max(b, 1e-12)))", {product, square}));
 }
 
 /// Beyond an outflow, P - p I of the initial tensor falls as in a uniform gas. Unless that is known to be as exp(-nu

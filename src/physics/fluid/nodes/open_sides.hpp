@@ -84,7 +84,7 @@ struct FarField {
 /// back makes it grow. A prescribed side does, so across from one the gas enters from the far field.
 struct Outflow {
   FreeState side;
-  double pull, friction;
+  double depth, pull, friction;
   In<Scalar> viscosity, ambient_pressure;
   double mass;
   In<Scalar> keeps_shocks;  ///< From 0 to 1.
@@ -99,6 +99,7 @@ struct Outflow {
 
   explicit Outflow(const Keys& keys)
       : side(keys),
+        depth(keys.number("Depth")),
         pull(keys.number("Pull")),
         friction(keys.number("Friction")),
         viscosity(keys.field("Viscosity")),
@@ -163,14 +164,18 @@ struct Outflow {
   /// Where the pressure is held, the wave that leaves is the trace's. The mean of a simplex differs from that in a
   /// shear layer, and rho c times the difference would act as a pressure, which at a low Mach number outweighs
   /// friction.
+  /// Gas that enters would feed on its trace, so that is used only up to a cell's Reynolds number that damps this.
   template <class Point, class Real>
-  KOKKOS_FORCEINLINE_FUNCTION GasAtSide<Real> with_sound_of_trace(Point& at, GasAtSide<Real> gas) const {
+  KOKKOS_FORCEINLINE_FUNCTION GasAtSide<Real> with_sound_of_trace(Point& at, const GasAtSide<Real>& mean) const {
     using std::pow;
+    constexpr double damped_reynolds = 5, least_viscosity = 1e-4;  // The second, of rho c h, keeps it continuous.
     const Vec<Real> n = at[side.normal];
-    gas.density *= pow(at[side.inside.pressure] / gas.pressure, 1.0 / at[far_gamma]);
-    gas.pressure = at[side.inside.pressure];
-    gas.velocity = gas.velocity + Real(dot(at[side.inside.velocity] - gas.velocity, n)) * n;
-    return gas;
+    const GasAtSide<Real> trace{
+        side.gamma, mean.density * pow(at[side.inside.pressure] / mean.pressure, 1.0 / at[far_gamma]),
+        mean.velocity + Real(dot(at[side.inside.velocity] - mean.velocity, n)) * n, at[side.inside.pressure]};
+    const Real reynolds =
+        -dot(mean.velocity, n) / (at[viscosity] / (mean.density * depth) + least_viscosity * mean.sound());
+    return mean.towards(trace, within_0_and_1<Real>(2.0 - reynolds / damped_reynolds));
   }
 
   template <class Point>
